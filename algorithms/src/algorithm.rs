@@ -1,0 +1,94 @@
+//! The trait that every algorithm implements, and how it describes itself.
+
+use glam::Vec3;
+
+use crate::{Centreline, Mapping, Setting, Settings, Step};
+
+/// The rules of one kind of trail.
+///
+/// A value of this type holds only what its settings decide. Each trail's memory, one `State`
+/// and [`capacity`](Self::capacity) `Point`s, belongs to a [`Fleet`](crate::Fleet), which keeps
+/// all trails in two contiguous arrays and starts each from `Default`.
+pub trait TrailAlgorithm: Send + Sync + Sized + 'static {
+    /// Name, settings and the rest that commands and charts show.
+    const DESCRIPTION: Description;
+    /// What a trail stores once.
+    type State: Copy + Default + Send + Sync;
+    /// What a trail stores many of.
+    type Point: Copy + Default + Send + Sync;
+
+    /// Reads the settings, which are always within their ranges.
+    fn new(settings: &Settings) -> Self;
+
+    /// How many points each trail gets.
+    fn capacity(&self) -> usize;
+
+    /// Advances one trail by one frame.
+    fn update(&self, state: &mut Self::State, points: &mut [Self::Point], step: &Step);
+
+    /// Moves the whole trail, because the game moved its world.
+    fn translate(&self, state: &mut Self::State, points: &mut [Self::Point], offset: Vec3);
+
+    /// Pushes the trail's samples, from head to tail, onto an empty `line`.
+    fn centreline(&self, state: &Self::State, points: &[Self::Point], line: &mut Centreline);
+
+    /// Bytes to upload this frame if a vertex shader builds the mesh, where the method allows it.
+    fn shader_bytes(&self, _state: &Self::State) -> Option<usize> {
+        None
+    }
+}
+
+/// What an algorithm says about itself.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Description {
+    /// The name on the command line, which also prefixes its own settings.
+    pub name: &'static str,
+    /// One sentence on how it works.
+    pub summary: &'static str,
+    /// The mapping that `mapping=native` stands for.
+    pub native_mapping: Mapping,
+    /// The settings that it reads besides [`Settings::SHARED`].
+    pub settings: &'static [Setting],
+    /// Other set-ups that the default comparison shows beside the plain one.
+    pub variants: &'static [Variant],
+}
+
+impl Description {
+    /// A description with no settings or variants of its own.
+    pub const fn new(name: &'static str, summary: &'static str, native_mapping: Mapping) -> Self {
+        Self { name, summary, native_mapping, settings: &[], variants: &[] }
+    }
+
+    /// Lists the algorithm's own settings.
+    pub const fn with_settings(self, settings: &'static [Setting]) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Lists the algorithm's variants.
+    pub const fn with_variants(self, variants: &'static [Variant]) -> Self {
+        Self { variants, ..self }
+    }
+
+    /// Every setting that bears on the algorithm, the shared ones first.
+    pub fn all_settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {
+        Settings::SHARED.iter().chain(self.settings)
+    }
+}
+
+/// A named departure from an algorithm's defaults.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Variant {
+    /// A word or two, shown after the algorithm's name.
+    pub label: &'static str,
+    /// Keys and values, as `--set` takes them.
+    pub settings: &'static [(&'static str, &'static str)],
+}
+
+impl Variant {
+    /// A variant that changes these settings.
+    pub const fn new(label: &'static str, settings: &'static [(&'static str, &'static str)]) -> Self {
+        Self { label, settings }
+    }
+}

@@ -1,0 +1,182 @@
+//! The spline of CCP's article "Re-inventing the trails", on EVE Online.
+//!
+//! A few control points with tangents are stored as offsets from the emitter, and advanced by its
+//! smooth velocity alone. So the trail jumps with a server's correction instead of kinking. Motion
+//! that turns faster than control points are laid is rounded off, or overshot.
+
+use glam::{Vec3, Vec4};
+
+use crate::chain::{self, Link, SPARE_POINTS};
+use crate::{Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm};
+
+const CONTROL_POINTS: Setting = Setting::new(
+    "hermite.control_points",
+    Range::Whole(3, 1026),
+    "auto",
+    "How many points hold the spline, the head included. Auto: one for every four segments, plus two.",
+);
+
+pub(crate) struct Hermite {
+    lifetime: f32,
+    control_points: usize,
+    /// The least time between control points.
+    interval: f32,
+    /// The time between the samples that become vertices.
+    sample_interval: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct State {
+    odometer: f64,
+    live: usize,
+    emitter: Vec3,
+    last_dt: f32,
+    /// The age of the youngest sample. Samples age with the trail, so they do not slide along it.
+    sample_phase: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ControlPoint {
+    /// The offset from the emitter, and in `w` how far the emitter has travelled since.
+    offset: [f32; 4],
+    /// How `offset` changes with age along the curve.
+    tangent: [f32; 4],
+    age: f32,
+    joined: bool,
+}
+
+impl Link for ControlPoint {
+    fn age(&self) -> f32 {
+        self.age
+    }
+
+    fn joined(&self) -> bool {
+        self.joined
+    }
+}
+
+impl TrailAlgorithm for Hermite {
+    const DESCRIPTION: Description = Description::new(
+        "hermite",
+        "A cubic spline through a few control points, kept as offsets from the emitter.",
+        Mapping::Age,
+    )
+    .with_settings(&[CONTROL_POINTS]);
+    type State = State;
+    type Point = ControlPoint;
+
+    fn new(settings: &Settings) -> Self {
+        let (lifetime, segments) = (settings.lifetime() as f32, settings.segments());
+        let control_points =
+            settings.number(&CONTROL_POINTS).map_or(segments.div_ceil(4) + 2, |n| n as usize);
+        Self {
+            lifetime,
+            control_points,
+            // One point is the head, and one waits beyond the tail.
+            interval: lifetime / (control_points - 2) as f32,
+            sample_interval: lifetime / (segments - 1) as f32,
+        }
+    }
+
+    fn capacity(&self) -> usize {
+        self.control_points + SPARE_POINTS
+    }
+
+    fn update(&self, state: &mut State, points: &mut [ControlPoint], step: &Step) {
+        let speed = step.velocity.length();
+        let falls_back = (-step.motion).extend(speed * step.dt);
+        for point in &mut points[..state.live] {
+            point.offset = (Vec4::from(point.offset) + falls_back).into();
+            point.age += step.dt;
+        }
+        if step.drawing {
+            let tangent = (-step.velocity).extend(speed);
+            let head = ControlPoint { offset: [0.0; 4], tangent: tangent.into(), age: 0.0, joined: true };
+            if step.begins_piece {
+                let first = ControlPoint { offset: falls_back.into(), age: step.dt, joined: false, ..head };
+                chain::push_front(points, &mut state.live, first);
+                chain::push_front(points, &mut state.live, head);
+            } else if chain::is_due(points, self.interval) {
+                // The old head lies between two frames, whose velocities together give its tangent.
+                let weight = state.last_dt / (state.last_dt + step.dt);
+                points[0].tangent = Vec4::from(points[0].tangent).lerp(tangent, weight).into();
+                chain::push_front(points, &mut state.live, head);
+            } else {
+                points[0] = head;
+            }
+        }
+        chain::expire(points, &mut state.live, self.lifetime);
+        state.odometer += f64::from(falls_back.w);
+        state.emitter = step.to;
+        state.last_dt = step.dt;
+        state.sample_phase = (state.sample_phase + step.dt) % self.sample_interval;
+    }
+
+    fn translate(&self, state: &mut State, _: &mut [ControlPoint], offset: Vec3) {
+        state.emitter += offset;
+    }
+
+    fn centreline(&self, state: &State, points: &[ControlPoint], line: &mut Centreline) {
+        line.set_odometer(state.odometer);
+        let per_lifetime = self.lifetime.recip();
+        let sample = |offset: Vec4, age: f32| {
+            Sample::new(state.emitter + offset.truncate(), age * per_lifetime, offset.w)
+        };
+        let sample_age = |index: f32| state.sample_phase + index * self.sample_interval;
+        let sliver = 1e-3 * self.sample_interval;
+        for piece in points[..state.live].chunk_by(|newer, _| newer.joined) {
+            let (head, end) = (&piece[0], piece[piece.len() - 1].age.min(self.lifetime));
+            line.push(sample(head.offset.into(), head.age));
+            let mut index = ((head.age + sliver - state.sample_phase) / self.sample_interval).floor() + 1.0;
+            for pair in piece.windows(2) {
+                let span = Span::new(&pair[0], &pair[1]);
+                while sample_age(index) < pair[1].age.min(end - sliver) {
+                    line.push(sample(span.at(sample_age(index)), sample_age(index)));
+                    index += 1.0;
+                }
+                if pair[1].age >= end {
+                    line.push(sample(span.at(end), end));
+                    break;
+                }
+            }
+            line.end_piece();
+        }
+    }
+
+    fn shader_bytes(&self, state: &State) -> Option<usize> {
+        // The emitter's position and the sample phase, then the live control points as stored.
+        Some(size_of::<Vec4>() + state.live * size_of::<ControlPoint>())
+    }
+}
+
+/// The cubic Hermite curve between two control points, as a polynomial.
+struct Span {
+    start_age: f32,
+    per_duration: f32,
+    coefficients: [Vec4; 4],
+}
+
+impl Span {
+    fn new(newer: &ControlPoint, older: &ControlPoint) -> Self {
+        let duration = older.age - newer.age;
+        let start = Vec4::from(newer.offset);
+        let chord = Vec4::from(older.offset) - start;
+        let [leaving, arriving] = [newer, older].map(|point| Vec4::from(point.tangent) * duration);
+        Self {
+            start_age: newer.age,
+            per_duration: duration.max(f32::MIN_POSITIVE).recip(),
+            coefficients: [
+                start,
+                leaving,
+                3.0 * chord - 2.0 * leaving - arriving,
+                leaving + arriving - 2.0 * chord,
+            ],
+        }
+    }
+
+    fn at(&self, age: f32) -> Vec4 {
+        let t = (age - self.start_age) * self.per_duration;
+        let [a, b, c, d] = self.coefficients;
+        a + (b + (c + d * t) * t) * t
+    }
+}

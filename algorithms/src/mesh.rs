@@ -1,0 +1,65 @@
+//! The triangles that come out, in a vertex format of the caller's choice.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+
+use crate::Centreline;
+
+/// All that the builder knows about one vertex. It may gain fields; a [`Vertex`] picks its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Corner {
+    /// Where it is.
+    pub position: Vec3,
+    /// `u` grows from head to tail; `v` is 0 on one edge and 1 on the other.
+    pub uv: Vec2,
+}
+
+/// A vertex format. Implement it to have trails written in your renderer's layout.
+pub trait Vertex: Copy + Send + Sync {
+    /// The vertex for this corner.
+    fn from_corner(corner: &Corner) -> Self;
+}
+
+/// Position and texture coordinates in 20 bytes. This layout is fixed.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct BasicVertex {
+    /// See [`Corner::position`].
+    pub position: [f32; 3],
+    /// See [`Corner::uv`].
+    pub uv: [f32; 2],
+}
+
+impl Vertex for BasicVertex {
+    #[inline]
+    fn from_corner(corner: &Corner) -> Self {
+        Self { position: corner.position.into(), uv: corner.uv.into() }
+    }
+}
+
+/// Buffers that the caller owns and reuses. They keep their capacity from frame to frame.
+#[derive(Clone, Debug)]
+pub struct Mesh<V = BasicVertex> {
+    pub(crate) vertices: Vec<V>,
+    pub(crate) indices: Vec<u32>,
+    pub(crate) scratch: Centreline,
+}
+
+impl<V> Default for Mesh<V> {
+    fn default() -> Self {
+        Self { vertices: Vec::new(), indices: Vec::new(), scratch: Centreline::default() }
+    }
+}
+
+impl<V> Mesh<V> {
+    /// The vertices of all trails, in pairs across the ribbon, each trail from head to tail.
+    pub fn vertices(&self) -> &[V] {
+        &self.vertices
+    }
+
+    /// Three indices for each triangle.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+}

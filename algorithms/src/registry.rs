@@ -1,0 +1,82 @@
+//! Algorithms by name.
+
+use crate::hermite::Hermite;
+use crate::homeworld::Homeworld;
+use crate::resampled::Resampled;
+use crate::ronimo::Ronimo;
+use crate::{Description, Error, Fleet, Setting, Settings, TrailAlgorithm};
+
+/// An algorithm picked at run time.
+#[derive(Clone, Copy, Debug)]
+pub struct Algorithm {
+    description: Description,
+    fleet: fn(&Settings, usize) -> Fleet,
+}
+
+impl Algorithm {
+    fn of<A: TrailAlgorithm>() -> Self {
+        Self { description: A::DESCRIPTION, fleet: Fleet::new::<A> }
+    }
+
+    /// What the algorithm says about itself.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// A fleet of this many empty trails.
+    pub fn fleet(&self, settings: &Settings, trails: usize) -> Fleet {
+        (self.fleet)(settings, trails)
+    }
+}
+
+/// The algorithms that commands, charts and benchmarks offer.
+#[derive(Clone, Debug)]
+pub struct Registry {
+    algorithms: Vec<Algorithm>,
+}
+
+impl Registry {
+    /// This crate's algorithms.
+    pub fn builtin() -> Self {
+        // Charts take an algorithm's colour from its place here, so new ones go last.
+        let algorithms = vec![
+            Algorithm::of::<Homeworld>(),
+            Algorithm::of::<Ronimo>(),
+            Algorithm::of::<Resampled>(),
+            Algorithm::of::<Hermite>(),
+        ];
+        Self { algorithms }
+    }
+
+    /// Adds an algorithm, unless its name is taken or a default is outside its own range.
+    pub fn add<A: TrailAlgorithm>(&mut self) -> Result<(), Error> {
+        let description = A::DESCRIPTION;
+        if self.algorithm(description.name).is_ok() {
+            return Err(Error::Duplicate(description.name));
+        }
+        for setting in description.settings {
+            setting.parse(setting.default)?;
+        }
+        self.algorithms.push(Algorithm::of::<A>());
+        Ok(())
+    }
+
+    /// Every algorithm, in the order of registration.
+    pub fn algorithms(&self) -> &[Algorithm] {
+        &self.algorithms
+    }
+
+    /// The algorithm of this name.
+    pub fn algorithm(&self, name: &str) -> Result<&Algorithm, Error> {
+        let names = self.algorithms.iter().map(|algorithm| algorithm.description.name);
+        let found = self.algorithms.iter().find(|a| a.description.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::unknown("algorithm", name, names))
+    }
+
+    /// The setting with this key, whether shared or any algorithm's own.
+    pub fn setting(&self, key: &str) -> Result<&'static Setting, Error> {
+        let all = || self.algorithms.iter().flat_map(|algorithm| algorithm.description.all_settings());
+        let found = all().find(|setting| setting.key == key);
+        found.ok_or_else(|| Error::unknown("setting", key, all().map(|setting| setting.key)))
+    }
+}

@@ -1,0 +1,221 @@
+//! Connected particles, from Ronimo Games' two articles on the trails of Awesomenauts.
+//!
+//! The newest particle follows the emitter until it is far enough from the one before; the
+//! expired last one slides to its neighbour. `stretch` goes by the lengths really drawn, which
+//! compensates for those two ever-changing end segments. Smoothing pulls each young particle
+//! towards the middle of its neighbours, so it is stronger with fewer segments.
+
+use glam::Vec3;
+
+use crate::centreline::Rung;
+use crate::chain::{self, Link, SPARE_POINTS};
+use crate::{
+    Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
+};
+
+pub(crate) const MIN_DISTANCE: Setting = Setting::new(
+    "ronimo.min_distance",
+    Range::Number(0.0, 1e12),
+    "auto",
+    "The least distance between particles. Auto: a tenth of the width.",
+)
+.with_unit("units");
+pub(crate) const SMOOTHING_STRENGTH: Setting = Setting::new(
+    "ronimo.smoothing_strength",
+    Range::Number(0.0, 1000.0),
+    "4",
+    "How fast a particle moves to the middle of its neighbours. 0 turns smoothing off.",
+)
+.with_unit("per second");
+pub(crate) const SMOOTHING_DURATION: Setting = Setting::new(
+    "ronimo.smoothing_duration",
+    Range::Number(0.0, 60.0),
+    "0.5",
+    "The age up to which a particle is smoothed.",
+)
+.with_unit("seconds");
+pub(crate) const MAX_LENGTH: Setting = Setting::new(
+    "ronimo.max_length",
+    Range::LENGTH,
+    "auto",
+    "The length at which the trail is cut off. Auto: no limit.",
+)
+.with_unit("units");
+pub(crate) const GRAVITY: Setting =
+    Setting::new("ronimo.gravity", Range::Vector(-1e9, 1e9), "0,0,0", "The acceleration of laid particles.")
+        .with_unit("units per second²");
+
+/// The author's cap, so that a fast machine shows no better a trail than players will see.
+const MOST_PER_SECOND: f64 = 60.0;
+
+pub(crate) struct Ronimo {
+    lifetime: f32,
+    /// The least time between particles.
+    interval: f32,
+    capacity: usize,
+    min_distance: f32,
+    smoothing_strength: f32,
+    smoothing_duration: f32,
+    max_length: f32,
+    gravity: Vec3,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct State {
+    pub odometer: f64,
+    live: usize,
+    /// Whether the newest particle follows the emitter.
+    attached: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Particle {
+    position: Vec3,
+    velocity: Vec3,
+    age: f32,
+    behind: f32,
+    joined: bool,
+}
+
+impl Link for Particle {
+    fn age(&self) -> f32 {
+        self.age
+    }
+
+    fn joined(&self) -> bool {
+        self.joined
+    }
+}
+
+impl TrailAlgorithm for Ronimo {
+    const DESCRIPTION: Description = Description::new(
+        "ronimo",
+        "Particles joined by quads, and smoothed while they are young.",
+        Mapping::Stretch,
+    )
+    .with_settings(&[MIN_DISTANCE, SMOOTHING_STRENGTH, SMOOTHING_DURATION, MAX_LENGTH, GRAVITY])
+    .with_variants(&[Variant::new("unsmoothed", &[(SMOOTHING_STRENGTH.key, "0")])]);
+    type State = State;
+    type Point = Particle;
+
+    fn new(settings: &Settings) -> Self {
+        let lifetime = settings.lifetime();
+        // The two partial segments at the ends take two quads, but span one interval together.
+        let intervals = ((settings.segments() - 1) as f64).min(MOST_PER_SECOND * lifetime);
+        let number_or = |setting: &Setting, auto: f64| settings.number(setting).unwrap_or(auto) as f32;
+        Self {
+            lifetime: lifetime as f32,
+            interval: (lifetime / intervals) as f32,
+            capacity: intervals.ceil() as usize + 2 + SPARE_POINTS,
+            min_distance: number_or(&MIN_DISTANCE, 0.1 * settings.width()),
+            smoothing_strength: number_or(&SMOOTHING_STRENGTH, 0.0),
+            smoothing_duration: number_or(&SMOOTHING_DURATION, 0.0),
+            max_length: number_or(&MAX_LENGTH, f64::INFINITY),
+            gravity: settings.vector(&GRAVITY).unwrap_or_default(),
+        }
+    }
+
+    fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    fn update(&self, state: &mut State, particles: &mut [Particle], step: &Step) {
+        state.odometer += f64::from(step.distance);
+        let gained = self.gravity * step.dt;
+        for particle in &mut particles[..state.live] {
+            particle.position += (particle.velocity + 0.5 * gained) * step.dt;
+            particle.velocity += gained;
+            particle.age += step.dt;
+            particle.behind += step.distance;
+        }
+        state.attached &= step.drawing && state.live > 0;
+        if step.drawing {
+            self.emit(state, particles, step);
+        }
+        chain::expire(particles, &mut state.live, self.lifetime);
+        self.smooth(&mut particles[..state.live], step.dt);
+    }
+
+    fn translate(&self, state: &mut State, particles: &mut [Particle], offset: Vec3) {
+        for particle in &mut particles[..state.live] {
+            particle.position += offset;
+        }
+    }
+
+    fn centreline(&self, state: &State, particles: &[Particle], line: &mut Centreline) {
+        line.set_odometer(state.odometer);
+        self.walk(state, particles, |rung| {
+            if !rung.joined {
+                line.end_piece();
+            }
+            line.push_at(rung.sample, rung.distance);
+        });
+    }
+}
+
+impl Ronimo {
+    fn emit(&self, state: &mut State, particles: &mut [Particle], step: &Step) {
+        let head = Particle { position: step.to, joined: true, ..Particle::default() };
+        if step.to == step.from {
+            // A resting head grows old, so that the last stub of trail expires too.
+            if state.attached {
+                particles[0] = Particle { age: particles[0].age, ..head };
+            }
+        } else if !state.attached {
+            let velocity = self.gravity * step.dt;
+            let position = step.from + 0.5 * step.dt * velocity;
+            let first = Particle { position, velocity, age: step.dt, behind: step.distance, joined: false };
+            chain::push_front(particles, &mut state.live, first);
+            chain::push_front(particles, &mut state.live, head);
+            state.attached = true;
+        } else if chain::is_due(particles, self.interval)
+            && particles[0].position.distance(particles[1].position) >= self.min_distance
+        {
+            chain::push_front(particles, &mut state.live, head);
+        } else {
+            particles[0] = head;
+        }
+    }
+
+    fn smooth(&self, particles: &mut [Particle], dt: f32) {
+        if self.smoothing_strength == 0.0 {
+            return;
+        }
+        let pull = 1.0 - (-self.smoothing_strength * dt).exp();
+        // Two are left alone at each end, where segments are partial and would pull unevenly.
+        for piece in particles.chunk_by_mut(|newer, _| newer.joined).filter(|piece| piece.len() > 4) {
+            let mut newer = piece[1].position;
+            for index in 2..piece.len() - 2 {
+                let Particle { position, age, .. } = piece[index];
+                if age > self.smoothing_duration {
+                    break;
+                }
+                piece[index].position += (newer.midpoint(piece[index + 1].position) - position) * pull;
+                newer = position;
+            }
+        }
+    }
+
+    /// Visits the path from head to tail, with its end slid to the lifetime or the greatest length.
+    pub(crate) fn walk(&self, state: &State, particles: &[Particle], mut visit: impl FnMut(Rung)) {
+        let per_lifetime = self.lifetime.recip();
+        let mut newer: Option<Sample> = None;
+        let mut distance = 0.0;
+        for particle in &particles[..state.live] {
+            let mut sample = Sample::new(particle.position, particle.age * per_lifetime, particle.behind);
+            if let Some(newer) = newer {
+                if sample.age > 1.0 && sample.age > newer.age {
+                    sample = newer.lerp(sample, (1.0 - newer.age) / (sample.age - newer.age));
+                }
+                let chord = newer.position.distance(sample.position);
+                if distance + chord > self.max_length {
+                    let sample = newer.lerp(sample, (self.max_length - distance) / chord);
+                    return visit(Rung { sample, distance: self.max_length, joined: true });
+                }
+                distance += chord;
+            }
+            visit(Rung { sample, distance, joined: newer.is_some() });
+            newer = particle.joined.then_some(sample);
+        }
+    }
+}

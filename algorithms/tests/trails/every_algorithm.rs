@@ -1,0 +1,142 @@
+//! What holds for every algorithm and variant.
+
+use trailbench_algorithms::glam::Vec3;
+use trailbench_algorithms::{Emitter, Mesh, Registry};
+
+use crate::rig::{CAMERA, Changes, Rig, SPEED, circle, every_setup, line, settings};
+
+fn rigs(extra: Changes) -> Vec<Rig> {
+    every_setup().into_iter().map(|(name, changes)| Rig::new(name, &[changes, extra].concat())).collect()
+}
+
+#[test]
+fn the_head_is_on_the_emitter_from_the_second_frame_at_any_budget_and_rate() {
+    let far_circle = |time| circle(time) + 100.0;
+    for (segments, fps) in [("2", 60.0), ("32", 20.0), ("32", 1000.0)] {
+        for mut rig in rigs(&[("segments", segments)]) {
+            for _ in 0..150 {
+                let centres = rig.fly(far_circle, fps, 1).centres();
+                rig.near(centres[0].distance(far_circle(rig.time)), 0.0, 1e-4);
+                assert!(centres.iter().all(|centre| centre.x > 90.0), "{} reaches for the origin", rig.label);
+            }
+        }
+    }
+}
+
+#[test]
+fn each_mapping_matches_its_definition() {
+    for mapping in ["stretch", "age", "tile", "world"] {
+        // Homeworld's `age` is its index, which is exact on a frame that fills the head segment.
+        for mut rig in rigs(&[("mapping", mapping), ("tile_length", "3"), ("segments", "20")]) {
+            let centres = rig.fly(line, 60.0, 150).centres();
+            for (centre, u) in centres.iter().zip(rig.us()) {
+                let from_head = centres[0].x - centre.x;
+                let miss = match mapping {
+                    "tile" => u - from_head / 3.0,
+                    "world" => (u + centre.x / 3.0 + 0.5).rem_euclid(1.0) - 0.5,
+                    _ => u - from_head / SPEED,
+                };
+                rig.near(miss, 0.0, 1e-3);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_teleport_leaves_the_old_piece_where_it_was() {
+    for mut rig in rigs(&[]) {
+        rig.fly(line, 60.0, 120).fly_with(line, 60.0, 1, |emitter| {
+            emitter.position.y = 100.0;
+            emitter.teleported = true;
+        });
+        rig.fly_with(line, 60.0, 20, |emitter| emitter.position.y = 100.0);
+        let (new, old): (Vec<Vec3>, Vec<Vec3>) =
+            rig.centres().into_iter().partition(|centre| centre.y > 50.0);
+        rig.near(new[0].x - new[new.len() - 1].x, 20.0 * SPEED / 60.0, 1e-3);
+        rig.near(old[0].distance(line(2.0)), 0.0, 1e-3);
+        rig.near(rig.length(), SPEED, 0.1 * SPEED);
+    }
+}
+
+#[test]
+fn a_pause_in_emission_makes_two_pieces() {
+    for mut rig in rigs(&[("mapping", "world"), ("tile_length", "100"), ("segments", "30")]) {
+        rig.fly(line, 60.0, 120).fly_with(line, 60.0, 18, |emitter| emitter.emitting = false);
+        rig.near(rig.centres()[0].x, 20.0, 1e-3);
+        rig.fly(line, 60.0, 12);
+        for (centre, u) in rig.centres().into_iter().zip(rig.us()) {
+            assert!(!(20.001..22.999).contains(&centre.x), "{} draws in the gap", rig.label);
+            rig.near(u, -centre.x / 100.0, 1e-4);
+        }
+        rig.near(rig.length(), 7.0, 0.7);
+    }
+}
+
+#[test]
+fn a_resting_emitter_loses_its_trail_and_gets_a_new_one() {
+    let stop_and_go = |time: f64| line(time.min(2.0) + (time - 4.0).max(0.0));
+    for mut rig in rigs(&[("segments", "30")]) {
+        // A spline cannot tell when, between two control points, the emitter stopped.
+        let grace = if rig.label.starts_with("hermite") { 8 } else { 2 };
+        rig.fly(stop_and_go, 60.0, 180 + grace);
+        assert!(rig.mesh.indices().is_empty(), "{} lingers", rig.label);
+        rig.fly(stop_and_go, 60.0, 61 - grace);
+        rig.near(rig.centres()[0].x, 20.0 + SPEED / 60.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_paused_game_and_a_shifted_world_leave_the_shape_alone() {
+    let shift = Vec3::new(50.0, -20.0, 0.0);
+    for mut rig in rigs(&[]) {
+        let before = rig.fly(circle, 60.0, 100).centres();
+        let mut emitter = Emitter::new(circle(rig.time), Vec3::ZERO);
+        (0..30).for_each(|_| rig.frame(0.0, emitter));
+        assert_eq!(rig.centres(), before);
+
+        (emitter.position, emitter.world_shift) = (emitter.position + shift, shift);
+        rig.frame(0.0, emitter);
+        assert_eq!(rig.centres().len(), before.len());
+        rig.centres()
+            .iter()
+            .zip(before)
+            .for_each(|(now, was)| rig.near(now.distance(was + shift), 0.0, 1e-4));
+    }
+}
+
+#[test]
+fn a_sample_that_is_no_number_is_skipped() {
+    for mut rig in rigs(&[("segments", "30")]) {
+        let before = rig.fly(line, 60.0, 100).centres();
+        rig.fly_with(line, 60.0, 1, |emitter| emitter.position.x = f32::NAN);
+        assert_eq!(rig.centres(), before);
+        rig.fly(line, 60.0, 10);
+        rig.near(rig.length(), SPEED, 0.02 * SPEED);
+    }
+}
+
+#[test]
+fn trails_of_a_fleet_are_independent_and_allocate_nothing_once_running() {
+    for (name, changes) in every_setup() {
+        let mut fleet = Registry::builtin().algorithm(name).unwrap().fleet(&settings(changes), 2);
+        let (mut first, mut second) = (Rig::new(name, changes), Rig::new(name, changes));
+        let mut mesh: Mesh = Mesh::default();
+        for frame in 0..200 {
+            let time = f64::from(frame) / 60.0;
+            let mut emitters = [Emitter::new(circle(time), Vec3::Y), Emitter::new(line(time.sin()), Vec3::X)];
+            emitters[0].teleported = frame % 50 == 0;
+            if frame == 150 {
+                fleet.clear(1);
+                second = Rig::new(name, changes);
+            }
+            let allocations = allocation_counter::measure(|| {
+                fleet.update(1.0 / 60.0, &emitters);
+                fleet.build_mesh(CAMERA, &mut mesh);
+            });
+            assert_eq!(allocations.count_total > 0, frame == 0, "{name} on frame {frame}");
+            first.frame(1.0 / 60.0, emitters[0]);
+            second.frame(1.0 / 60.0, emitters[1]);
+            assert_eq!(mesh.vertices(), [first.mesh.vertices(), second.mesh.vertices()].concat());
+        }
+    }
+}

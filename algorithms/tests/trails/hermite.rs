@@ -1,0 +1,34 @@
+use trailbench_algorithms::glam::Vec3;
+
+use crate::rig::{RADIUS, Rig, SPEED, circle, line};
+
+#[test]
+fn follows_a_circle_to_the_cubic_error_bound() {
+    let mut rig = Rig::new("hermite", &[("hermite.control_points", "6")]);
+    let centres = rig.fly(circle, 600.0, 1400).centres();
+    // A cubic Hermite span of angle a is off by at most r·a⁴/384, in its middle. Chords: r·a²/8.
+    let bound = RADIUS * (SPEED / RADIUS / 4.0).powi(4) / 384.0;
+    let behind_head_span = &centres[8..];
+    let worst = behind_head_span.iter().map(|centre| (centre.length() - RADIUS).abs()).fold(0.0, f32::max);
+    rig.near(worst, bound, 0.1 * bound);
+}
+
+#[test]
+fn jumps_with_a_correction_where_particles_kink() {
+    let correction = Vec3::new(0.0, 2.0, 0.0);
+    for (name, tail_y) in [("hermite", 2.0), ("ronimo", 0.0)] {
+        let mut rig = Rig::new(name, &[]);
+        rig.fly(line, 60.0, 100).fly_with(line, 60.0, 5, |emitter| emitter.position += correction);
+        rig.near(rig.centres()[0].y, 2.0, 1e-5);
+        rig.near(rig.centres().last().unwrap().y, tail_y, 1e-5);
+    }
+}
+
+#[test]
+fn uploads_only_its_control_points() {
+    let mut rig = Rig::new("hermite", &[("hermite.control_points", "6")]);
+    rig.fly(line, 60.0, 100);
+    // Eight floats, an age and a flag for each point, after one four-float header.
+    assert_eq!(rig.fleet.shader_bytes(), Some(16 + 6 * 40));
+    assert_eq!(Rig::new("ronimo", &[]).fleet.shader_bytes(), None);
+}

@@ -1,0 +1,11 @@
+//! The algorithms against closed forms, through the public API alone.
+
+mod every_algorithm;
+mod hermite;
+mod homeworld;
+mod properties;
+mod registry;
+mod resampled;
+mod ribbon;
+mod rig;
+mod ronimo;

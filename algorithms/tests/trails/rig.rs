@@ -1,0 +1,121 @@
+//! One trail, flown by hand.
+
+use trailbench_algorithms::glam::Vec3;
+use trailbench_algorithms::{Emitter, Fleet, Mesh, Registry, Settings};
+
+pub const WIDTH: f32 = 0.5;
+pub const SPEED: f32 = 10.0;
+pub const CAMERA: Vec3 = Vec3::new(3.0, -4.0, 60.0);
+
+pub type Changes<'a> = &'a [(&'a str, &'a str)];
+
+pub fn settings(changes: Changes) -> Settings {
+    let registry = Registry::builtin();
+    let mut settings = Settings::default();
+    for (key, value) in [("width", "0.5"), ("facing", "plane")].iter().chain(changes) {
+        settings.set(registry.setting(key).unwrap(), value).unwrap();
+    }
+    settings
+}
+
+/// Every algorithm, plain and in each of its variants.
+pub fn every_setup() -> Vec<(&'static str, Changes<'static>)> {
+    let mut setups = Vec::new();
+    for algorithm in Registry::builtin().algorithms() {
+        let description = algorithm.description();
+        setups.push((description.name, &[][..]));
+        setups.extend(description.variants.iter().map(|variant| (description.name, variant.settings)));
+    }
+    setups
+}
+
+pub struct Rig {
+    pub fleet: Fleet,
+    pub mesh: Mesh,
+    pub time: f64,
+    pub label: String,
+}
+
+impl Rig {
+    pub fn new(name: &str, changes: Changes) -> Self {
+        let fleet = Registry::builtin().algorithm(name).unwrap().fleet(&settings(changes), 1);
+        Self { fleet, mesh: Mesh::default(), time: 0.0, label: format!("{name} {changes:?}") }
+    }
+
+    pub fn frame(&mut self, dt: f32, emitter: Emitter) {
+        self.fleet.update(dt, &[emitter]);
+        self.fleet.build_mesh(CAMERA, &mut self.mesh);
+    }
+
+    /// Plays `frames` more frames of `path`, with `adjust` applied to each emitter.
+    pub fn fly_with(
+        &mut self,
+        path: impl Fn(f64) -> Vec3,
+        fps: f64,
+        frames: usize,
+        adjust: impl Fn(&mut Emitter),
+    ) {
+        if self.time == 0.0 {
+            self.frame(0.0, Emitter::new(path(0.0), Vec3::ZERO));
+        }
+        for _ in 0..frames {
+            let from = path(self.time);
+            self.time += 1.0 / fps;
+            let mut emitter = Emitter::new(path(self.time), (path(self.time) - from) * fps as f32);
+            adjust(&mut emitter);
+            self.frame(1.0 / fps as f32, emitter);
+        }
+    }
+
+    pub fn fly(&mut self, path: impl Fn(f64) -> Vec3, fps: f64, frames: usize) -> &mut Self {
+        self.fly_with(path, fps, frames, |_| ());
+        self
+    }
+
+    pub fn pairs(&self) -> Vec<[Vec3; 2]> {
+        let pairs = self.mesh.vertices().chunks(2);
+        pairs.map(|pair| [pair[0].position.into(), pair[1].position.into()]).collect()
+    }
+
+    pub fn centres(&self) -> Vec<Vec3> {
+        self.pairs().iter().map(|[left, right]| left.midpoint(*right)).collect()
+    }
+
+    pub fn us(&self) -> Vec<f32> {
+        self.mesh.vertices().iter().step_by(2).map(|vertex| vertex.uv[0]).collect()
+    }
+
+    /// The length of each quad.
+    pub fn gaps(&self) -> Vec<f32> {
+        let centres = self.centres();
+        let quads = self.mesh.indices().chunks(6).map(|quad| quad[0] as usize / 2);
+        quads.map(|pair| centres[pair].distance(centres[pair + 1])).collect()
+    }
+
+    pub fn length(&self) -> f32 {
+        self.gaps().iter().sum()
+    }
+
+    #[track_caller]
+    pub fn near(&self, actual: f32, expected: f32, allowed: f32) {
+        let miss = (actual - expected).abs();
+        assert!(miss <= allowed, "{}: {actual} misses {expected} by {miss}, over {allowed}", self.label);
+    }
+}
+
+pub fn line(time: f64) -> Vec3 {
+    Vec3::X * SPEED * time as f32
+}
+
+pub const RADIUS: f32 = 3.0;
+
+pub fn circle(time: f64) -> Vec3 {
+    let (sin, cos) = (time * f64::from(SPEED / RADIUS)).sin_cos();
+    Vec3::new(cos as f32, sin as f32, 0.0) * RADIUS
+}
+
+/// Along X for a second, then turning left by this many degrees.
+pub fn corner(degrees: f32) -> impl Fn(f64) -> Vec3 + Copy {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    move |time| line(time.min(1.0)) + Vec3::new(cos, sin, 0.0) * SPEED * (time - 1.0).max(0.0) as f32
+}
