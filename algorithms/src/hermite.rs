@@ -124,10 +124,14 @@ impl TrailAlgorithm for Hermite {
         };
         let sample_age = |index: f32| state.sample_phase + index * self.sample_interval;
         let sliver = 1e-3 * self.sample_interval;
-        for piece in points[..state.live].chunk_by(|newer, _| newer.joined) {
+        for (number, piece) in points[..state.live].chunk_by(|newer, _| newer.joined).enumerate() {
             let (head, end) = (&piece[0], piece[piece.len() - 1].age.min(self.lifetime));
             line.push(sample(head.offset.into(), head.age));
             let mut index = ((head.age + sliver - state.sample_phase) / self.sample_interval).floor() + 1.0;
+            if number > 0 {
+                // A break splits one quad in two; giving up a sample keeps the tail within budget.
+                index += 1.0;
+            }
             for pair in piece.windows(2) {
                 let span = Span::new(&pair[0], &pair[1]);
                 while sample_age(index) < pair[1].age.min(end - sliver) {

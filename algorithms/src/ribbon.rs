@@ -4,7 +4,7 @@
 //! into a spike, so there the ribbon is creased like paper instead: both legs end on one edge,
 //! each with its own pair of vertices, which keeps the texture the same way up on both.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 
 use crate::centreline::Rung;
 use crate::{Centreline, Corner, Facing, Mapping, Settings, Vertex};
@@ -42,56 +42,55 @@ impl Ribbon {
         indices: &mut Vec<u32>,
     ) {
         let u_of = self.texture_u(line);
-        let mut push_pair = |rung: &Rung, to_edge: Vec3, with_quad: bool| {
+        let pair = |rung: &Rung, to_edge: Vec3A| {
             let (centre, u) = (rung.sample.position, u_of(rung));
-            let next = vertices.len() as u32;
-            vertices.extend_from_slice(&[
-                V::from_corner(&Corner { position: centre - to_edge, uv: Vec2::new(u, 0.0) }),
-                V::from_corner(&Corner { position: centre + to_edge, uv: Vec2::new(u, 1.0) }),
-            ]);
-            if with_quad {
-                indices.extend_from_slice(&[next - 2, next, next - 1, next - 1, next, next + 1]);
-            }
+            let corner = |position: Vec3, v: f32| V::from_corner(&Corner { position, uv: Vec2::new(u, v) });
+            [corner(centre - Vec3::from(to_edge), 0.0), corner(centre + Vec3::from(to_edge), 1.0)]
         };
-        let coincident = (COINCIDENT * self.width).powi(2);
-        for mut rest in line.pieces() {
-            let mut incoming: Option<Vec3> = None;
-            let mut last_side: Option<Vec3> = None;
-            while let Some(first) = rest.first() {
-                let centre = first.sample.position;
-                let is_apart = |rung: &Rung| rung.sample.position.distance_squared(centre) > coincident;
-                let joint;
-                (joint, rest) = rest.split_at(1 + rest[1..].iter().take_while(|r| !is_apart(r)).count());
-                let outgoing = rest.first().and_then(|next| (next.sample.position - centre).try_normalize());
-                if incoming.is_none() && outgoing.is_none() {
+        // Directions are in widths, so that their products neither overflow nor vanish.
+        let per_width = self.width.recip();
+        let way = |from: Vec3, to: Vec3| Vec3A::from(to - from) * per_width;
+        for piece in line.pieces() {
+            let (mut start, mut incoming, mut last_side) = (0, Vec3A::ZERO, Vec3A::ZERO);
+            while start < piece.len() {
+                let centre = piece[start].sample.position;
+                let (mut end, mut outgoing) = (start + 1, Vec3A::ZERO);
+                while end < piece.len() {
+                    let onward = way(centre, piece[end].sample.position);
+                    if onward.length_squared() > COINCIDENT * COINCIDENT {
+                        outgoing = onward;
+                        break;
+                    }
+                    end += 1;
+                }
+                if end - start == piece.len() {
                     break;
                 }
-                let view = self.view(centre, camera);
-                let before = incoming.and_then(|direction| side(direction, view));
-                let after = outgoing.and_then(|direction| side(direction, view));
-                let before = before.or(after).or(last_side).unwrap_or_else(|| view.any_orthonormal_vector());
-                let after = after.unwrap_or(before);
-
+                let view = if self.facing == Facing::Camera { way(centre, camera) } else { Vec3A::Z };
+                let (before, after) = match (side(incoming, view), side(outgoing, view)) {
+                    (Some(before), Some(after)) => (before, after),
+                    (Some(only), None) | (None, Some(only)) => (only, only),
+                    (None, None) => {
+                        let any =
+                            last_side.normalize_or(view.normalize_or(Vec3A::Z).any_orthonormal_vector());
+                        (any, any)
+                    }
+                };
                 let cosine = before.dot(after);
                 let flip = if cosine < CREASE_COSINE { -1.0 } else { 1.0 };
                 let to_edge = (before + flip * after) * (0.5 * self.width / (1.0 + flip * cosine));
-                for rung in joint {
-                    push_pair(rung, to_edge, rung.joined);
+                for rung in &piece[start..end] {
+                    let next = vertices.len() as u32;
+                    vertices.extend(pair(rung, to_edge));
+                    if rung.joined {
+                        indices.extend([next - 2, next, next - 1, next - 1, next, next + 1]);
+                    }
                 }
                 if flip < 0.0 {
-                    push_pair(&joint[joint.len() - 1], -to_edge, false);
+                    vertices.extend(pair(&piece[end - 1], -to_edge));
                 }
-                (incoming, last_side) = (outgoing, Some(after));
+                (start, incoming, last_side) = (end, outgoing, after);
             }
-        }
-    }
-
-    /// The unit vector from `point` to the viewer.
-    #[inline]
-    fn view(&self, point: Vec3, camera: Vec3) -> Vec3 {
-        match self.facing {
-            Facing::Camera => (camera - point).normalize_or(Vec3::Z),
-            Facing::Plane => Vec3::Z,
         }
     }
 
@@ -111,9 +110,10 @@ impl Ribbon {
 }
 
 /// The unit vector across a ribbon that runs along `direction` and faces `view`.
-#[inline]
-fn side(direction: Vec3, view: Vec3) -> Option<Vec3> {
+#[inline(always)]
+fn side(direction: Vec3A, view: Vec3A) -> Option<Vec3A> {
     let across = view.cross(direction);
-    let squared_sine = across.length_squared();
-    (squared_sine > END_ON).then(|| across / squared_sine.sqrt())
+    let squared = across.length_squared();
+    let least = END_ON * view.length_squared() * direction.length_squared() + f32::MIN_POSITIVE;
+    (squared > least && squared.is_finite()).then(|| across / squared.sqrt())
 }

@@ -1,0 +1,104 @@
+//! When frames happen.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Tape, limits, seeded};
+
+/// The most that a jittered frame is early or late, in frames.
+const JITTER: f64 = 0.25;
+/// The chance, after each frame, that the next one to three are dropped.
+const DROP_CHANCE: f64 = 0.05;
+
+/// How evenly frames arrive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Pacing {
+    /// Frame k is at `k / fps`.
+    #[default]
+    Steady,
+    /// Each frame is up to a quarter of a frame early or late.
+    Jittered,
+    /// After one frame in twenty, the next one to three are lost.
+    Dropped,
+}
+
+impl Pacing {
+    const ALL: [Self; 3] = [Self::Steady, Self::Jittered, Self::Dropped];
+
+    /// The name in commands and files.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Steady => "steady",
+            Self::Jittered => "jittered",
+            Self::Dropped => "dropped",
+        }
+    }
+}
+
+impl fmt::Display for Pacing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Pacing {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.into_iter().find(|pacing| pacing.name().eq_ignore_ascii_case(name));
+        Ok(found.ok_or_else(|| {
+            trailbench_algorithms::Error::unknown("pacing", name, Self::ALL.map(Self::name))
+        })?)
+    }
+}
+
+/// A frame rate and its pacing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clock {
+    pub(crate) fps: f64,
+    pub(crate) pacing: Pacing,
+    seed: u64,
+}
+
+impl Clock {
+    /// A clock of 1 to 2,000 frames a second. The seed decides any unevenness.
+    pub fn new(fps: f64, pacing: Pacing, seed: u64) -> Result<Self, Error> {
+        if !limits::FPS.contains(&fps) {
+            let (low, high) = limits::FPS.into_inner();
+            return Err(Error::new(format!("`fps` must be a number from {low} to {high}, not `{fps}`")));
+        }
+        Ok(Self { fps, pacing, seed })
+    }
+
+    /// How many frames the tape has at a steady pace, unless that is past the limit.
+    pub(crate) fn frame_count(&self, tape: &Tape) -> Result<f64, Error> {
+        let frames = (tape.duration() * self.fps).floor() + 1.0;
+        if frames > limits::FRAMES_PER_REPLAY {
+            let (fps, limit) = (self.fps, limits::FRAMES_PER_REPLAY);
+            let cause = format!("at {fps} fps the tape has {frames} frames, over the limit of {limit}");
+            return Err(Error::new(cause).in_file(&tape.name));
+        }
+        Ok(frames)
+    }
+
+    /// The time of every frame, from 0 on.
+    pub(crate) fn times(self) -> impl Iterator<Item = f64> {
+        let Self { fps, pacing, seed } = self;
+        let mut rng = seeded::generator(seed, pacing.name());
+        let mut frame = 0.0;
+        let later = std::iter::repeat_with(move || {
+            frame += 1.0;
+            if pacing == Pacing::Dropped && rng.random_bool(DROP_CHANCE) {
+                frame += f64::from(rng.random_range(1..=3_u32));
+            }
+            let lateness = if pacing == Pacing::Jittered { rng.random_range(-JITTER..JITTER) } else { 0.0 };
+            (frame + lateness) / fps
+        });
+        std::iter::once(0.0).chain(later)
+    }
+}

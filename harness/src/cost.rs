@@ -1,0 +1,160 @@
+//! What a run costs: time on this machine's CPU, memory, upload and overdraw.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use glam::{DVec3, Vec3};
+use serde::Serialize;
+use trailbench_algorithms::{Emitter, Fleet, Mesh};
+
+use crate::metrics::{Overdraw, Triangles};
+use crate::{Replay, fleet_frames};
+
+/// Trails timed together, each on its own stretch of the tape. They fit the CPU's cache.
+const TIMED_TRAILS: usize = 32;
+const TIMED_FRAMES: usize = 8;
+const ROUNDS: usize = 5;
+/// Warming lasts one lifetime, but no more frames than this.
+const MOST_WARM_FRAMES: f64 = 8192.0;
+/// How many frames of a run overdraw is estimated from.
+const OVERDRAW_FRAMES: f64 = 12.0;
+
+/// Update and mesh time, in each round.
+type Rounds = [[f64; 2]; ROUNDS];
+
+/// Nanoseconds for one trail and one frame, over several rounds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Timing {
+    /// The middle round.
+    pub median: f64,
+    /// The second fastest round.
+    pub low: f64,
+    /// The second slowest round.
+    pub high: f64,
+}
+
+impl Timing {
+    /// The fastest and the slowest round are dropped, as one interruption would decide them.
+    fn of(rounds: impl Iterator<Item = f64>) -> Self {
+        let mut rounds: Vec<f64> = rounds.collect();
+        rounds.sort_by(f64::total_cmp);
+        Self { median: rounds[rounds.len() / 2], low: rounds[1], high: rounds[rounds.len() - 2] }
+    }
+}
+
+/// One run's costs, each for one trail and one frame.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Cost {
+    /// Advancing the trail.
+    pub update_ns: Timing,
+    /// Building its triangles.
+    pub mesh_ns: Timing,
+    /// Both together.
+    pub total_ns: Timing,
+    /// The mean count of vertices really drawn.
+    pub vertices: f64,
+    /// The memory that the trail keeps.
+    pub state_bytes: usize,
+    /// The mean size of its vertices and indices.
+    pub upload_bytes: f64,
+    /// The mean upload if a vertex shader builds the mesh, where the algorithm allows that.
+    pub shader_upload_bytes: Option<f64>,
+    /// Layers of triangles over the average covered pixel.
+    pub overdraw: Option<f64>,
+}
+
+impl Cost {
+    pub(crate) fn set_timings(&mut self, rounds: &Rounds) {
+        self.update_ns = Timing::of(rounds.iter().map(|[update, _]| *update));
+        self.mesh_ns = Timing::of(rounds.iter().map(|[_, mesh]| *mesh));
+        self.total_ns = Timing::of(rounds.iter().map(|[update, mesh]| update + mesh));
+    }
+}
+
+/// Counts the costs that do not depend on the machine.
+pub(crate) struct Meter {
+    sums: Cost,
+    frames: f64,
+    overdraw: Overdraw,
+    overdraw_interval: f64,
+    next_overdraw: f64,
+}
+
+impl Meter {
+    pub(crate) fn new(replay: &Replay) -> Self {
+        let interval = replay.tape.duration() / OVERDRAW_FRAMES;
+        let (sums, overdraw) = Default::default();
+        Self { sums, frames: 0.0, overdraw, overdraw_interval: interval, next_overdraw: 0.5 * interval }
+    }
+
+    pub(crate) fn add(&mut self, fleet: &Fleet, mesh: &Mesh) {
+        self.frames += 1.0;
+        self.sums.vertices += mesh.vertices().len() as f64;
+        self.sums.upload_bytes += (size_of_val(mesh.vertices()) + size_of_val(mesh.indices())) as f64;
+        self.sums.state_bytes = fleet.state_bytes();
+        if let Some(bytes) = fleet.shader_bytes() {
+            *self.sums.shader_upload_bytes.get_or_insert(0.0) += bytes as f64;
+        }
+    }
+
+    pub(crate) fn sample_overdraw(&mut self, time: f64, triangles: &Triangles, camera: Option<DVec3>) {
+        if time >= self.next_overdraw {
+            self.overdraw.add(triangles, camera);
+            self.next_overdraw += self.overdraw_interval;
+        }
+    }
+
+    pub(crate) fn finish(self) -> Cost {
+        Cost {
+            vertices: self.sums.vertices / self.frames,
+            upload_bytes: self.sums.upload_bytes / self.frames,
+            shader_upload_bytes: self.sums.shader_upload_bytes.map(|bytes| bytes / self.frames),
+            overdraw: self.overdraw.get(),
+            ..self.sums
+        }
+    }
+}
+
+/// Each replay's rounds of nanoseconds for one trail and frame: to update, and to mesh.
+///
+/// The replays must share one tape and clock. They take turns, so that a slow spell of the
+/// machine hits all alike.
+pub(crate) fn time_together(replays: &[&Replay], mesh: &mut Mesh) -> Vec<Rounds> {
+    let Replay { tape, clock, .. } = *replays[0];
+    let longest_life = replays.iter().map(|replay| replay.settings.lifetime()).fold(0.0, f64::max);
+    // Homeworld's trail lasts as many frames as at 60 fps, however slowly they come.
+    let warm_frames = (1.15 * longest_life * clock.fps.max(60.0)).min(MOST_WARM_FRAMES) as usize;
+    let frames = fleet_frames(tape, clock, TIMED_TRAILS, warm_frames + ROUNDS * (1 + TIMED_FRAMES));
+    let (warming, rounds) = frames.split_at(warm_frames);
+    let warm_fleet = |replay: &&Replay| {
+        let mut fleet = replay.algorithm.fleet(&replay.settings, TIMED_TRAILS);
+        warming.iter().for_each(|(dt, emitters)| fleet.update(*dt, emitters));
+        fleet
+    };
+    let mut fleets: Vec<Fleet> = replays.iter().map(warm_fleet).collect();
+    let mut timings = vec![Rounds::default(); replays.len()];
+    for (round, frames) in rounds.chunks(1 + TIMED_FRAMES).enumerate() {
+        for (fleet, timing) in fleets.iter_mut().zip(&mut timings) {
+            timing[round] = time_round(fleet, frames, tape.camera().as_vec3(), mesh);
+        }
+    }
+    timings
+}
+
+fn time_round(fleet: &mut Fleet, frames: &[(f32, Vec<Emitter>)], camera: Vec3, mesh: &mut Mesh) -> [f64; 2] {
+    let mut spent = [Duration::ZERO; 2];
+    for (index, (dt, emitters)) in frames.iter().enumerate() {
+        let start = Instant::now();
+        fleet.update(*dt, black_box(emitters));
+        let updated = Instant::now();
+        fleet.build_mesh(camera, mesh);
+        black_box(&*mesh);
+        // The first frame only brings this fleet back into the cache.
+        if index > 0 {
+            spent = [spent[0] + (updated - start), spent[1] + updated.elapsed()];
+        }
+    }
+    spent.map(|spent| spent.as_nanos() as f64 / (TIMED_TRAILS * TIMED_FRAMES) as f64)
+}

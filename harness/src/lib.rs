@@ -1,0 +1,36 @@
+//! Replays motion tapes through trail algorithms, and measures the meshes. It draws nothing.
+//!
+//! A [`TapeSource`] loads a [`Tape`]. A [`Replay`] plays it through one algorithm on one
+//! [`Clock`], and can write a recording, which [`score_recording`] measures. A [`Study`] runs many
+//! replays and returns their [`Results`].
+
+mod builtin;
+mod clock;
+mod cost;
+mod error;
+mod event;
+mod import;
+mod limits;
+mod machine;
+mod metrics;
+mod recording;
+mod replay;
+mod results;
+mod seeded;
+mod study;
+mod sweep;
+mod tape;
+
+pub use builtin::BuiltinTape;
+pub use clock::{Clock, Pacing};
+pub use cost::{Cost, Timing};
+pub use error::Error;
+pub use import::{TapeSource, TimeUnit};
+pub use machine::Machine;
+pub use metrics::{Metric, Metrics};
+pub use recording::score_recording;
+pub use replay::{Replay, fleet_frames};
+pub use results::{Results, Run, Sweep};
+pub use study::{Contender, Study, Sweeps};
+pub use sweep::Progress;
+pub use tape::{Reading, Tape, TapeFacts};

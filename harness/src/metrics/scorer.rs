@@ -1,0 +1,207 @@
+//! Takes a run's meshes one frame after another, and sums up the metrics.
+
+use glam::{DVec2, DVec3};
+use trailbench_algorithms::Mapping;
+
+use super::ideal::{IdealTrail, PROBE_OFFSETS};
+use super::matching::{Aligner, Foot};
+use super::statistics::{History, Mean, circular_deviations, wrap};
+use super::surface::Surface;
+use super::{Ideal, Metric, Metrics, TEXELS, Triangles, shape};
+use crate::Tape;
+use crate::tape::Moment;
+
+/// The part of its life in which a probe counts.
+const COUNTED_LIFE: std::ops::RangeInclusive<f64> = 0.1..=0.9;
+/// An emitter that goes less than this in a frame is not moving.
+const AT_REST: f64 = 2e-3;
+/// Flicker over time is given for spans of at least this many seconds, and for at most this many.
+const SHORTEST_SPAN: f64 = 0.1;
+const MOST_SPANS: f64 = 120.0;
+
+/// Means of the values, or of their squares where the metric is an RMS.
+#[derive(Default)]
+struct Sums {
+    flicker: Mean,
+    uv_error: Mean,
+    swim: Mean,
+    path_error: Mean,
+    head_gap: Option<f64>,
+    tail_pop: Mean,
+    length_error: Mean,
+    width_error: Mean,
+    coverage: Mean,
+    roughness: Mean,
+    skew: Mean,
+    folds: Mean,
+}
+
+pub(crate) struct Scorer<'a> {
+    tape: &'a Tape,
+    ideal: Ideal,
+    trail: IdealTrail<'a>,
+    surface: Surface,
+    aligner: Aligner,
+    legs: Vec<shape::Leg>,
+    sums: Sums,
+    previous: Option<Moment>,
+    tail_offsets: History<DVec3>,
+    tail_piece: u32,
+    /// Under `world`: errors in `u` that wait for their mean, and since when.
+    world_errors: Vec<f64>,
+    world_errors_since: f64,
+    span: f64,
+    flicker_by_span: Vec<Mean>,
+}
+
+impl<'a> Scorer<'a> {
+    pub(crate) fn new(tape: &'a Tape, ideal: Ideal) -> Self {
+        let spans = (tape.duration() / SHORTEST_SPAN).round().clamp(1.0, MOST_SPANS);
+        Self {
+            tape,
+            ideal,
+            trail: IdealTrail::new(tape, ideal),
+            surface: Surface::default(),
+            aligner: Aligner::default(),
+            legs: Vec::new(),
+            sums: Sums::default(),
+            previous: None,
+            tail_offsets: History::default(),
+            tail_piece: 0,
+            world_errors: Vec::new(),
+            world_errors_since: 0.0,
+            span: tape.duration() / spans,
+            flicker_by_span: vec![Mean::default(); spans as usize],
+        }
+    }
+
+    /// Adds the mesh drawn at `time`, which must not be before the last.
+    pub(crate) fn add(&mut self, time: f64, triangles: &Triangles) {
+        let now = self.tape.at(time);
+        self.trail.advance_to(now);
+        self.surface.rebuild(triangles, &self.ideal, &now, &self.trail);
+        if time - self.world_errors_since > self.ideal.lifetime + 1e-6 {
+            self.settle_world_errors();
+            self.world_errors_since = time;
+        }
+        self.measure_probes(time);
+        self.measure_head(&now);
+        self.measure_tail(time);
+        if !self.trail.is_stub() {
+            self.sums.length_error.add(self.surface.length() / self.trail.length() - 1.0);
+        }
+        shape::add_roughness(&self.surface, &mut self.legs, &mut self.sums.roughness);
+        shape::add_skew(&self.surface, &mut self.sums.skew);
+        shape::add_folds(&self.surface, &mut self.sums.folds);
+        self.previous = Some(now);
+    }
+
+    fn measure_probes(&mut self, time: f64) {
+        let Self { trail, surface, sums, .. } = self;
+        let is_world = self.ideal.mapping == Mapping::World;
+        let span = ((time / self.span) as usize).min(self.flicker_by_span.len() - 1);
+        let aligned = self.aligner.align(trail, &surface.links);
+        for index in 0..trail.stations.len() {
+            if !COUNTED_LIFE.contains(&trail.life(&trail.stations[index])) {
+                continue;
+            }
+            let ideal_u = trail.u(&trail.stations[index]);
+            let station = &mut trail.stations[index];
+            let foot = aligned.get(index).map(|link| Foot::find(&surface.links, *link, station));
+            match foot.map(|foot| foot.position - station.centre) {
+                Some(offset) => {
+                    sums.path_error.add(offset.length_squared());
+                    if let Some(jitter) = station.offsets.push(time, offset) {
+                        sums.swim.add(jitter.length_squared());
+                    }
+                }
+                None => station.offsets.forget(),
+            }
+            for (across, history) in PROBE_OFFSETS.into_iter().zip(&mut station.uv_errors) {
+                let hit = foot
+                    .and_then(|foot| foot.nearest_on_mesh(surface, station.centre + station.side * across));
+                let covering = hit.filter(|hit| hit.distance_squared <= 1.0);
+                sums.coverage.add(f64::from(u8::from(covering.is_some())));
+                if let Some(hit) = covering {
+                    sums.width_error.add(hit.width - 1.0);
+                }
+                let Some(hit) = hit else {
+                    history.forget();
+                    continue;
+                };
+                let mut error = hit.uv - DVec2::new(ideal_u, 0.5 + across);
+                if is_world {
+                    self.world_errors.push(error.x);
+                    error.x = history.latest().map_or(error.x, |latest| latest.x + wrap(error.x - latest.x));
+                } else {
+                    sums.uv_error.add((error.x * TEXELS.x).powi(2));
+                }
+                if let Some(jitter) = history.push(time, error) {
+                    let square = (jitter * TEXELS).length_squared();
+                    sums.flicker.add(square);
+                    self.flicker_by_span[span].add(square);
+                }
+            }
+        }
+    }
+
+    /// The mean is taken off one lifetime at a time. Frames cut corners, so every odometer falls
+    /// slowly behind the tape's; nobody can see that, yet one mean for the run would count it.
+    fn settle_world_errors(&mut self) {
+        circular_deviations(&self.world_errors)
+            .for_each(|error| self.sums.uv_error.add((error * TEXELS.x).powi(2)));
+        self.world_errors.clear();
+    }
+
+    fn measure_head(&mut self, now: &Moment) {
+        let width = self.ideal.width;
+        // On the frame of a teleport or a start, the new piece is one point and cannot be drawn.
+        let drew_all_frame = self.previous.is_some_and(|before| {
+            before.piece == now.piece && !now.vanishing && now.drawn - before.drawn > AT_REST * width
+        });
+        if let Some(head) = self.surface.links.first().filter(|_| drew_all_frame) {
+            let gap = head.start.distance(now.settled / width);
+            self.sums.head_gap = Some(self.sums.head_gap.map_or(gap, |largest| largest.max(gap)));
+        }
+    }
+
+    fn measure_tail(&mut self, time: f64) {
+        let (Some(last), Some((ideal_tail, piece))) = (self.surface.links.last(), self.trail.tail()) else {
+            return self.tail_offsets.forget();
+        };
+        let (tail, same_piece) = (last.end(), std::mem::replace(&mut self.tail_piece, piece) == piece);
+        // Tails that cross a teleport a frame apart would otherwise pop by the teleport's size.
+        let across_a_break =
+            self.trail.across_breaks(piece).any(|end| end.distance(tail) < ideal_tail.distance(tail));
+        if across_a_break || !same_piece {
+            self.tail_offsets.forget();
+        } else if let Some(jitter) = self.tail_offsets.push(time, tail - ideal_tail) {
+            self.sums.tail_pop.add(jitter.length_squared());
+        }
+    }
+
+    /// The middle of each span of time, and the flicker in it.
+    pub(crate) fn flicker_over_time(&self) -> Vec<(f64, Option<f64>)> {
+        let spans = self.flicker_by_span.iter().enumerate();
+        spans.map(|(index, squares)| ((index as f64 + 0.5) * self.span, squares.root())).collect()
+    }
+
+    pub(crate) fn finish(mut self) -> Metrics {
+        self.settle_world_errors();
+        let sums = &self.sums;
+        Metrics::from_fn(|metric| match metric {
+            Metric::Flicker => sums.flicker.root(),
+            Metric::UvError => sums.uv_error.root(),
+            Metric::Swim => sums.swim.root(),
+            Metric::PathError => sums.path_error.root(),
+            Metric::HeadGap => sums.head_gap,
+            Metric::TailPop => sums.tail_pop.root(),
+            Metric::LengthError => sums.length_error.get(),
+            Metric::WidthError => sums.width_error.get(),
+            Metric::Coverage => sums.coverage.get(),
+            Metric::Roughness => sums.roughness.root(),
+            Metric::Skew => sums.skew.root(),
+            Metric::Folds => sums.folds.get(),
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! The metrics that need only one frame's mesh: roughness, skew and folds.
+
+use glam::{DVec2, DVec3};
+
+use super::TEXELS;
+use super::face::Point;
+use super::statistics::Mean;
+use super::strand::Cut;
+use super::surface::Surface;
+
+/// Roughness compares the centreline's direction at points this far apart.
+const ROUGHNESS_SPAN: f64 = 0.25;
+
+/// A straight part of the centreline, from one side of a quad to the other.
+#[derive(Clone, Copy)]
+pub(super) struct Leg {
+    direction: DVec3,
+    /// The length of its piece up to its end.
+    ends_at: f64,
+}
+
+/// Adds the squared turn over [`ROUGHNESS_SPAN`], in degrees, for every point of the centreline.
+///
+/// Kinks at the quads' diagonals are left out: `skew` and `folds` measure those.
+pub(super) fn add_roughness(surface: &Surface, legs: &mut Vec<Leg>, squares: &mut Mean) {
+    for strand in &surface.strands {
+        let cuts = &surface.cuts[strand.clone()];
+        let (mut from, mut length) = (cuts[0].ends[0].position, 0.0);
+        legs.clear();
+        for (index, cut) in cuts.iter().enumerate() {
+            if index + 1 == cuts.len() || !ends_on_diagonal(surface, cut) {
+                let span = cut.ends[1].position - std::mem::replace(&mut from, cut.ends[1].position);
+                length += span.length();
+                legs.extend(span.try_normalize().map(|direction| Leg { direction, ends_at: length }));
+            }
+        }
+        // The turn is constant until either point passes a vertex, so the integral is an exact sum.
+        let (mut at, mut near, mut far) = (0.0, 0, 0);
+        while far < legs.len() {
+            let (near_ends, far_ends) = (legs[near].ends_at, legs[far].ends_at - ROUGHNESS_SPAN);
+            let until = near_ends.min(far_ends);
+            if until > at {
+                let half_chord = 0.5 * legs[near].direction.distance(legs[far].direction);
+                let turn = 2.0 * half_chord.min(1.0).asin().to_degrees();
+                squares.add_weighted(turn * turn, until - at);
+                at = until;
+            }
+            if far_ends <= near_ends { far += 1 } else { near += 1 }
+        }
+    }
+}
+
+/// Of the edges that triangles share, a diagonal is the one along which `u` changes.
+fn ends_on_diagonal(surface: &Surface, cut: &Cut) -> bool {
+    let [entry, exit] = cut.ends.map(|end| {
+        let [low, high] = end.edge.map(|vertex| surface.points[vertex as usize].uv.x);
+        (low - high).abs()
+    });
+    exit > entry + 1e-12
+}
+
+/// Adds each quad's squared skew, in texels, by its area.
+pub(super) fn add_skew(surface: &Surface, squares: &mut Mean) {
+    let point = |vertex: u32| &surface.points[vertex as usize];
+    let corner_off = |cut: &Cut, side: usize| {
+        surface.faces[cut.face].corners.into_iter().find(|corner| !cut.ends[side].edge.contains(corner))
+    };
+    let pairs = surface.strands.iter().flat_map(|strand| surface.cuts[strand.clone()].array_windows());
+    for [first, second] in pairs.filter(|[first, _]| ends_on_diagonal(surface, first)) {
+        if let (Some(near), Some(far)) = (corner_off(first, 1), corner_off(second, 0)) {
+            let area = surface.faces[first.face].area + surface.faces[second.face].area;
+            // The second triangle may lie across a seam in a repeating texture.
+            let seam = DVec2::X * (first.ends[1].u - second.ends[0].u);
+            let far = Point { uv: point(far).uv + seam, ..*point(far) };
+            squares.add_weighted(bend(first.ends[1].edge.map(point), [point(near), &far]).powi(2), area);
+        }
+    }
+}
+
+/// A straight line between the `others` should be straight in the texture too. This is how far
+/// from straight it is where it crosses the `diagonal`.
+fn bend(diagonal: [&Point; 2], others: [&Point; 2]) -> f64 {
+    let (along, across) =
+        (diagonal[1].position - diagonal[0].position, others[1].position - others[0].position);
+    let normal = along.cross(across);
+    let share =
+        (others[0].position - diagonal[0].position).cross(across).dot(normal) / normal.length_squared();
+    let crossing = diagonal[0].lerp(diagonal[1], if share.is_finite() { share.clamp(0.0, 1.0) } else { 0.5 });
+    let straight = ((others[1].uv - others[0].uv) * TEXELS).normalize_or_zero();
+    straight.perp_dot((crossing.uv - others[0].uv) * TEXELS).abs()
+}
+
+/// Adds the share of this frame's triangles that are folded, by their number.
+pub(super) fn add_folds(surface: &Surface, share: &mut Mean) {
+    let mirrored_in = |strand: &[Cut]| {
+        let count = |sign: i8| strand.iter().filter(|cut| surface.faces[cut.face].handedness == sign).count();
+        count(1).min(count(-1))
+    };
+    let mirrored: usize =
+        surface.strands.iter().map(|strand| mirrored_in(&surface.cuts[strand.clone()])).sum();
+    let all = (surface.faces.len() + surface.broken_faces) as f64;
+    if all > 0.0 {
+        share.add_weighted((mirrored + surface.broken_faces) as f64 / all, all);
+    }
+}

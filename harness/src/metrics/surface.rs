@@ -1,0 +1,205 @@
+//! A frame's triangles, arranged along their centreline from head to tail.
+
+use std::ops::Range;
+
+use glam::DVec3;
+use trailbench_algorithms::Mapping;
+
+use super::face::{Face, Point};
+use super::ideal::IdealTrail;
+use super::strand::{Cut, Threader};
+use super::{Ideal, Triangles};
+use crate::tape::Moment;
+
+/// A cut shorter than this has no direction.
+const NO_LENGTH: f64 = 1e-9;
+/// Ends this near each other touch.
+const TOUCHING: f64 = 1e-2;
+/// How many triangles away from the centreline a triangle may be, and still be found.
+const MOST_COLUMNS: usize = 16;
+
+/// A straight part of the centreline.
+#[derive(Clone, Debug)]
+pub(super) struct Link {
+    pub start: DVec3,
+    /// The unit vector towards the tail.
+    pub direction: DVec3,
+    pub length: f64,
+    /// The length of centreline before it.
+    pub distance_from_head: f64,
+    /// Whether it starts where the link before it ends.
+    pub is_connected: bool,
+}
+
+impl Link {
+    pub(super) fn end(&self) -> DVec3 {
+        self.start + self.direction * self.length
+    }
+
+    /// How far along the link its nearest point to `probe` lies.
+    pub(super) fn reach_towards(&self, probe: DVec3) -> f64 {
+        (probe - self.start).dot(self.direction).clamp(0.0, self.length)
+    }
+}
+
+/// Reused from frame to frame, for its buffers.
+#[derive(Default)]
+pub(super) struct Surface {
+    pub points: Vec<Point>,
+    pub faces: Vec<Face>,
+    /// Triangles with a corner that is not finite. They are in no other list.
+    pub broken_faces: usize,
+    /// The cuts, in connected runs that `strands` lists from head to tail.
+    pub cuts: Vec<Cut>,
+    pub strands: Vec<Range<usize>>,
+    pub links: Vec<Link>,
+    /// Pairs of link and face, in order. Each face belongs to the link in or beside it.
+    link_faces: Vec<(usize, usize)>,
+    first_face_of_link: Vec<usize>,
+    unthreaded: Vec<Cut>,
+    threader: Threader,
+}
+
+impl Surface {
+    pub(super) fn rebuild(&mut self, triangles: &Triangles, ideal: &Ideal, now: &Moment, trail: &IdealTrail) {
+        self.points.clear();
+        self.points.extend(triangles.positions.iter().zip(&triangles.uvs).enumerate().map(
+            |(index, (position, uv))| {
+                let q = triangles.q.get(index).copied().unwrap_or(1.0);
+                Point { position: (position - now.carry.all) / ideal.width, uv: *uv, q }
+            },
+        ));
+        let (points, viewer) = (&self.points, ideal.viewer(now));
+        let (all, _) = triangles.indices.as_chunks::<3>();
+        let finite =
+            all.iter().filter(|corners| corners.iter().all(|corner| points[*corner as usize].is_finite()));
+        self.faces.clear();
+        self.faces.extend(finite.map(|corners| Face::new(*corners, points, viewer)));
+        self.broken_faces = all.len() - self.faces.len();
+
+        self.unthreaded.clear();
+        self.unthreaded
+            .extend(self.faces.iter().enumerate().filter_map(|(at, face)| Cut::through(at, face, points)));
+        let u_repeats = matches!(ideal.mapping, Mapping::Tile | Mapping::World);
+        self.threader.thread(&self.unthreaded, points, u_repeats, &mut self.cuts, &mut self.strands);
+        self.arrange_strands(trail, u_repeats);
+        self.lay_links();
+    }
+
+    pub(super) fn length(&self) -> f64 {
+        self.links.last().map_or(0.0, |link| link.distance_from_head + link.length)
+    }
+
+    pub(super) fn faces_of(&self, link: usize) -> impl Iterator<Item = &Face> {
+        let pairs = &self.link_faces[self.first_face_of_link[link]..self.first_face_of_link[link + 1]];
+        pairs.iter().map(|(_, face)| &self.faces[*face])
+    }
+
+    /// Turns each strand to run from head to tail, and puts the strands in that order too.
+    fn arrange_strands(&mut self, trail: &IdealTrail, u_repeats: bool) {
+        let Self { cuts, strands, .. } = self;
+        strands.retain(|strand| cuts[strand.clone()].iter().any(|cut| cut.span().length() > NO_LENGTH));
+        for strand in strands.iter() {
+            let strand = &mut cuts[strand.clone()];
+            let rise = |cut: &Cut| (cut.ends[1].u - cut.ends[0].u) * 1e9;
+            // Each cut votes by its length, so that one wrapped `u` cannot turn a strand round.
+            let mut vote: f64 =
+                strand.iter().map(|cut| rise(cut).trunc().clamp(-1.0, 1.0) * cut.span().length()).sum();
+            if vote == 0.0 {
+                let [first, last] = ends_of(strand);
+                vote = place_on(trail, last) - place_on(trail, first);
+            }
+            if vote < 0.0 {
+                strand.reverse();
+                strand.iter_mut().for_each(|cut| *cut = cut.reversed());
+            }
+        }
+        if strands.len() < 2 {
+            return;
+        }
+        // A repeating `u` says nothing of order, so there the ideal trail decides.
+        let order = |strand: &Range<usize>| -> (f64, f64) {
+            let strand = &cuts[strand.clone()];
+            let u = if u_repeats { 0.0 } else { strand[0].ends[0].u + strand[strand.len() - 1].ends[1].u };
+            (u, ends_of(strand).into_iter().map(|end| place_on(trail, end)).sum())
+        };
+        let mut ordered: Vec<_> = strands.drain(..).map(|strand| (order(&strand), strand)).collect();
+        ordered.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        strands.extend(ordered.into_iter().map(|(_, strand)| strand));
+        // The two faces of a double-sided mesh have one centreline.
+        strands.dedup_by(|a, b| {
+            let [a, b] = [a, b].map(|strand| ends_of(&cuts[strand.clone()]));
+            a[0].distance(b[0]) + a[1].distance(b[1]) < 0.01 * TOUCHING
+        });
+    }
+
+    fn lay_links(&mut self) {
+        self.links.clear();
+        self.link_faces.clear();
+        for cut in self.strands.iter().flat_map(|strand| &self.cuts[strand.clone()]) {
+            let (start, length) = (cut.ends[0].position, cut.span().length());
+            if length > NO_LENGTH {
+                let before = self.links.last();
+                let link = Link {
+                    start,
+                    direction: cut.span() / length,
+                    length,
+                    distance_from_head: before.map_or(0.0, |link| link.distance_from_head + link.length),
+                    is_connected: before
+                        .is_some_and(|link| link.end().distance_squared(start) < TOUCHING * TOUCHING),
+                };
+                self.link_faces.push((self.links.len(), cut.face));
+                self.links.push(link);
+            }
+        }
+        if self.link_faces.len() < self.faces.len() {
+            self.attach_other_faces();
+        }
+        self.link_faces.retain(|(_, face)| self.faces[*face].has_area());
+        self.first_face_of_link.clear();
+        let mut first = 0;
+        for link in 0..=self.links.len() {
+            first += self.link_faces[first..].iter().take_while(|pair| pair.0 < link).count();
+            self.first_face_of_link.push(first);
+        }
+    }
+
+    /// Gives each triangle that the centreline misses to the link of a triangle that it touches.
+    fn attach_other_faces(&mut self) {
+        let mut link_at_vertex: Vec<Option<usize>> = vec![None; self.points.len()];
+        let mut is_waiting: Vec<bool> = self.faces.iter().map(Face::has_area).collect();
+        let mut marked = 0;
+        for _ in 0..MOST_COLUMNS {
+            for &(link, face) in &self.link_faces[marked..] {
+                is_waiting[face] = false;
+                for corner in self.faces[face].corners {
+                    link_at_vertex[corner as usize].get_or_insert(link);
+                }
+            }
+            marked = self.link_faces.len();
+            for (index, face) in self.faces.iter().enumerate().filter(|(index, _)| is_waiting[*index]) {
+                let link = face.corners.iter().filter_map(|corner| link_at_vertex[*corner as usize]).max();
+                self.link_faces.extend(link.map(|link| (link, index)));
+            }
+            if marked == self.link_faces.len() {
+                break;
+            }
+        }
+        self.link_faces.sort_by_key(|(link, _)| *link);
+    }
+}
+
+fn ends_of(strand: &[Cut]) -> [DVec3; 2] {
+    [strand[0].ends[0].position, strand[strand.len() - 1].ends[1].position]
+}
+
+/// Roughly how far from the ideal trail's head `point` lies, along that trail.
+fn place_on(trail: &IdealTrail, point: DVec3) -> f64 {
+    let stations = trail.stations.iter().map(|station| (station.centre, trail.distance_from_head(station)));
+    let ends =
+        std::iter::once((trail.head(), 0.0)).chain(trail.tail().map(|(tail, _)| (tail, trail.length())));
+    let nearest = ends
+        .chain(stations)
+        .min_by(|a, b| a.0.distance_squared(point).total_cmp(&b.0.distance_squared(point)));
+    nearest.map_or(0.0, |(_, distance)| distance)
+}

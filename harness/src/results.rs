@@ -1,0 +1,99 @@
+//! What a comparison found; `results.json` is this, serialised.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+use trailbench_algorithms::Value;
+
+use crate::{Cost, Machine, Metrics, Pacing, TapeFacts};
+
+/// All runs of a study.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Results {
+    /// Always `trailbench-results`.
+    pub format: &'static str,
+    /// The format's version.
+    pub version: u32,
+    /// The version of Trailbench that measured.
+    pub trailbench: &'static str,
+    /// Where timings were taken.
+    pub machine: Machine,
+    /// The study that reproduces these results, as TOML.
+    pub study: String,
+    /// The tapes, under the names that runs give them.
+    pub tapes: Vec<TapeFacts>,
+    /// The baseline runs, then those of each sweep.
+    pub runs: Vec<Run>,
+}
+
+/// What a run varies from the baseline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Sweep {
+    /// Nothing: the study's own settings and frame rate.
+    Baseline,
+    /// The segment budget.
+    Segments,
+    /// The mapping.
+    Mapping,
+    /// The frame rate.
+    Fps,
+    /// The evenness of frames.
+    Pacing,
+}
+
+/// One contender on one tape and one clock.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Run {
+    /// The algorithm's name.
+    pub algorithm: &'static str,
+    /// The contender's label.
+    pub contender: String,
+    /// The tape's name.
+    pub tape: String,
+    /// What it varies. A sweep has no run of its own where the baseline is that run.
+    pub sweep: Sweep,
+    /// Frames a second.
+    pub fps: f64,
+    /// How evenly they came.
+    pub pacing: Pacing,
+    /// The segment budget.
+    pub segments: usize,
+    /// The mapping in force; never `native`.
+    pub mapping: &'static str,
+    /// Every setting that bears on the run, as `--set` would take it.
+    #[serde(serialize_with = "stored_values")]
+    pub settings: BTreeMap<&'static str, Value>,
+    /// Its quality.
+    pub metrics: Metrics,
+    /// Why it is not ranked; `None` if it is.
+    pub unranked: Option<String>,
+    /// Its cost.
+    pub cost: Cost,
+    /// For baseline runs: a time in seconds, and the flicker around it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flicker_over_time: Vec<(f64, Option<f64>)>,
+}
+
+/// A setting's value in a file: a number as a number, and anything else as `--set` takes it.
+pub(crate) struct StoredValue(pub Value);
+
+impl Serialize for StoredValue {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0 {
+            Value::Number(number) => serializer.serialize_f64(*number),
+            Value::Whole(number) => serializer.serialize_u32(*number),
+            other => serializer.collect_str(other),
+        }
+    }
+}
+
+fn stored_values<S: Serializer>(
+    values: &BTreeMap<&'static str, Value>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(values.iter().map(|(key, value)| (key, StoredValue(value.clone()))))
+}

@@ -1,0 +1,116 @@
+//! A study: the tapes, contenders and sweeps of one comparison.
+
+mod file;
+
+use serde::{Deserialize, Serialize};
+use trailbench_algorithms::{Algorithm, Mapping, Registry, Settings};
+
+use crate::{BuiltinTape, Error, Pacing, TapeSource};
+
+/// An algorithm with settings of its own, under a name for charts.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Contender {
+    /// Unique within a study.
+    pub label: String,
+    /// The algorithm.
+    pub algorithm: Algorithm,
+    /// These win over the study's settings.
+    pub settings: Settings,
+}
+
+impl Contender {
+    /// The algorithm with no settings of its own, under its own name.
+    pub fn plain(algorithm: &Algorithm) -> Self {
+        Self {
+            label: algorithm.description().name.to_owned(),
+            algorithm: *algorithm,
+            settings: Settings::default(),
+        }
+    }
+
+    /// Every algorithm, each followed by its variants, but for those that differ in a setting
+    /// which `fixed` has already decided for all.
+    pub fn lineup(registry: &Registry, fixed: &Settings) -> Result<Vec<Self>, Error> {
+        let mut lineup = Vec::new();
+        for algorithm in registry.algorithms() {
+            lineup.push(Self::plain(algorithm));
+            let is_fixed = |(key, _): &(&str, &str)| fixed.chosen().any(|(chosen, _)| chosen == *key);
+            for variant in
+                algorithm.description().variants.iter().filter(|v| !v.settings.iter().any(is_fixed))
+            {
+                let mut contender = Self::plain(algorithm);
+                contender.label = format!("{} ({})", contender.label, variant.label);
+                for (key, value) in variant.settings {
+                    contender.settings.set(registry.setting(key)?, value)?;
+                }
+                lineup.push(contender);
+            }
+        }
+        Ok(lineup)
+    }
+}
+
+/// What is varied, one thing at a time, around the study's own settings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct Sweeps {
+    /// Segment budgets.
+    pub segments: Vec<u32>,
+    /// Mappings that all contenders share, by name.
+    pub mappings: Vec<String>,
+    /// Steady frame rates.
+    pub fps: Vec<f64>,
+    /// Uneven clocks, at the study's frame rate.
+    pub pacings: Vec<Pacing>,
+}
+
+impl Sweeps {
+    fn standard() -> Self {
+        Self {
+            segments: vec![8, 16, 32, 64, 128],
+            mappings: Mapping::ALL.iter().map(|mapping| mapping.name().to_owned()).collect(),
+            fps: vec![20.0, 30.0, 60.0, 120.0, 240.0],
+            pacings: vec![Pacing::Jittered, Pacing::Dropped],
+        }
+    }
+}
+
+/// Everything that decides a comparison's figures of quality.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Study {
+    /// For the built-in tapes and the uneven clocks.
+    pub seed: u64,
+    /// The frame rate of all runs but those that sweep it.
+    pub fps: f64,
+    /// The motions.
+    pub tapes: Vec<TapeSource>,
+    /// Settings for every contender.
+    pub settings: Settings,
+    /// Who is compared.
+    pub contenders: Vec<Contender>,
+    /// What is varied.
+    pub sweeps: Sweeps,
+}
+
+impl Study {
+    /// The seed where none is given.
+    pub const DEFAULT_SEED: u64 = 1;
+    /// The frame rate where none is given.
+    pub const DEFAULT_FPS: f64 = 60.0;
+
+    /// Every algorithm and variant on every built-in tape, with the standard sweeps.
+    /// `settings` apply to all.
+    pub fn standard(registry: &Registry, settings: Settings) -> Result<Self, Error> {
+        Ok(Self {
+            seed: Self::DEFAULT_SEED,
+            fps: Self::DEFAULT_FPS,
+            tapes: BuiltinTape::ALL.iter().map(|tape| TapeSource::new(tape.name)).collect(),
+            contenders: Contender::lineup(registry, &settings)?,
+            settings,
+            sweeps: Sweeps::standard(),
+        })
+    }
+}

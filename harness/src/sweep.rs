@@ -1,0 +1,203 @@
+//! Runs a study: quality in parallel, and then timings alone.
+
+use std::convert::Infallible;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use trailbench_algorithms::{Mesh, Setting, Settings};
+
+use crate::cost::{Meter, time_together};
+use crate::metrics::{Scorer, Triangles};
+use crate::{Clock, Contender, Error, Machine, Pacing, Replay, Results, Run, Study, Sweep, Tape, limits};
+
+/// How far a study has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// "measuring" or "timing".
+    pub stage: &'static str,
+    /// Runs finished in this stage.
+    pub done: usize,
+    /// Runs in all.
+    pub total: usize,
+}
+
+/// One departure from the baseline, which every contender makes on every tape.
+struct Condition {
+    sweep: Sweep,
+    clock: Clock,
+    change: Option<(&'static Setting, String)>,
+}
+
+struct Job<'a> {
+    contender: &'a Contender,
+    sweep: Sweep,
+    replay: Replay<'a>,
+}
+
+impl Study {
+    /// Loads the tapes, and measures every run.
+    pub fn run(&self, progress: impl Fn(Progress) + Sync) -> Result<Results, Error> {
+        let (conditions, study) = (self.conditions()?, self.to_toml()?);
+        let most_runs = conditions.len() * self.tapes.len() * self.contenders.len();
+        if most_runs == 0 {
+            return Err(Error::new("a study needs at least one tape and one contender"));
+        }
+        if most_runs > limits::RUNS {
+            return Err(Error::new(format!(
+                "the study has {most_runs} runs, over the limit of {}",
+                limits::RUNS
+            )));
+        }
+        let tapes = self.load_tapes()?;
+        let groups = self.plan(&conditions, &tapes)?;
+        let jobs: Vec<&Job> = groups.iter().flatten().collect();
+
+        let (done, total) = (AtomicUsize::new(0), jobs.len());
+        let measure = |job: &&Job| {
+            let run = job.measure();
+            progress(Progress { stage: "measuring", done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
+            run
+        };
+        let mut runs: Vec<Run> = jobs.par_iter().with_max_len(1).map(measure).collect();
+
+        let (mut done, mut mesh) = (0, Mesh::default());
+        for group in &groups {
+            let replays: Vec<&Replay> = group.iter().map(|job| &job.replay).collect();
+            for (run, rounds) in runs[done..].iter_mut().zip(time_together(&replays, &mut mesh)) {
+                run.cost.set_timings(&rounds);
+            }
+            done += group.len();
+            progress(Progress { stage: "timing", done, total });
+        }
+        Ok(Results {
+            format: "trailbench-results",
+            version: 1,
+            trailbench: env!("CARGO_PKG_VERSION"),
+            machine: Machine::this(),
+            study,
+            tapes: tapes.iter().map(Tape::facts).collect(),
+            runs,
+        })
+    }
+
+    fn conditions(&self) -> Result<Vec<Condition>, Error> {
+        let clock = |fps: f64, pacing: Pacing| Clock::new(fps, pacing, self.seed);
+        let steady = clock(self.fps, Pacing::Steady)?;
+        let changing = |sweep: Sweep, setting: &'static Setting, value: String| Condition {
+            sweep,
+            clock: steady,
+            change: Some((setting, value)),
+        };
+        let sweeps = &self.sweeps;
+        let mut all = vec![Condition { sweep: Sweep::Baseline, clock: steady, change: None }];
+        all.extend(
+            sweeps.segments.iter().map(|n| changing(Sweep::Segments, &Settings::SEGMENTS, n.to_string())),
+        );
+        all.extend(
+            sweeps
+                .mappings
+                .iter()
+                .map(|name| changing(Sweep::Mapping, &Settings::MAPPING, name.to_lowercase())),
+        );
+        for fps in &sweeps.fps {
+            all.push(Condition { sweep: Sweep::Fps, clock: clock(*fps, Pacing::Steady)?, change: None });
+        }
+        for pacing in &sweeps.pacings {
+            all.push(Condition { sweep: Sweep::Pacing, clock: clock(self.fps, *pacing)?, change: None });
+        }
+        let mut distinct: Vec<Condition> = Vec::new();
+        for condition in all.into_iter().take(limits::RUNS + 1) {
+            if !distinct
+                .iter()
+                .any(|other| (other.clock, &other.change) == (condition.clock, &condition.change))
+            {
+                distinct.push(condition);
+            }
+        }
+        Ok(distinct)
+    }
+
+    fn load_tapes(&self) -> Result<Vec<Tape>, Error> {
+        let mut tapes: Vec<Tape> = Vec::new();
+        for source in &self.tapes {
+            let mut tape = source.load(self.seed)?;
+            let (name, mut copy) = (tape.name.clone(), 1);
+            while tapes.iter().any(|other| other.name == tape.name) {
+                copy += 1;
+                tape.name = format!("{name} ({copy})");
+            }
+            tapes.push(tape);
+        }
+        Ok(tapes)
+    }
+
+    /// The jobs, grouped by condition and tape.
+    fn plan<'a>(&'a self, conditions: &[Condition], tapes: &'a [Tape]) -> Result<Vec<Vec<Job<'a>>>, Error> {
+        let (mut groups, mut frames) = (Vec::new(), 0.0);
+        for condition in conditions {
+            for tape in tapes {
+                let mut group = Vec::new();
+                for contender in &self.contenders {
+                    let mut settings = self.settings.clone();
+                    settings.overlay(&contender.settings);
+                    if let Some((setting, value)) = &condition.change {
+                        if settings.value(setting) == setting.parse(value)? {
+                            continue;
+                        }
+                        settings.set(setting, value)?;
+                    }
+                    frames += condition.clock.frame_count(tape)?;
+                    if frames > limits::FRAMES_PER_STUDY {
+                        return Err(Error::new(format!(
+                            "the study has more than the limit of {:e} frames; use shorter tapes or fewer sweeps",
+                            limits::FRAMES_PER_STUDY
+                        )));
+                    }
+                    let replay = Replay::new(tape, &contender.algorithm, &settings, condition.clock)?;
+                    group.push(Job { contender, sweep: condition.sweep, replay });
+                }
+                groups.extend((!group.is_empty()).then_some(group));
+            }
+        }
+        Ok(groups)
+    }
+}
+
+impl Job<'_> {
+    fn measure(&self) -> Run {
+        let replay = &self.replay;
+        let ideal = replay.ideal();
+        let (mut scorer, mut meter) = (Scorer::new(replay.tape, ideal), Meter::new(replay));
+        let mut triangles = Triangles::default();
+        let Ok(()) = replay.play(|frame, fleet, mesh| -> Result<(), Infallible> {
+            triangles.copy_from(mesh);
+            scorer.add(frame.moment.time, &triangles);
+            meter.add(fleet, mesh);
+            let camera = ideal.camera.map(|camera| camera + frame.moment.carry.shifts);
+            meter.sample_overdraw(frame.moment.time, &triangles, camera);
+            Ok(())
+        });
+        let flicker_over_time =
+            if self.sweep == Sweep::Baseline { scorer.flicker_over_time() } else { Vec::new() };
+        let (metrics, description) = (scorer.finish(), replay.algorithm.description());
+        Run {
+            algorithm: description.name,
+            contender: self.contender.label.clone(),
+            tape: replay.tape.name.clone(),
+            sweep: self.sweep,
+            fps: replay.clock.fps,
+            pacing: replay.clock.pacing,
+            segments: replay.settings.segments(),
+            mapping: ideal.mapping.name(),
+            settings: description
+                .all_settings()
+                .map(|setting| (setting.key, replay.settings.value(setting)))
+                .collect(),
+            unranked: metrics.unranked_because(),
+            metrics,
+            cost: meter.finish(),
+            flicker_over_time,
+        }
+    }
+}

@@ -1,0 +1,370 @@
+//! A tape: one emitter's motion, in `f64`, ready to be looked up by time or by distance.
+//!
+//! Positions are kept *settled*: moved to the origin, and less every shift and correction so far.
+//! The ideal trail goes along with those jumps, so in settled coordinates it never moves.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use serde::Serialize;
+
+use crate::event::Events;
+use crate::{Error, limits};
+
+/// A frame this near to a sample has reached it: logs round their times to the microsecond.
+const SAME_TIME: f64 = 1e-6;
+
+/// One sample as a file gives it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Row {
+    /// Seconds; never less than in the row before.
+    pub time: f64,
+    pub position: DVec3,
+    pub velocity: Option<DVec3>,
+    pub events: Events,
+}
+
+/// How a tape was read.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// Such as the format, the delimiter and the columns used.
+    #[serde(flatten)]
+    pub choices: BTreeMap<&'static str, String>,
+    /// What was skipped, or looks wrong.
+    pub warnings: Vec<String>,
+    /// Seconds that were taken off every row's time, to keep it precise.
+    #[serde(skip)]
+    pub(crate) epoch: f64,
+}
+
+/// What `trailbench inspect` says about a tape. Lengths are in the file's units.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TapeFacts {
+    /// The built-in tape's or the file's name.
+    pub name: String,
+    /// How many samples are used.
+    pub samples: usize,
+    /// The last time less the first.
+    pub duration_s: f64,
+    /// The distance travelled, without jumps.
+    pub path_length: f64,
+    /// Where the emitter starts.
+    pub first_position: [f64; 3],
+    /// Where it ends.
+    pub last_position: [f64; 3],
+    /// Whether `z` never changes.
+    pub planar: bool,
+    /// What `width=auto` stands for.
+    pub default_width: f64,
+    /// How often each event occurs.
+    pub events: BTreeMap<&'static str, usize>,
+    /// How the tape was read.
+    #[serde(flatten)]
+    pub reading: Reading,
+}
+
+/// One emitter's motion.
+#[derive(Clone, Debug)]
+pub struct Tape {
+    pub(crate) name: String,
+    pub(crate) reading: Reading,
+    /// The first sample's time on the file's own clock.
+    pub(crate) start_time: f64,
+    /// The middle of the bounding box, in the file's coordinates.
+    pub(crate) origin: DVec3,
+    extent: DVec3,
+    knots: Vec<Knot>,
+    carries: Vec<Carry>,
+}
+
+/// A sample, and the step that ends on it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Knot {
+    time: f64,
+    settled: DVec3,
+    /// The step's displacement without its jump.
+    step: DVec3,
+    /// The smooth velocity, summed over time.
+    motion: DVec3,
+    travelled: f64,
+    /// The part of `travelled` that left a trail.
+    drawn: f64,
+    /// Counts up at every break in the trail.
+    piece: u32,
+    /// Index into `carries`.
+    carry: u32,
+    events: Events,
+    emitting: bool,
+}
+
+/// The sum of the jumps that took the ideal trail along.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Carry {
+    pub all: DVec3,
+    pub shifts: DVec3,
+}
+
+/// The emitter at one time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    pub time: f64,
+    /// The last sample reached.
+    pub sample: usize,
+    pub settled: DVec3,
+    pub carry: Carry,
+    pub motion: DVec3,
+    pub drawn: f64,
+    pub piece: u32,
+    pub emitting: bool,
+    /// Whether it is inside the step of a teleport, where nothing is drawn.
+    pub vanishing: bool,
+}
+
+impl Moment {
+    /// The position that the algorithms get.
+    pub(crate) fn position(&self) -> DVec3 {
+        self.settled + self.carry.all
+    }
+}
+
+/// A point of the drawn path.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub time: f64,
+    pub settled: DVec3,
+    pub travelled: f64,
+    pub piece: u32,
+}
+
+impl Tape {
+    pub(crate) fn from_rows(name: &str, mut rows: Vec<Row>, mut reading: Reading) -> Result<Self, Error> {
+        let all_rows = rows.len();
+        rows.dedup_by(|later, earlier| {
+            let repeated = later.time == earlier.time;
+            if repeated {
+                *earlier = Row { events: earlier.events.with(later.events), ..*later };
+            }
+            repeated
+        });
+        if rows.len() < all_rows {
+            let repeats = all_rows - rows.len();
+            reading.warnings.push(format!("{repeats} rows repeat the time before; the last of each is used"));
+        }
+        let [first, .., last] = rows[..] else {
+            return Err(Error::new(format!(
+                "a tape needs two samples at different times, but has {}",
+                rows.len()
+            )));
+        };
+        if last.time - first.time > limits::DURATION_S {
+            return Err(Error::new(format!(
+                "the tape lasts {:.0} s, over the limit of {} s; if times are not in seconds, give --time-unit",
+                last.time - first.time,
+                limits::DURATION_S
+            )));
+        }
+
+        let (mut knots, carries) = settle(&rows);
+        let unshifted = |knot: &Knot| {
+            let carry = carries[knot.carry as usize];
+            knot.settled + carry.all - carry.shifts
+        };
+        let (low, high) = knots
+            .iter()
+            .map(unshifted)
+            .fold((DVec3::ZERO, DVec3::ZERO), |(low, high), point| (low.min(point), high.max(point)));
+        let reach = carries.iter().map(|carry| carry.all.length()).fold((high - low).length(), f64::max);
+        if reach.is_nan() || reach > limits::EXTENT {
+            return Err(Error::new(format!(
+                "the tape spans {reach:.1e} units, over the limit of {:e}",
+                limits::EXTENT
+            )));
+        }
+        let centre = low.midpoint(high);
+        knots.iter_mut().for_each(|knot| knot.settled -= centre);
+        if knots[knots.len() - 1].drawn == 0.0 {
+            reading
+                .warnings
+                .push("the emitter never moves while it emits, so there is no trail to measure".into());
+        }
+        let (name, origin, start_time) =
+            (name.to_owned(), first.position + centre, reading.epoch + first.time);
+        Ok(Self { name, reading, start_time, origin, extent: high - low, knots, carries })
+    }
+
+    /// The tape's size, and how it was read.
+    pub fn facts(&self) -> TapeFacts {
+        let mut events = BTreeMap::new();
+        for name in self.knots.iter().flat_map(|knot| knot.events.names()) {
+            *events.entry(name).or_default() += 1;
+        }
+        let position_at = |time: f64| (self.at(time).position() + self.origin).into();
+        TapeFacts {
+            name: self.name.clone(),
+            samples: self.knots.len(),
+            duration_s: self.duration(),
+            path_length: self.last().travelled,
+            first_position: position_at(0.0),
+            last_position: position_at(self.duration()),
+            planar: self.is_planar(),
+            default_width: self.default_width(),
+            events,
+            reading: self.reading.clone(),
+        }
+    }
+
+    fn last(&self) -> &Knot {
+        &self.knots[self.knots.len() - 1]
+    }
+
+    pub(crate) fn duration(&self) -> f64 {
+        self.last().time
+    }
+
+    pub(crate) fn covers(&self, time: f64) -> bool {
+        (-SAME_TIME..=self.duration() + SAME_TIME).contains(&time)
+    }
+
+    pub(crate) fn is_planar(&self) -> bool {
+        self.extent.z <= 1e-9 * self.extent.length()
+    }
+
+    /// A twentieth of the most that is drawn in one second, but small beside the whole motion.
+    pub(crate) fn default_width(&self) -> f64 {
+        let width = (self.longest_trail(1.0) / 20.0).min(self.extent.length() / 5.0);
+        if width > 0.0 { width } else { 1.0 }
+    }
+
+    /// The camera looks along the thinnest side of the box, tilted so that no axis is end-on.
+    pub(crate) fn camera(&self) -> DVec3 {
+        let mut direction = DVec3::splat(0.25);
+        direction[self.extent.min_position()] = 1.0;
+        direction.normalize() * 1.5 * self.extent.length()
+    }
+
+    /// The greatest length of the ideal trail, looked at sixteen times a lifetime.
+    pub(crate) fn longest_trail(&self, lifetime: f64) -> f64 {
+        let looks = (16.0 * self.duration() / lifetime).ceil() as usize;
+        // Between two samples nothing changes, so on a coarse tape those are enough to look at.
+        let count = looks.min(self.knots.len());
+        let time_of = |look: usize| {
+            if count < looks {
+                self.knots[look].time
+            } else {
+                self.duration() * (look + 1) as f64 / looks as f64
+            }
+        };
+        let times = (0..count).map(time_of);
+        times.map(|time| self.at(time).drawn - self.at(time - lifetime).drawn).fold(0.0, f64::max)
+    }
+
+    /// The emitter at `time` after the first sample. Outside the tape it rests at the nearer end.
+    pub(crate) fn at(&self, time: f64) -> Moment {
+        let within = time.clamp(0.0, self.duration());
+        let sample = self.last_sample_by(within + SAME_TIME);
+        let reached = &self.knots[sample];
+        let next = self.knots.get(sample + 1).unwrap_or(reached);
+        let share =
+            if next.time > reached.time { (within - reached.time) / (next.time - reached.time) } else { 0.0 };
+        let inside_step = within - reached.time > SAME_TIME;
+        let current = if inside_step { next } else { reached };
+        Moment {
+            time,
+            sample,
+            settled: reached.settled + next.step * share,
+            carry: self.carries[reached.carry as usize],
+            motion: reached.motion + (next.motion - reached.motion) * share,
+            drawn: reached.drawn + (next.drawn - reached.drawn) * share,
+            piece: current.piece,
+            emitting: current.emitting,
+            vanishing: inside_step && next.events.has(Events::TELEPORT),
+        }
+    }
+
+    fn last_sample_by(&self, time: f64) -> usize {
+        // Most tapes are evenly sampled, and a right guess saves a search through cold memory.
+        let guess = (time / self.duration() * (self.knots.len() - 1) as f64) as usize;
+        match self.knots.get(guess..) {
+            Some([reached, next, ..]) if (reached.time..next.time).contains(&time) => guess,
+            _ => self.knots.partition_point(|knot| knot.time <= time) - 1,
+        }
+    }
+
+    /// The events on the samples reached after `before`, up to `now`.
+    pub(crate) fn events_between(&self, before: &Moment, now: &Moment) -> Events {
+        let passed = self.knots.get(before.sample + 1..=now.sample).unwrap_or_default();
+        passed.iter().fold(Events::NONE, |events, knot| events.with(knot.events))
+    }
+
+    /// The point at which the drawn path goes on from this length. `None` past its end.
+    pub(crate) fn place_leaving(&self, drawn: f64) -> Option<Place> {
+        self.place_in_step(self.knots.partition_point(|knot| knot.drawn <= drawn), drawn)
+    }
+
+    /// The point at which the drawn path first reaches this length. `None` at its start.
+    pub(crate) fn place_reaching(&self, drawn: f64) -> Option<Place> {
+        self.place_in_step(self.knots.partition_point(|knot| knot.drawn < drawn), drawn)
+    }
+
+    /// The lengths of drawn path at which this piece starts and ends.
+    pub(crate) fn piece_span(&self, piece: u32) -> (f64, f64) {
+        let drawn_before =
+            |piece: u32| self.knots[self.knots.partition_point(|k| k.piece < piece).max(1) - 1].drawn;
+        (drawn_before(piece), drawn_before(piece + 1))
+    }
+
+    fn place_in_step(&self, end: usize, drawn: f64) -> Option<Place> {
+        let (from, to) = (self.knots.get(end.checked_sub(1)?)?, self.knots.get(end)?);
+        let share = (drawn - from.drawn) / (to.drawn - from.drawn);
+        Some(Place {
+            time: from.time + (to.time - from.time) * share,
+            settled: from.settled + to.step * share,
+            travelled: from.travelled + (drawn - from.drawn),
+            piece: to.piece,
+        })
+    }
+}
+
+/// Splits each step into smooth motion and jump, and sums them from the first row on.
+fn settle(rows: &[Row]) -> (Vec<Knot>, Vec<Carry>) {
+    let first = rows[0];
+    let mut knot =
+        Knot { events: first.events, emitting: !first.events.has(Events::STOP), ..Knot::default() };
+    let mut knots = Vec::with_capacity(rows.len());
+    knots.push(knot);
+    let mut carry = Carry::default();
+    let mut carries = vec![carry];
+    let mut velocity = first.velocity.unwrap_or_default();
+    for (before, row) in rows.iter().zip(&rows[1..]) {
+        let (dt, events) = (row.time - before.time, row.events);
+        let displacement = row.position - before.position;
+        let jumps = events.has(Events::JUMPS);
+        velocity = row.velocity.unwrap_or(if jumps { velocity } else { displacement / dt });
+        let step = if jumps { velocity * dt } else { displacement };
+        let teleports = events.has(Events::TELEPORT);
+        if jumps && !teleports {
+            carry.all += displacement - step;
+            if events.has(Events::SHIFT) {
+                carry.shifts += displacement - step;
+            }
+            carries.push(carry);
+        }
+        let emitting = events.has(Events::START) || (knot.emitting && !events.has(Events::STOP));
+        knot = Knot {
+            time: row.time - first.time,
+            settled: row.position - first.position - carry.all,
+            step,
+            motion: knot.motion + velocity * dt,
+            travelled: knot.travelled + step.length(),
+            drawn: knot.drawn + if emitting && !teleports { step.length() } else { 0.0 },
+            piece: knot.piece + u32::from(teleports || emitting != knot.emitting),
+            carry: carries.len() as u32 - 1,
+            events,
+            emitting,
+        };
+        knots.push(knot);
+    }
+    (knots, carries)
+}

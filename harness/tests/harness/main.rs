@@ -1,0 +1,11 @@
+//! The harness through its public API: files in, figures out.
+
+mod builtin_tapes;
+mod known_answers;
+mod mesh_layouts;
+mod mutated_files;
+mod recordings;
+mod ribbons;
+mod studies;
+mod support;
+mod tape_files;

@@ -1,0 +1,108 @@
+use std::path::Path;
+
+use trailbench_algorithms::Registry;
+use trailbench_harness::{Clock, Error, Metric, Results, Study, Sweep, TapeSource};
+
+use crate::support::{assert_answer, assert_refused, assert_same, dump, file, score};
+
+fn study(text: &str) -> Result<Study, Error> {
+    Study::read(file(text).path(), &Registry::builtin())
+}
+
+fn version_1() -> Study {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/harness/fixtures/study-v1.toml");
+    Study::read(&path, &Registry::builtin()).unwrap()
+}
+
+fn qualities(results: &Results) -> Vec<String> {
+    results.runs.iter().map(|run| format!("{:?}", (&run.settings, &run.metrics, run.cost.overdraw))).collect()
+}
+
+#[test]
+fn a_version_1_study_opens_whole() {
+    let results = version_1().run(|_| ()).unwrap();
+    // The sweep's 20 segments are the baseline, so five conditions remain.
+    assert_eq!(results.runs.len(), 5 * 2 * 2);
+    let heavy = &results.runs[3];
+    assert_eq!(
+        (&*heavy.contender, &*heavy.tape, heavy.fps, heavy.segments),
+        ("heavy", "tape-v1.csv", 30.0, 20)
+    );
+    assert_eq!(heavy.settings["ronimo.gravity"].to_string(), "0,-1,0");
+    assert_eq!(heavy.settings["width"].to_string(), "0.25");
+
+    let at_60 = results.runs.iter().find(|run| run.sweep == Sweep::Fps).unwrap();
+    assert_answer(&at_60.metrics, Metric::Flicker, 10.45);
+    // 42 vertices of 20 bytes and 120 indices of 4, on all but the first of 361 frames.
+    assert!((at_60.cost.vertices - 42.0 * 360.0 / 361.0).abs() < 1e-9);
+    assert!((at_60.cost.upload_bytes - 1320.0 * 360.0 / 361.0).abs() < 1e-9);
+    assert_eq!(at_60.cost.overdraw, Some(1.0));
+    let time = at_60.cost.total_ns;
+    assert!(0.0 < time.low && time.low <= time.median && time.median <= time.high);
+}
+
+#[test]
+fn the_study_in_the_results_reproduces_them_on_any_number_of_threads() {
+    let results = version_1().run(|_| ()).unwrap();
+    for threads in [1, 5] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let again = pool.install(|| study(&results.study).unwrap().run(|_| ())).unwrap();
+        assert_eq!((qualities(&again), &again.study), (qualities(&results), &results.study));
+    }
+}
+
+#[test]
+fn a_dump_scores_as_the_study_did() {
+    let text = "seed = 4\ntapes = ['dogfight', 'teleport', 'server-lag']\nsweeps.pacings = ['jittered']\n\
+                contenders = [{ algorithm = 'homeworld' }, { algorithm = 'resampled' }]";
+    for run in study(text).unwrap().run(|_| ()).unwrap().runs {
+        let tape = TapeSource::new(&run.tape).load(4).unwrap();
+        let recording = dump(run.algorithm, &tape, &[], Clock::new(run.fps, run.pacing, 4).unwrap());
+        assert_same(&score(recording, Some(&tape)).unwrap(), &run.metrics, 1e-9);
+    }
+}
+
+#[test]
+fn flicker_over_time_shows_when_it_happens() {
+    let results = study("tapes = ['server-lag']\ncontenders = [{ algorithm = 'ronimo' }]\n[sweeps]")
+        .unwrap()
+        .run(|_| ());
+    let series = &results.unwrap().runs[0].flicker_over_time;
+    let (worst_time, _) = series.iter().max_by(|a, b| a.1.partial_cmp(&b.1).unwrap()).unwrap();
+    // No probe is old enough at first; the corrections come between 1.5 and 4.7 s.
+    assert_eq!((series.len(), series[0].1), (60, None));
+    assert!((1.5..4.8).contains(worst_time), "{worst_time}");
+}
+
+#[test]
+fn bad_studies_are_refused_with_line_and_cause() {
+    let cases: [(&str, &[&str]); 12] = [
+        ("\nversion = 2\nnew_key = 1", &["line 2", "version 2"]),
+        ("\nseeed = 1", &["line 2", "did you mean `seed`?"]),
+        ("\nfps = 0", &["line 2", "from 1 to 2000"]),
+        ("tapes = [\n'line',\n'swrod']", &["line 3", "did you mean `sword`?"]),
+        ("[[tapes]]\nsource = 'line'\ntrak = 'a'", &["line 3", "did you mean `track`?"]),
+        ("[settings]\nwidth = 1\nsegments = 1", &["line 3", "from 2 to 4096"]),
+        ("[settings]\n\nronimo.gravty = 1", &["line 3", "did you mean `ronimo.gravity`?"]),
+        (
+            "[[contenders]]\nalgorithm = 'ronimo'\n[[contenders]]\nalgorithm = 'hermit'",
+            &["line 4", "`hermite`"],
+        ),
+        (
+            "[[contenders]]\nalgorithm = 'ronimo'\n[[contenders]]\nalgorithm = 'ronimo'",
+            &["line 3", "`label`"],
+        ),
+        (
+            "[[contenders]]\nalgorithm = 'hermite'\nsettings.ronimo.max_length = 1",
+            &["line 3", "not a setting of"],
+        ),
+        ("[sweeps]\nmappings = ['tiles']", &["line 2", "did you mean `tile`?"]),
+        ("seed = 1\ntapes = [", &["line 2"]),
+    ];
+    for (text, parts) in cases {
+        assert_refused(study(text), parts);
+    }
+    assert_refused(study("tapes = []").unwrap().run(|_| ()), &["at least one tape"]);
+    let huge = format!("sweeps.segments = {:?}", (2..4000).collect::<Vec<_>>());
+    assert_refused(study(&huge).unwrap().run(|_| ()), &["limit of 20000"]);
+}

@@ -1,0 +1,84 @@
+//! Files, runs and assertions that several tests share.
+
+use std::io::Write;
+
+use serde_json::Value;
+use tempfile::NamedTempFile;
+use trailbench_algorithms::{Registry, Settings};
+use trailbench_harness::{Clock, Error, Metric, Metrics, Pacing, Replay, Tape, TapeSource, score_recording};
+
+pub fn file(contents: impl AsRef<[u8]>) -> NamedTempFile {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(contents.as_ref()).unwrap();
+    file
+}
+
+pub fn source(file: &NamedTempFile) -> TapeSource {
+    TapeSource::new(file.path().to_str().unwrap())
+}
+
+pub fn tape(contents: impl AsRef<[u8]>) -> Result<Tape, Error> {
+    source(&file(contents)).load(0)
+}
+
+pub fn builtin(name: &str) -> Tape {
+    TapeSource::new(name).load(1).unwrap()
+}
+
+pub fn steady(fps: f64) -> Clock {
+    Clock::new(fps, Pacing::Steady, 1).unwrap()
+}
+
+pub fn settings(changes: &[(&str, &str)]) -> Settings {
+    let mut settings = Settings::default();
+    for (key, value) in changes {
+        settings.set(Registry::builtin().setting(key).unwrap(), value).unwrap();
+    }
+    settings
+}
+
+pub fn dump(algorithm: &str, tape: &Tape, changes: &[(&str, &str)], clock: Clock) -> String {
+    let (registry, mut recording) = (Registry::builtin(), Vec::new());
+    let replay = Replay::new(tape, registry.algorithm(algorithm).unwrap(), &settings(changes), clock);
+    replay.unwrap().write_recording(&mut recording).unwrap();
+    String::from_utf8(recording).unwrap()
+}
+
+pub fn frames(recording: &str) -> Vec<Value> {
+    recording.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub fn score(recording: impl AsRef<[u8]>, tape: Option<&Tape>) -> Result<Metrics, Error> {
+    score_recording(file(recording).path(), tape)
+}
+
+#[track_caller]
+pub fn assert_within(metrics: &Metrics, metric: Metric, expected: f64, allowed: f64) {
+    let actual = metrics.get(metric).unwrap_or(f64::NAN);
+    assert!(
+        (actual - expected).abs() <= allowed,
+        "{} is {actual}, not {expected} ± {allowed}",
+        metric.name()
+    );
+}
+
+/// Within 5% of the known answer, or 0.001 of an answer of zero.
+#[track_caller]
+pub fn assert_answer(metrics: &Metrics, metric: Metric, expected: f64) {
+    assert_within(metrics, metric, expected, if expected == 0.0 { 1e-3 } else { 0.05 * expected.abs() });
+}
+
+/// Every figure agrees to this share, or to its floor.
+#[track_caller]
+pub fn assert_same(actual: &Metrics, expected: &Metrics, share: f64) {
+    for &metric in Metric::ALL {
+        let value = expected.get(metric).unwrap();
+        assert_within(actual, metric, value, (share * value.abs()).max(metric.floor().unwrap_or(1e-3)));
+    }
+}
+
+#[track_caller]
+pub fn assert_refused<T>(outcome: Result<T, Error>, parts: &[&str]) {
+    let Err(error) = outcome else { panic!("accepted, but should say {parts:?}") };
+    assert!(parts.iter().all(|part| error.to_string().contains(part)), "`{error}` should say {parts:?}");
+}
