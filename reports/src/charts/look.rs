@@ -1,0 +1,64 @@
+//! How a contender is drawn: its algorithm's colour and marker, and a dash pattern of its own.
+
+use plotters::prelude::*;
+
+/// Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+const COLOURS: [RGBColor; 7] = [
+    RGBColor(230, 159, 0),
+    RGBColor(0, 114, 178),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(0, 0, 0),
+    RGBColor(213, 94, 0),
+    RGBColor(86, 180, 233),
+];
+
+/// Outlines, in tenths of the marker's radius. Six against seven colours give 42 pairs.
+const MARKERS: [&[(i32, i32)]; 6] = [
+    &[(-8, -8), (8, -8), (8, 8), (-8, 8)],
+    &[(-4, -10), (4, -10), (10, -4), (10, 4), (4, 10), (-4, 10), (-10, 4), (-10, -4)],
+    &[(0, -12), (11, 8), (-11, 8)],
+    &[(0, -12), (11, 0), (0, 12), (-11, 0)],
+    &[(0, 12), (11, -8), (-11, -8)],
+    &[(-10, -10), (10, -10), (-10, 10), (10, 10)],
+];
+
+/// The lengths of dash and gap, for an algorithm's second contender and those after it.
+const DASHES: [(i32, i32); 4] = [(8, 4), (2, 3), (15, 4), (3, 8)];
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Look {
+    /// The algorithm's place in the registry.
+    pub algorithm: usize,
+    /// How many contenders of the same algorithm come before this one.
+    pub variant: usize,
+}
+
+impl Look {
+    pub(super) fn colour(self) -> RGBColor {
+        COLOURS[self.algorithm % COLOURS.len()]
+    }
+
+    /// Draws a line through these pixels.
+    pub(super) fn line(self, canvas: &super::Canvas, pixels: Vec<(i32, i32)>) -> super::Drawn {
+        let stroke = self.colour().stroke_width(2);
+        match self.variant.checked_sub(1).map(|variant| DASHES[variant % DASHES.len()]) {
+            Some((dash, gap)) => {
+                canvas.draw(&plotters::element::DashedPathElement::new(pixels, dash, gap, stroke))
+            }
+            None => canvas.draw(&PathElement::new(pixels, stroke)),
+        }
+    }
+
+    /// Draws the marker: hollow for what is not ranked, and smaller for a variant.
+    pub(super) fn marker(self, canvas: &super::Canvas, (x, y): (i32, i32), is_ranked: bool) -> super::Drawn {
+        let radius = if self.variant == 0 { 5.0 } else { 3.6 };
+        let scaled = |tenths: i32| (f64::from(tenths) * radius / 10.0).round() as i32;
+        let corners = MARKERS[self.algorithm % MARKERS.len()].iter();
+        let mut outline: Vec<(i32, i32)> =
+            corners.map(|(dx, dy)| (x + scaled(*dx), y + scaled(*dy))).collect();
+        canvas.draw(&Polygon::new(outline.clone(), if is_ranked { self.colour() } else { WHITE }))?;
+        outline.push(outline[0]);
+        canvas.draw(&PathElement::new(outline, self.colour()))
+    }
+}

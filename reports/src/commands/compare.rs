@@ -1,0 +1,102 @@
+//! `trailbench compare`.
+
+use std::io::Write;
+use std::path::Path;
+
+use clap::CommandFactory;
+use indicatif::{ProgressBar, ProgressStyle};
+use trailbench_algorithms::{Algorithm, Registry, nearest_name};
+use trailbench_harness::{BuiltinTape, Contender, Results, Study, TapeSource};
+
+use crate::arguments::{Arguments, Compare, warn_of_unused};
+use crate::failure::{Failure, warn};
+use crate::output::{Folder, Report};
+use crate::standings::Standings;
+use crate::{charts, page, spreadsheet, summary};
+
+pub(super) fn run(arguments: &Compare, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
+    let study = study(arguments, registry)?;
+    let folder = Folder::claim(&arguments.out)?;
+    let results = measure(&study)?;
+    results.tapes.iter().for_each(super::warn_of_reading);
+    if !results.machine.optimised {
+        warn("this is a debug build, whose timings mean little; run with --release");
+    }
+
+    let standings = Standings::new(&results);
+    let sections = charts::sections(&standings, registry)?;
+    let index = folder.write(&Report {
+        page: page::render(&standings, &sections)?,
+        json: serde_json::to_string(&results).map_err(Failure::other)? + "\n",
+        csv: spreadsheet::render(&results)?,
+        study: &results.study,
+        charts: sections.iter().flat_map(|section| &section.charts).collect(),
+    })?;
+    summary::print(&standings, out)?;
+    Ok(writeln!(out, "\nReport: {}", index.display())?)
+}
+
+/// With no command, `trailbench inpsect` would be taken for the name of a tape.
+pub(super) fn refuse_misspelt_command(arguments: &Compare) -> Result<(), Failure> {
+    let is_bare_word = |word: &&String| word.chars().all(char::is_alphabetic) && !Path::new(word).exists();
+    let Some(word) = arguments.tapes.first().filter(is_bare_word) else { return Ok(()) };
+    let program = Arguments::command();
+    let commands = || program.get_subcommands().map(clap::Command::get_name);
+    match nearest_name(word, commands().chain(BuiltinTape::ALL.iter().map(|tape| tape.name))) {
+        Some(nearest) if nearest == word && commands().any(|command| command == nearest) => {
+            Err(Failure::Input(format!("the command `{word}` must come before any option")))
+        }
+        Some(nearest) if commands().any(|command| command == nearest) => Err(Failure::Input(format!(
+            "`{word}` is no command, file or built-in tape; did you mean `{nearest}`?"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// The study file, or else the standard study, as the command line changes it.
+fn study(arguments: &Compare, registry: &Registry) -> Result<Study, Failure> {
+    let settings = arguments.changes.settings(registry)?;
+    let mut study = match &arguments.study {
+        Some(path) => Study::read(path, registry)?,
+        None => Study::standard(registry, settings.clone())?,
+    };
+    study.settings.overlay(&settings);
+    study.seed = arguments.reading.seed.unwrap_or(study.seed);
+    study.fps = arguments.fps.unwrap_or(study.fps);
+    if !arguments.tapes.is_empty() {
+        study.tapes = arguments.tapes.iter().map(TapeSource::new).collect();
+    }
+    study.tapes.iter_mut().for_each(|tape| arguments.reading.apply_to(tape));
+
+    if !arguments.algorithms.is_empty() {
+        let mut offered = std::mem::take(&mut study.contenders);
+        offered.retain(|_| arguments.study.is_some());
+        for name in &arguments.algorithms {
+            let algorithm = registry.algorithm(name)?;
+            let uses_it = |contender: &Contender| {
+                contender.algorithm.description().name == algorithm.description().name
+            };
+            study.contenders.extend(offered.extract_if(.., |contender| uses_it(contender)));
+            if !study.contenders.iter().any(uses_it) {
+                study.contenders.push(Contender::plain(algorithm));
+            }
+        }
+    }
+    let algorithms: Vec<Algorithm> = study.contenders.iter().map(|contender| contender.algorithm).collect();
+    warn_of_unused(&study.settings, &algorithms);
+    Ok(study)
+}
+
+fn measure(study: &Study) -> Result<Results, Failure> {
+    // The bar has no ticker thread, which would run beside the timings. It hides off a terminal.
+    let style =
+        ProgressStyle::with_template("{msg:>9} [{wide_bar}] {pos}/{len} runs").map_err(Failure::other)?;
+    let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
+    let results = study.run(|progress| {
+        bar.set_length(progress.total as u64);
+        bar.set_position(progress.done as u64);
+        bar.set_message(progress.stage);
+    });
+    bar.finish_and_clear();
+    Ok(results?)
+}

@@ -1,0 +1,58 @@
+//! `trailbench list`.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+use trailbench_algorithms::{Range, Registry, Setting, Settings};
+use trailbench_harness::BuiltinTape;
+
+pub(super) fn catalogue(registry: &Registry) -> Value {
+    let algorithms = registry.algorithms().iter().map(|algorithm| {
+        let description = algorithm.description();
+        json!({
+            "name": description.name,
+            "summary": description.summary,
+            "native_mapping": description.native_mapping.name(),
+            "settings": description.all_settings().map(describe).collect::<Value>(),
+        })
+    });
+    let tapes = BuiltinTape::ALL.iter().map(|tape| json!({ "name": tape.name, "summary": tape.summary }));
+    json!({ "algorithms": algorithms.collect::<Value>(), "tapes": tapes.collect::<Value>() })
+}
+
+fn describe(setting: &Setting) -> Value {
+    let mut entry = match setting.range {
+        Range::Number(min, max) => json!({ "type": "number", "min": min, "max": max }),
+        Range::Whole(min, max) => json!({ "type": "whole", "min": min, "max": max }),
+        Range::Vector(min, max) => json!({ "type": "vector", "min": min, "max": max }),
+        Range::Choice(choices) => json!({ "type": "choice", "choices": choices }),
+        _ => json!({}),
+    };
+    entry["name"] = setting.key.into();
+    entry["range"] = setting.range.to_string().into();
+    entry["default"] = setting.default.into();
+    entry["unit"] = setting.unit.into();
+    entry["about"] = setting.about.into();
+    entry
+}
+
+pub(super) fn print(registry: &Registry, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "Settings of every algorithm")?;
+    print_settings(Settings::SHARED, out)?;
+    for description in registry.algorithms().iter().map(|algorithm| algorithm.description()) {
+        let (name, summary, mapping) =
+            (description.name, description.summary, description.native_mapping.name());
+        writeln!(out, "\n{name}: {summary} Native mapping: {mapping}.")?;
+        print_settings(description.settings, out)?;
+    }
+    writeln!(out, "\nBuilt-in tapes")?;
+    BuiltinTape::ALL.iter().try_for_each(|tape| writeln!(out, "  {:<13}{}", tape.name, tape.summary))
+}
+
+fn print_settings(settings: &[Setting], out: &mut impl Write) -> io::Result<()> {
+    for Setting { key, default, range, unit, about, .. } in settings {
+        let unit = if unit.is_empty() { String::new() } else { format!(" {unit}") };
+        writeln!(out, "  {key}={default}  ({range}{unit})\n      {about}")?;
+    }
+    Ok(())
+}

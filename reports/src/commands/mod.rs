@@ -1,0 +1,99 @@
+//! What each command does.
+
+mod compare;
+mod list;
+
+use std::io::Write;
+
+use serde::Serialize;
+use trailbench_algorithms::Registry;
+use trailbench_harness::{Clock, Metric, Replay, Tape, TapeFacts, TapeSource, score_recording};
+
+use crate::arguments::{Arguments, Command, Dump, Inspect, Score, TapeOptions, warn_of_unused};
+use crate::failure::{Failure, warn};
+use crate::words::{figure, listed, printable};
+
+pub(crate) fn run(arguments: Arguments, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
+    match arguments.command {
+        None => compare::refuse_misspelt_command(&arguments.compare)
+            .and_then(|()| compare::run(&arguments.compare, registry, out)),
+        Some(Command::Compare(arguments)) => compare::run(&arguments, registry, out),
+        Some(Command::List(format)) if format.json => print_json(&list::catalogue(registry), out),
+        Some(Command::List(_)) => Ok(list::print(registry, out)?),
+        Some(Command::Inspect(arguments)) => inspect(&arguments, out),
+        Some(Command::Dump(arguments)) => dump(&arguments, registry, out),
+        Some(Command::Score(arguments)) => score(&arguments, out),
+    }
+}
+
+fn inspect(arguments: &Inspect, out: &mut impl Write) -> Result<(), Failure> {
+    let facts = load(&arguments.tape, &arguments.reading)?.facts();
+    if arguments.format.json {
+        return print_json(&facts, out);
+    }
+    let rounded = |value: f64| format!("{value:.6e}").parse::<f64>().unwrap_or(value).to_string();
+    let events: Vec<String> = facts.events.iter().map(|(name, count)| format!("{count} {name}")).collect();
+    let rows = [
+        ("name", facts.name.clone()),
+        ("samples", facts.samples.to_string()),
+        ("duration_s", rounded(facts.duration_s)),
+        ("path_length", rounded(facts.path_length)),
+        ("first_position", facts.first_position.map(rounded).join(", ")),
+        ("last_position", facts.last_position.map(rounded).join(", ")),
+        ("planar", if facts.planar { "yes" } else { "no" }.to_owned()),
+        ("default_width", rounded(facts.default_width)),
+        ("events", if events.is_empty() { "none".to_owned() } else { listed(&events) }),
+    ];
+    for (name, value) in rows.into_iter().chain(facts.reading.choices) {
+        writeln!(out, "{name:<18}{}", printable(&value))?;
+    }
+    Ok(())
+}
+
+fn dump(arguments: &Dump, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
+    let (algorithm, settings) =
+        (registry.algorithm(&arguments.algorithm)?, arguments.changes.settings(registry)?);
+    warn_of_unused(&settings, &[*algorithm]);
+    let clock = Clock::new(arguments.fps, arguments.pacing, arguments.reading.seed_or_default())?;
+    let tape = load(&arguments.tape, &arguments.reading)?;
+    Ok(Replay::new(&tape, algorithm, &settings, clock)?.write_recording(out)?)
+}
+
+fn score(arguments: &Score, out: &mut impl Write) -> Result<(), Failure> {
+    let tape = arguments.tape.as_ref().map(|tape| load(tape, &arguments.reading)).transpose()?;
+    let metrics = score_recording(&arguments.recording, tape.as_ref())?;
+    if arguments.format.json {
+        #[derive(Serialize)]
+        struct Scores<'a> {
+            #[serde(flatten)]
+            metrics: &'a trailbench_harness::Metrics,
+            ranked: bool,
+            unranked: Option<String>,
+        }
+        let unranked = metrics.unranked_because();
+        return print_json(&Scores { metrics: &metrics, ranked: unranked.is_none(), unranked }, out);
+    }
+    for metric in Metric::ALL {
+        writeln!(out, "{:<14}{:>10}  {}", metric.name(), figure(metrics.get(*metric)), metric.unit())?;
+    }
+    if let Some(reason) = metrics.unranked_because() {
+        writeln!(out, "Not ranked: {reason}.")?;
+    }
+    Ok(())
+}
+
+fn load(name: &str, options: &TapeOptions) -> Result<Tape, Failure> {
+    let mut source = TapeSource::new(name);
+    options.apply_to(&mut source);
+    let tape = source.load(options.seed_or_default())?;
+    warn_of_reading(&tape.facts());
+    Ok(tape)
+}
+
+fn warn_of_reading(facts: &TapeFacts) {
+    facts.reading.warnings.iter().for_each(|warning| warn(&format!("{}: {warning}", facts.name)));
+}
+
+fn print_json(value: &impl Serialize, out: &mut impl Write) -> Result<(), Failure> {
+    Ok(writeln!(out, "{}", serde_json::to_string_pretty(value).map_err(Failure::other)?)?)
+}

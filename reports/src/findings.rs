@@ -1,0 +1,176 @@
+//! The report's opening sentences, computed from the runs.
+
+use trailbench_harness::{Metric, Sweep};
+
+use crate::standings::{Condition, Field, Figure, Quantity, Standings};
+use crate::words::{figure, floored, listed};
+
+/// A trail whose length changes by less than this across frame rates keeps it.
+const STEADY_LENGTH: f64 = 0.1;
+
+pub(crate) struct Finding {
+    pub topic: &'static str,
+    pub text: String,
+}
+
+pub(crate) fn findings(standings: &Standings) -> Vec<Finding> {
+    let lead = |quantity: Quantity, praise: &str| lead(standings, quantity, praise);
+    let quality = |metric: Metric, praise: &str| lead(Quantity::Quality(metric), praise);
+    let found = [
+        ("Texture", quality(Metric::Flicker, "the least flicker")),
+        ("Same mapping", same_mapping(standings)),
+        ("Path", quality(Metric::PathError, "the least error against the true path")),
+        ("Steadiness", quality(Metric::Swim, "the least swim of the ribbon itself")),
+        ("Tail", quality(Metric::TailPop, "the least pop at the tail")),
+        ("Roundness", quality(Metric::Roughness, "the least angular shape")),
+        ("Time", lead(Quantity::TotalTime, "the lowest cost for each trail and frame on this CPU")),
+        ("Memory", lead(Quantity::StateBytes, "the smallest state for each trail")),
+        ("Frame rate", frame_rate(standings)),
+        ("Not ranked", unranked(standings)),
+    ];
+    found.into_iter().filter_map(|(topic, text)| Some(Finding { topic, text: text? })).collect()
+}
+
+fn names(standings: &Standings, contenders: &[usize]) -> String {
+    listed(&contenders.iter().map(|who| standings.label(*who)).collect::<Vec<_>>())
+}
+
+fn amount(figure: Figure, of: Quantity) -> String {
+    format!("{} {}", floored(Some(figure.value), of.floor()), of.unit())
+}
+
+/// Who leads, by how much, and on how many tapes.
+fn lead(standings: &Standings, of: Quantity, praise: &str) -> Option<String> {
+    let field = &standings.field;
+    let ranking = standings.ranking(field, Condition::Baseline, of);
+    let &(first, best) = ranking.first()?;
+    let leaders = standings.leaders(field, Condition::Baseline, of);
+    let others: Vec<&(usize, Figure)> = ranking.iter().filter(|(who, _)| !leaders.contains(who)).collect();
+    let (who, at) = (names(standings, &leaders), amount(best, of));
+    let mut text = match (leaders.len(), others.len()) {
+        (1, 0) => return Some(format!("{who}, the only one ranked, has {}: {at}.", of.name())),
+        (count, 0) => return Some(format!("It is a tie between all {count} ranked contenders, at {at}.")),
+        (1, _) => format!("{who} has {praise}: {at}."),
+        _ => format!("{who} tie for {praise}: {at}."),
+    };
+    let behind = |&(who, other): &(usize, Figure)| {
+        let ratio = other.value / best.value;
+        let more = if ratio < 2.0 {
+            format!("{:.1}% more", 100.0 * (ratio - 1.0))
+        } else {
+            format!("{} times that", figure(ratio))
+        };
+        format!("{} with {} ({more})", standings.label(who), figure(other.value))
+    };
+    text += &format!(" Next is {}", behind(others[0]));
+    if let [_, .., last] = others[..] {
+        text += &format!("; last is {}", behind(last));
+    }
+    text.push('.');
+
+    let leads_on = |tape: &&usize| {
+        let one_tape = Field { contenders: field.contenders.clone(), tapes: vec![**tape] };
+        standings.leaders(&one_tape, Condition::Baseline, of).contains(&first)
+    };
+    let (led, all) = (field.tapes.iter().filter(leads_on).count(), field.tapes.len());
+    if leaders.len() == 1 && led < all {
+        text += &format!(" Tape by tape, {who} leads or ties on {led} of {all}.");
+    }
+    Some(text)
+}
+
+/// Who flickers least when the mapping is not left to each algorithm.
+fn same_mapping(standings: &Standings) -> Option<String> {
+    let flicker = Quantity::Quality(Metric::Flicker);
+    let verdict = |condition: Condition| {
+        let Condition::Mapping(mapping) = condition else { return None };
+        let field = standings.field_under(condition);
+        let Some(&(_, best)) = standings.ranking(&field, condition, flicker).first() else {
+            return Some(format!("under {mapping}, none is ranked"));
+        };
+        let leaders = standings.leaders(&field, condition, flicker);
+        let who = match leaders.len() {
+            1 => names(standings, &leaders),
+            count if count == standings.contenders.len() => "a tie between all".to_owned(),
+            _ => format!("a tie between {}", names(standings, &leaders)),
+        };
+        let tapes = if field.tapes == standings.field.tapes {
+            String::new()
+        } else {
+            format!(" on {} tapes", field.tapes.len())
+        };
+        Some(format!("under {mapping}, {who} at {}{tapes}", amount(best, flicker)))
+    };
+    let verdicts: Vec<String> = standings.points(Sweep::Mapping).into_iter().filter_map(verdict).collect();
+    let is_contest =
+        standings.contenders.len() > 1 && !standings.field.contenders.is_empty() && !verdicts.is_empty();
+    is_contest.then(|| format!("The least flicker when all use one mapping: {}.", verdicts.join("; ")))
+}
+
+/// Whose trail changes its length with the frame rate.
+fn frame_rate(standings: &Standings) -> Option<String> {
+    let rates = standings.points(Sweep::Fps);
+    let (&Condition::Fps(slowest), &Condition::Fps(fastest)) = (rates.first()?, rates.last()?) else {
+        return None;
+    };
+    let (mut sentences, mut steady, mut largest_change) = (Vec::new(), Vec::new(), 0.0_f64);
+    for who in standings.all_contenders() {
+        let error_at = |rate: &Condition| {
+            standings.mean(who, &standings.field.tapes, *rate, Quantity::Quality(Metric::LengthError))
+        };
+        let lengths: Vec<f64> =
+            rates.iter().map(|rate| Some(1.0 + error_at(rate)?.value)).collect::<Option<_>>()?;
+        let change = lengths.iter().copied().fold(f64::MIN, f64::max)
+            - lengths.iter().copied().fold(f64::MAX, f64::min);
+        if change < STEADY_LENGTH {
+            steady.push(who);
+            largest_change = largest_change.max(change);
+        } else {
+            let (label, slow, fast) = (standings.label(who), lengths[0], lengths[lengths.len() - 1]);
+            sentences.push(format!(
+                "The trail of {label} is {slow:.2} times the right length at {slowest} fps, and {fast:.2} at {fastest}."
+            ));
+        }
+    }
+    if !steady.is_empty() {
+        let who = match (steady.len(), sentences.len()) {
+            (1, _) => names(standings, &steady),
+            (_, 0) => "all contenders".to_owned(),
+            _ => "the others".to_owned(),
+        };
+        let percent = 100.0 * largest_change;
+        sentences.push(format!(
+            "From {slowest} to {fastest} fps, the length of {who} changes by {percent:.1}% at most."
+        ));
+    }
+    Some(sentences.join(" "))
+}
+
+/// The baseline runs that are out of bounds, and what that leaves out of the means.
+pub(crate) fn unranked(standings: &Standings) -> Option<String> {
+    let on_tape = |tape: usize| {
+        let is_ranked = |who: &usize| standings.is_ranked(*who, tape, Condition::Baseline);
+        let (within, outside): (Vec<usize>, Vec<usize>) = standings.all_contenders().partition(is_ranked);
+        let runs: Vec<_> =
+            outside.iter().filter_map(|who| standings.run(*who, tape, Condition::Baseline)).collect();
+        let is_breached =
+            |metric: &&Metric| runs.iter().any(|run| run.metrics.breaches().any(|other| other == **metric));
+        let causes: Vec<String> =
+            Metric::ALL.iter().filter(is_breached).map(|m| Quantity::Quality(*m).name()).collect();
+        let verb = |count: usize| if count == 1 { "is" } else { "are" };
+        let who = match (within.len(), outside.len()) {
+            (_, 0) => return None,
+            (0, _) => "no contender is within".to_owned(),
+            (few, many) if few < many => format!("only {} {} within", names(standings, &within), verb(few)),
+            (_, count) => format!("{} {} outside", names(standings, &outside), verb(count)),
+        };
+        let left_out = if standings.field.tapes.contains(&tape) {
+            ""
+        } else {
+            ", so that tape is left out of the means"
+        };
+        Some(format!("On {}, {who} the bounds for {}{left_out}.", standings.tape_name(tape), listed(&causes)))
+    };
+    let sentences: Vec<String> = standings.all_tapes().filter_map(on_tape).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}

@@ -1,0 +1,132 @@
+//! `index.html`: the whole report in one file, with no script and nothing to fetch.
+
+use askama::Template;
+use trailbench_harness::{Metric, Results, Run, Sweep, TapeFacts};
+
+use crate::charts::Section;
+use crate::failure::Failure;
+use crate::findings::{Finding, findings};
+use crate::standings::{Condition, Standings};
+use crate::summary::Summary;
+use crate::words::{figure, floored, listed};
+
+/// Near the top of the template, where it marks the page as ours.
+pub(crate) const SIGNATURE: &str = r#"<meta name="generator" content="Trailbench">"#;
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    results: &'a Results,
+    findings: Vec<Finding>,
+    summary: Summary,
+    sections: &'a [Section],
+    tapes: Vec<TapeTable<'a>>,
+    /// A name and a unit for each column of the tapes' tables.
+    headings: Vec<(&'static str, &'static str)>,
+    /// What a sweep varied, and the runs that this put out of bounds.
+    unranked: Vec<(String, &'a Run, &'a str)>,
+    /// A name, a meaning and a unit.
+    glossary: Vec<(&'static str, &'static str, &'static str)>,
+    bounds: String,
+}
+
+struct TapeTable<'a> {
+    facts: &'a TapeFacts,
+    about: String,
+    rows: Vec<(&'a Run, Vec<String>)>,
+}
+
+type Column = (&'static str, &'static str, fn(&Run) -> String);
+
+const COST_COLUMNS: [Column; 8] = [
+    ("update", "ns", |run| figure(run.cost.update_ns.median)),
+    ("mesh", "ns", |run| figure(run.cost.mesh_ns.median)),
+    ("both", "ns, spread", |run| {
+        format!("{}–{}", figure(run.cost.total_ns.low), figure(run.cost.total_ns.high))
+    }),
+    ("drawn", "vertices", |run| figure(run.cost.vertices)),
+    ("state", "bytes", |run| run.cost.state_bytes.to_string()),
+    ("upload", "bytes", |run| figure(run.cost.upload_bytes)),
+    ("with shader", "bytes", |run| run.cost.shader_upload_bytes.map_or("–".to_owned(), figure)),
+    ("overdraw", "layers", |run| figure(run.cost.overdraw)),
+];
+
+pub(crate) fn render(standings: &Standings, sections: &[Section]) -> Result<String, Failure> {
+    let results = standings.results;
+    let metric_headings = Metric::ALL.iter().map(|metric| (metric.name(), metric.unit()));
+    let bound = |metric: &Metric| {
+        metric.bounds().map(|(low, high)| format!("{} from {low} to {high}", metric.name()))
+    };
+    let page = Page {
+        results,
+        findings: findings(standings),
+        summary: Summary::new(standings),
+        sections,
+        tapes: standings.all_tapes().map(|tape| tape_table(standings, tape)).collect(),
+        headings: metric_headings.chain(COST_COLUMNS.map(|(name, unit, _)| (name, unit))).collect(),
+        unranked: results
+            .runs
+            .iter()
+            .filter_map(|run| Some((varied(run), run, run.unranked.as_deref()?)))
+            .collect(),
+        glossary: Metric::ALL.iter().map(|metric| (metric.name(), meaning(*metric), metric.unit())).collect(),
+        bounds: listed(&Metric::ALL.iter().filter_map(bound).collect::<Vec<_>>()),
+    };
+    page.render().map_err(Failure::other)
+}
+
+fn tape_table<'a>(standings: &Standings<'a>, tape: usize) -> TapeTable<'a> {
+    let facts = &standings.results.tapes[tape];
+    let cells = |run: &Run| {
+        let quality = |metric: &Metric| match (run.metrics.get(*metric), metric.floor()) {
+            (Some(share), None) => format!("{:.3}", (share * 1e3).round() / 1e3 + 0.0),
+            (value, floor) => floored(value, floor),
+        };
+        Metric::ALL.iter().map(quality).chain(COST_COLUMNS.iter().map(|(.., cell)| cell(run))).collect()
+    };
+    let runs = standings.all_contenders().filter_map(|who| standings.run(who, tape, Condition::Baseline));
+    let rows: Vec<(&Run, Vec<String>)> = runs.map(|run| (run, cells(run))).collect();
+    let setting = |key: &str| {
+        let mut values: Vec<String> =
+            rows.iter().map(|(run, _)| figure(run.settings[key].to_string().parse().ok())).collect();
+        values.dedup();
+        values.join(", ")
+    };
+    let about = format!(
+        "{} s, {} units long, {}; ribbon width {}, lifetime {} s",
+        figure(facts.duration_s),
+        figure(facts.path_length),
+        if facts.planar { "2D" } else { "3D" },
+        setting("width"),
+        setting("lifetime"),
+    );
+    TapeTable { facts, about, rows }
+}
+
+fn varied(run: &Run) -> String {
+    match run.sweep {
+        Sweep::Segments => format!("{} segments", run.segments),
+        Sweep::Mapping => format!("{} mapping", run.mapping),
+        Sweep::Fps => format!("{} fps", run.fps),
+        Sweep::Pacing => format!("{} frames", run.pacing),
+        _ => "baseline".to_owned(),
+    }
+}
+
+fn meaning(metric: Metric) -> &'static str {
+    match metric {
+        Metric::Flicker => "Jitter of the mesh's UV against the ideal UV, at the probes.",
+        Metric::UvError => "RMS distance of the mesh's u from the ideal u.",
+        Metric::Swim => "Jitter of the way from a probe to the mesh's centreline.",
+        Metric::PathError => "RMS distance from the true path to the centreline.",
+        Metric::HeadGap => "The largest gap between a moving emitter and the trail's head.",
+        Metric::TailPop => "Jitter of the tail against the ideal tail.",
+        Metric::LengthError => "How much too long the trail is, on average. Below 0 it is too short.",
+        Metric::WidthError => "How much too wide the ribbon looks, on average.",
+        Metric::Coverage => "The share of probes with mesh within one width.",
+        Metric::Roughness => "RMS turn of the centreline over a quarter of a width.",
+        Metric::Skew => "How far a straight line in the texture bends at a quad's diagonal.",
+        Metric::Folds => "The share of triangles that are mirrored or not finite.",
+        _ => "",
+    }
+}

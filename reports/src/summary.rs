@@ -1,0 +1,102 @@
+//! The short table that the terminal and the report share.
+
+use std::io::{self, Write};
+
+use comfy_table::{CellAlignment, Table, presets};
+use trailbench_harness::Metric;
+
+use crate::standings::{Condition, Quantity, Standings};
+use crate::words::{floored, listed, printable};
+
+const COLUMNS: [(&str, Quantity); 6] = [
+    ("flicker", Quantity::Quality(Metric::Flicker)),
+    ("path error", Quantity::Quality(Metric::PathError)),
+    ("swim", Quantity::Quality(Metric::Swim)),
+    ("tail pop", Quantity::Quality(Metric::TailPop)),
+    ("time", Quantity::TotalTime),
+    ("drawn", Quantity::Vertices),
+];
+
+pub(crate) struct Summary {
+    /// A name and a unit for each column.
+    pub headings: Vec<(&'static str, &'static str)>,
+    pub rows: Vec<Row>,
+    /// What the figures are means of.
+    pub caption: String,
+}
+
+pub(crate) struct Row {
+    pub label: String,
+    pub cells: Vec<Cell>,
+}
+
+pub(crate) struct Cell {
+    pub text: String,
+    pub leads: bool,
+}
+
+impl Summary {
+    pub(crate) fn new(standings: &Standings) -> Self {
+        let field = &standings.field;
+        let leaders = COLUMNS.map(|(_, of)| standings.leaders(field, Condition::Baseline, of));
+        let row = |who: usize| {
+            let cell = |((_, of), leaders): (&(&str, Quantity), &Vec<usize>)| {
+                let mean = standings.mean(who, &field.tapes, Condition::Baseline, *of).map(|mean| mean.value);
+                let is_contest = field.contenders.len() > 1 && *of != Quantity::Vertices;
+                Cell { text: floored(mean, of.floor()), leads: is_contest && leaders.contains(&who) }
+            };
+            let remark = if field.contenders.contains(&who) { "" } else { " [not ranked]" };
+            Row {
+                label: printable(standings.label(who)) + remark,
+                cells: COLUMNS.iter().zip(&leaders).map(cell).collect(),
+            }
+        };
+        Self {
+            headings: COLUMNS.iter().map(|(name, of)| (*name, of.unit())).collect(),
+            rows: standings.all_contenders().map(row).collect(),
+            caption: printable(&format!("{}, {}.", tapes_behind_means(standings), conditions(standings))),
+        }
+    }
+}
+
+fn tapes_behind_means(standings: &Standings) -> String {
+    let left_out = standings.all_tapes().filter(|tape| !standings.field.tapes.contains(tape));
+    let left_out: Vec<&str> = left_out.map(|tape| standings.tape_name(tape)).collect();
+    let without =
+        if left_out.is_empty() { String::new() } else { format!(" (without {})", listed(&left_out)) };
+    match standings.field.tapes[..] {
+        [only] => format!("On {}{without}", standings.tape_name(only)),
+        ref tapes => format!("Geometric means over {} tapes{without}", tapes.len()),
+    }
+}
+
+fn conditions(standings: &Standings) -> String {
+    let first = standings.contenders[0];
+    let shared = |key: &str| {
+        let is_shared = standings.contenders.iter().all(|run| run.settings[key] == first.settings[key]);
+        is_shared.then(|| first.settings[key].to_string())
+    };
+    let segments =
+        shared("segments").map_or("each with its own budget".to_owned(), |count| format!("{count} segments"));
+    let mapping =
+        shared("mapping").map_or("each with its own mapping".to_owned(), |name| format!("{name} mapping"));
+    format!("at {} fps, {segments}, {mapping}", first.fps)
+}
+
+pub(crate) fn print(standings: &Standings, out: &mut impl Write) -> io::Result<()> {
+    let summary = Summary::new(standings);
+    let mut table = Table::new();
+    let headings = summary.headings.iter().map(|(name, unit)| format!("{name}\n{unit}"));
+    table.load_style(presets::NOTHING).set_header(std::iter::once(String::new()).chain(headings));
+    for row in summary.rows {
+        let cells =
+            row.cells.into_iter().map(|cell| if cell.leads { format!("*{}", cell.text) } else { cell.text });
+        table.add_row(std::iter::once(row.label).chain(cells));
+    }
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((if index == 0 { 0 } else { 2 }, 0));
+        column.set_cell_alignment(if index == 0 { CellAlignment::Left } else { CellAlignment::Right });
+    }
+    writeln!(out, "{}\n\n{}\nLower is better; * leads or ties.", table.trim_fmt(), summary.caption)?;
+    crate::findings::unranked(standings).map_or(Ok(()), |text| writeln!(out, "{}", printable(&text)))
+}
