@@ -75,6 +75,9 @@ pub struct Tape {
     /// The middle of the bounding box, in the file's coordinates.
     pub(crate) origin: DVec3,
     extent: DVec3,
+    /// The first and last position, as the file gives them.
+    ends: [DVec3; 2],
+
     knots: Vec<Knot>,
     carries: Vec<Carry>,
 }
@@ -191,7 +194,16 @@ impl Tape {
         }
         let (name, origin, start_time) =
             (name.to_owned(), first.position + centre, reading.epoch + first.time);
-        Ok(Self { name, reading, start_time, origin, extent: high - low, knots, carries })
+        Ok(Self {
+            name,
+            reading,
+            start_time,
+            origin,
+            extent: high - low,
+            ends: [first.position, last.position],
+            knots,
+            carries,
+        })
     }
 
     /// The tape's size, and how it was read.
@@ -200,14 +212,14 @@ impl Tape {
         for name in self.knots.iter().flat_map(|knot| knot.events.names()) {
             *events.entry(name).or_default() += 1;
         }
-        let position_at = |time: f64| (self.at(time).position() + self.origin).into();
+
         TapeFacts {
             name: self.name.clone(),
             samples: self.knots.len(),
             duration_s: self.duration(),
             path_length: self.last().travelled,
-            first_position: position_at(0.0),
-            last_position: position_at(self.duration()),
+            first_position: self.ends[0].into(),
+            last_position: self.ends[1].into(),
             planar: self.is_planar(),
             default_width: self.default_width(),
             events,

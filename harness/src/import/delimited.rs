@@ -1,14 +1,14 @@
 //! Tapes from tables of text, whatever separates their cells.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::StringRecord;
 use glam::DVec3;
 
 use super::columns::{Columns, Header, bare_unit};
-use super::layout::{Layout, is_comment};
+use super::layout::Layout;
 use super::number::{DecimalMark, is_missing};
+use super::table::{Table, cell};
 use super::{TapeSource, TimeUnit};
 use crate::error::{check_format, quoted};
 use crate::event::Events;
@@ -18,8 +18,23 @@ use crate::{Error, limits};
 const FORMAT: &str = "trailbench-tape";
 const VERSION: u32 = 1;
 
+#[derive(Default)]
+struct Track {
+    rows: Vec<Row>,
+    /// Rows with no position.
+    missing: usize,
+}
+
 pub(super) fn read(text: &str, options: &TapeSource) -> Result<(Vec<Row>, Reading), Error> {
     check_version(text)?;
+    let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(9).collect();
+    for (signature, format) in [("{", "JSON"), ("[{", "JSON"), ("[[", "JSON"), ("HIERARCHY", "BVH")] {
+        if opening.starts_with(signature) {
+            return Err(Error::new(format!(
+                "this is {format}; a tape must be a table, such as CSV with `time,x,y,z`"
+            )));
+        }
+    }
     if let Some(clip) = &options.clip {
         return Err(Error::new(format!("a table has no clips, so --clip {} cannot apply", quoted(clip))));
     }
@@ -31,8 +46,8 @@ pub(super) fn read(text: &str, options: &TapeSource) -> Result<(Vec<Row>, Readin
     let mark = table.decimal_mark()?;
     let mut parser = RowParser { header: &layout.header, columns: &layout.columns, mark, epoch: None };
     let mut stated_unit = layout.columns.time.and_then(|time| layout.header.unit(time)).map(str::to_owned);
-    let mut tracks: BTreeMap<String, Vec<Row>> = BTreeMap::new();
-    let (mut rows_seen, mut missing) = (0, 0);
+    let mut tracks: BTreeMap<String, Track> = BTreeMap::new();
+    let mut rows_seen = 0;
 
     table.for_each_record(|record| {
         if rows_seen == 0 && parser.is_units_row(record) {
@@ -48,9 +63,9 @@ pub(super) fn read(text: &str, options: &TapeSource) -> Result<(Vec<Row>, Readin
             )));
         }
         let track = layout.columns.track.map_or("", |track| cell(record, track));
-        let rows = tracks.entry(track.to_owned()).or_default();
-        let Some(row) = parser.parse(record, rows.len() + missing)? else {
-            missing += 1;
+        let Track { rows, missing } = tracks.entry(track.to_owned()).or_default();
+        let Some(row) = parser.parse(record, rows.len() + *missing)? else {
+            *missing += 1;
             return Ok(());
         };
         if rows.last().is_some_and(|before| row.time < before.time) {
@@ -62,7 +77,7 @@ pub(super) fn read(text: &str, options: &TapeSource) -> Result<(Vec<Row>, Readin
     })?;
 
     let mut reading = layout.describe();
-    let mut rows = choose_track(tracks, options.track.as_deref(), &mut reading)?;
+    let Track { mut rows, missing } = choose_track(tracks, options.track.as_deref(), &mut reading)?;
     let (unit, per_second) =
         time_scale(options, stated_unit.as_deref()).map_err(|e| e.on_line(layout.header_line))?;
     rows.iter_mut().for_each(|row| row.time /= per_second);
@@ -108,10 +123,10 @@ fn time_scale(options: &TapeSource, stated: Option<&str>) -> Result<(String, f64
 
 /// The track that was asked for, or else the one that moves most.
 fn choose_track(
-    mut tracks: BTreeMap<String, Vec<Row>>,
+    mut tracks: BTreeMap<String, Track>,
     wanted: Option<&str>,
     reading: &mut Reading,
-) -> Result<Vec<Row>, Error> {
+) -> Result<Track, Error> {
     let travel =
         |rows: &[Row]| -> f64 { rows.windows(2).map(|two| two[0].position.distance(two[1].position)).sum() };
     let name = match wanted {
@@ -121,7 +136,7 @@ fn choose_track(
             return Err(trailbench_algorithms::Error::unknown("track", name, names).into());
         }
         None => {
-            let travels = tracks.iter().map(|(name, rows)| (name, travel(rows)));
+            let travels = tracks.iter().map(|(name, track)| (name, travel(&track.rows)));
             travels.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(name, _)| name.clone()).unwrap_or_default()
         }
     };
@@ -131,91 +146,11 @@ fn choose_track(
             .warnings
             .push(format!("of {count} tracks, {name} moves most and is used; choose with --track"));
     }
-    let rows = tracks.remove(&name).unwrap_or_default();
+    let track = tracks.remove(&name).unwrap_or_default();
     if !name.is_empty() {
         reading.choices.insert("track", name);
     }
-    Ok(rows)
-}
-
-fn cell(record: &StringRecord, column: usize) -> &str {
-    record.get(column).unwrap_or_default().trim().trim_matches('"')
-}
-
-/// The lines below the header.
-struct Table<'a> {
-    body: Cow<'a, str>,
-    layout: &'a Layout,
-}
-
-impl<'a> Table<'a> {
-    fn new(text: &'a str, layout: &'a Layout) -> Self {
-        Self { body: layout.delimiter.prepare(&text[layout.body_offset..]), layout }
-    }
-
-    /// Visits each row that holds something, and puts its line on any error.
-    fn for_each_record(
-        &self,
-        mut visit: impl FnMut(&StringRecord) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut builder = ReaderBuilder::new();
-        builder.has_headers(false).flexible(true).delimiter(self.layout.delimiter.byte()).comment(Some(b'#'));
-        let mut reader = builder.from_reader(self.body.as_bytes());
-        let mut record = StringRecord::new();
-        let header = &self.layout.header.cells;
-        while reader.read_record(&mut record).map_err(|error| Error::new(error.to_string()))? {
-            let mut cells = (0..record.len()).map(|column| cell(&record, column));
-            let repeats_header = cells.clone().eq(header.iter().map(String::as_str));
-            if repeats_header || is_comment(cell(&record, 0)) || cells.all(str::is_empty) {
-                continue;
-            }
-            let outcome = if (header.len()..record.len()).any(|column| !cell(&record, column).is_empty()) {
-                let (found, expected) = (record.len(), header.len());
-                let hint = "decimal commas need quotes, or semicolons between cells";
-                Err(Error::new(format!("the row has {found} cells where the header has {expected}; {hint}")))
-            } else {
-                visit(&record)
-            };
-            outcome.map_err(|error| error.on_line(self.line_of(&record)))?;
-        }
-        Ok(())
-    }
-
-    fn line_of(&self, record: &StringRecord) -> usize {
-        // A record's position is where the one before it ended, ahead of blank lines and comments.
-        let offset = record.position().map_or(0, |position| position.byte() as usize);
-        let rest = self.body.get(offset..).unwrap_or_default();
-        let skipped = rest.lines().take_while(|line| line.is_empty() || line.starts_with('#')).count();
-        self.layout.body_line + super::text::line_at(&self.body, offset) - 1 + skipped
-    }
-
-    /// Decided for the whole file, since `1,234` alone could be either.
-    fn decimal_mark(&self) -> Result<DecimalMark, Error> {
-        let semicolons = self.layout.delimiter.byte() == b';';
-        if !self.body.contains(if self.layout.delimiter.byte() == b',' { '"' } else { ',' }) {
-            return Ok(DecimalMark::Point);
-        }
-        let mut shown: Option<DecimalMark> = None;
-        let mut doubt: Option<Error> = None;
-        self.for_each_record(|record| {
-            for text in self.layout.columns.numeric().map(|column| cell(record, column)) {
-                shown = shown.or_else(|| DecimalMark::shown_by(text));
-                if doubt.is_none() && text.contains(',') && DecimalMark::Comma.parse(text).is_some() {
-                    let cause =
-                        "could have a decimal comma or a thousands separator; save the file without either";
-                    doubt =
-                        Some(Error::new(format!("{} {cause}", quoted(text))).on_line(self.line_of(record)));
-                }
-            }
-            Ok(())
-        })?;
-        match (shown, doubt) {
-            (Some(mark), _) => Ok(mark),
-            (None, Some(_)) if semicolons => Ok(DecimalMark::Comma),
-            (None, Some(doubt)) => Err(doubt),
-            (None, None) => Ok(DecimalMark::Point),
-        }
-    }
+    Ok(track)
 }
 
 struct RowParser<'a> {
@@ -239,6 +174,14 @@ impl RowParser<'_> {
             Some(text) if !is_missing(text) => Events::parse(text)?,
             _ => Events::NONE,
         };
+        let Some(position) = self.vector(record, &self.columns.position)? else {
+            let lost_event = events != Events::NONE;
+            return if lost_event {
+                Err(Error::new("a row with an event needs a position"))
+            } else {
+                Ok(None)
+            };
+        };
         let time = match self.columns.time {
             Some(column) => {
                 let split = self.mark.parse_split(cell(record, column));
@@ -247,16 +190,7 @@ impl RowParser<'_> {
             }
             None => row_number as f64,
         };
-        match self.vector(record, &self.columns.position)? {
-            Some(position) => Ok(Some(Row {
-                time,
-                position,
-                velocity: self.vector(record, &self.columns.velocity)?,
-                events,
-            })),
-            None if events == Events::NONE => Ok(None),
-            None => Err(Error::new("a row with an event needs a position")),
-        }
+        Ok(Some(Row { time, position, velocity: self.vector(record, &self.columns.velocity)?, events }))
     }
 
     /// `None` where every cell is missing.

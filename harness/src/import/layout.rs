@@ -139,8 +139,11 @@ impl Layout {
     }
 }
 
-pub(super) fn is_comment(text: &str) -> bool {
-    text.starts_with('#') || text.starts_with("//")
+/// A row that starts with a spreadsheet's error, such as `#DIV/0!`, is damaged and no comment.
+pub(super) fn is_comment(line: &str) -> bool {
+    let Some(rest) = line.strip_prefix('#') else { return line.starts_with("//") };
+    let after_word = rest.trim_start_matches(|c: char| c.is_ascii_uppercase() || matches!(c, '/' | '0'));
+    !(rest.starts_with("N/A") || (after_word.len() < rest.len() && after_word.starts_with(['!', '?'])))
 }
 
 /// Whether the cells are a row of samples: at least two numbers, and more numbers than words.

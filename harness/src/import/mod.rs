@@ -4,6 +4,7 @@ mod columns;
 mod delimited;
 mod layout;
 mod number;
+mod table;
 pub(crate) mod text;
 
 use std::path::Path;

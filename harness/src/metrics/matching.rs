@@ -21,6 +21,8 @@ const OPPOSITE_COST: f32 = 0.5;
 const DOUBLED_BACK: f64 = -0.5;
 /// How far along the centreline, past the nearest point so far, a nearer one is looked for.
 const FOOT_SEARCH: f64 = 0.5;
+/// Two triangles are equally near on their shared edge; rounding must not choose between them.
+const TIE: f64 = 1e-12;
 /// Links shorter than this are too short to have a trustworthy direction.
 const SHORT_LINK: f64 = 0.01;
 
@@ -134,7 +136,7 @@ impl Foot {
         let mut best = on(aligned);
         for tailward in [true, false] {
             for (cost, foot) in connected(links, aligned, tailward).map(on) {
-                if cost < best.0 {
+                if cost < best.0 - TIE {
                     best = (cost, foot);
                 } else if (foot.distance_from_head - best.1.distance_from_head).abs() > FOOT_SEARCH {
                     break;
@@ -167,7 +169,7 @@ impl Foot {
         while ring != [None, None] {
             for face in ring.into_iter().flatten().flat_map(|link| surface.faces_of(link)) {
                 let hit = face.nearest(&surface.points, probe);
-                if best.is_none_or(|best| hit.distance_squared < best.distance_squared) {
+                if best.is_none_or(|best| hit.distance_squared < best.distance_squared - TIE) {
                     if hit.is_inside {
                         return Some(hit);
                     }

@@ -87,10 +87,11 @@ impl<'a> Scorer<'a> {
         self.measure_probes(time);
         self.measure_head(&now);
         self.measure_tail(time);
+        let length = shape::trace_centreline(&self.surface, &mut self.legs, &mut self.sums.roughness);
         if !self.trail.is_stub() {
-            self.sums.length_error.add(self.surface.length() / self.trail.length() - 1.0);
+            self.sums.length_error.add(length / self.trail.length() - 1.0);
         }
-        shape::add_roughness(&self.surface, &mut self.legs, &mut self.sums.roughness);
+
         shape::add_skew(&self.surface, &mut self.sums.skew);
         shape::add_folds(&self.surface, &mut self.sums.folds);
         self.previous = Some(now);

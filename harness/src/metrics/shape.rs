@@ -1,4 +1,4 @@
-//! The metrics that need only one frame's mesh: roughness, skew and folds.
+//! The metrics that need only one frame's mesh: length, roughness, skew and folds.
 
 use glam::{DVec2, DVec3};
 
@@ -19,10 +19,13 @@ pub(super) struct Leg {
     ends_at: f64,
 }
 
-/// Adds the squared turn over [`ROUGHNESS_SPAN`], in degrees, for every point of the centreline.
+/// Adds the squared turn over [`ROUGHNESS_SPAN`], in degrees, for every point of the centreline,
+/// and returns the centreline's length.
 ///
-/// Kinks at the quads' diagonals are left out: `skew` and `folds` measure those.
-pub(super) fn add_roughness(surface: &Surface, legs: &mut Vec<Leg>, squares: &mut Mean) {
+/// Kinks at the quads' diagonals are left out of both: `skew` and `folds` measure those. Where
+/// quads fold they are long spurs, which would make a trail of the right length seem too long.
+pub(super) fn trace_centreline(surface: &Surface, legs: &mut Vec<Leg>, squares: &mut Mean) -> f64 {
+    let mut total_length = 0.0;
     for strand in &surface.strands {
         let cuts = &surface.cuts[strand.clone()];
         let (mut from, mut length) = (cuts[0].ends[0].position, 0.0);
@@ -47,7 +50,9 @@ pub(super) fn add_roughness(surface: &Surface, legs: &mut Vec<Leg>, squares: &mu
             }
             if far_ends <= near_ends { far += 1 } else { near += 1 }
         }
+        total_length += length;
     }
+    total_length
 }
 
 /// Of the edges that triangles share, a diagonal is the one along which `u` changes.

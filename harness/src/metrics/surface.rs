@@ -86,10 +86,6 @@ impl Surface {
         self.lay_links();
     }
 
-    pub(super) fn length(&self) -> f64 {
-        self.links.last().map_or(0.0, |link| link.distance_from_head + link.length)
-    }
-
     pub(super) fn faces_of(&self, link: usize) -> impl Iterator<Item = &Face> {
         let pairs = &self.link_faces[self.first_face_of_link[link]..self.first_face_of_link[link + 1]];
         pairs.iter().map(|(_, face)| &self.faces[*face])

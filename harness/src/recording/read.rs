@@ -20,7 +20,7 @@ use crate::{Error, Metrics, Tape, limits};
 #[derive(Deserialize)]
 struct Signature {
     format: Option<String>,
-    version: Option<u32>,
+    version: Option<Whole>,
 }
 
 #[derive(Deserialize)]
@@ -45,7 +45,23 @@ struct Geometry {
     positions: Vec<[Option<f64>; 3]>,
     uvs: Vec<[Option<f64>; 2]>,
     q: Option<Vec<Option<f64>>>,
-    indices: Vec<u32>,
+    indices: Vec<Whole>,
+}
+
+/// Some engines' JSON has only one kind of number, and writes 3 as `3.0`.
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+struct Whole(u32);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let is_whole = f64::from(number as u32) == number;
+        is_whole
+            .then_some(Self(number as u32))
+            .ok_or_else(|| format!("{number} is not a whole number from 0 up"))
+    }
 }
 
 /// Measures the recording in this file. Without a `tape`, its own emitter positions are the tape.
@@ -93,26 +109,30 @@ fn score(text: &str, given_tape: Option<&Tape>) -> Result<Metrics, Error> {
 
 fn parse<T: DeserializeOwned>(line: &str) -> Result<T, Error> {
     serde_json::from_str(line).map_err(|error| {
-        let message = error.to_string();
+        let message = error.to_string().replace("expected f64", "expected a finite number");
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        let hint = if error.is_eof() { "; each line must hold one whole JSON object" } else { "" };
-        Error::new(format!(
-            "{} at column {}{hint}",
-            cause.chars().take(200).collect::<String>(),
-            error.column()
-        ))
+        let cause: String = cause.chars().take(200).collect();
+        let before = line.get(..error.column()).unwrap_or_default();
+        let key = before.rsplit_once("\":").and_then(|(ahead, _)| ahead.rsplit('"').next());
+        Error::new(match key.filter(|_| !cause.starts_with("missing")) {
+            _ if !error.is_data() => {
+                format!("{cause} at column {}; each line must hold one whole JSON object", error.column())
+            }
+            Some(key) => format!("in {}: {cause}", quoted(key)),
+            None => cause,
+        })
     })
 }
 
 fn read_header(line: &str) -> Result<Ideal, Error> {
-    let Signature { format: Some(format), version: Some(version) } = parse(line)? else {
+    let Signature { format: Some(format), version: Some(Whole(version)) } = parse(line)? else {
         return Err(Error::new(format!(
             "a recording starts with {{\"format\":\"{FORMAT}\",\"version\":{VERSION},…}}"
         )));
     };
     check_format(&format, FORMAT, version, VERSION)?;
     let header: Header = parse(line)?;
-    let mapping = Mapping::from_name(&header.mapping).ok_or_else(|| {
+    let mapping = Mapping::from_name(header.mapping.trim()).ok_or_else(|| {
         Error::new(format!(
             "`mapping` must be one of stretch, age, tile, world, not {}",
             quoted(&header.mapping)
@@ -153,6 +173,7 @@ fn read_motion(line: &str, before: Option<&Row>) -> Result<Row, Error> {
 
 fn read_geometry(line: &str, origin: DVec3) -> Result<Triangles, Error> {
     let Geometry { positions, uvs, q, indices } = parse(line)?;
+    let indices: Vec<u32> = indices.into_iter().map(|Whole(index)| index).collect();
     let (vertices, q) = (positions.len(), q.unwrap_or_default());
     let fault = if uvs.len() != vertices {
         format!("there are {vertices} `positions` but {} `uvs`", uvs.len())

@@ -132,6 +132,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn study(&self, folder: &Path) -> Result<Study, Error> {
+        if self.text.trim().is_empty() {
+            return Err(Error::new("the study is empty"));
+        }
         let Signature { format, version } =
             toml::from_str(self.text).map_err(|error| self.toml_error(&error))?;
         check_format(format.as_deref().unwrap_or(FORMAT), FORMAT, VERSION, VERSION)
@@ -169,7 +172,7 @@ impl Reader<'_> {
         index: &str,
         earlier: &[Contender],
     ) -> Result<Contender, Error> {
-        let algorithm = self.registry.algorithm(&entry.algorithm).map_err(self.at(&[
+        let algorithm = self.registry.algorithm(entry.algorithm.trim()).map_err(self.at(&[
             "contenders",
             index,
             "algorithm",
@@ -180,7 +183,7 @@ impl Reader<'_> {
         let changes: Vec<String> =
             contender.settings.chosen().map(|(key, value)| format!("{key}={value}")).collect();
         let is_taken = |label: &str| earlier.iter().any(|other| other.label == label);
-        contender.label = match entry.label {
+        contender.label = match entry.label.filter(|label| !label.trim().is_empty()) {
             Some(label) => label,
             None if is_taken(&contender.label) && !changes.is_empty() => {
                 format!("{} ({})", contender.label, changes.join(", "))

@@ -226,3 +226,15 @@ fn a_mesh_that_stays_where_it_was_laid_is_still_even_at_sharp_corners() {
         assert_answer(&metrics, Swim, 0.0);
     }
 }
+
+#[test]
+fn quads_that_fold_do_not_make_a_trail_longer() {
+    let metrics = on_a_line(|frame| {
+        // Tilts each pair about its centre, by more than the length of a quad.
+        for (index, position) in frame.positions.iter_mut().enumerate() {
+            position.x += position.y * if (index / 2).is_multiple_of(2) { 2.0 } else { -2.0 };
+        }
+    });
+    assert_answer(&metrics, LengthError, 0.0);
+    assert_answer(&metrics, Folds, 0.5);
+}

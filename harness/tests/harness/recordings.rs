@@ -11,7 +11,9 @@ const VERSION_1: &str = include_str!("fixtures/recording-v1.jsonl");
 #[test]
 fn a_version_1_recording_opens_whole_however_it_was_saved() {
     let utf16: Vec<u8> = format!("\u{feff}{VERSION_1}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for contents in [VERSION_1.into(), VERSION_1.replace('\n', "\r\n\r\n").into(), utf16] {
+    let only_floats = VERSION_1.replace(":1,", ":1.0,").replace(",3]", ",3.0]");
+    for contents in [VERSION_1.into(), only_floats.into(), VERSION_1.replace('\n', "\r\n\r\n").into(), utf16]
+    {
         let metrics = score(contents, None).unwrap();
         assert_answer(&metrics, Metric::PathError, 0.25);
         assert_answer(&metrics, Metric::UvError, 0.0);
@@ -22,7 +24,9 @@ fn a_version_1_recording_opens_whole_however_it_was_saved() {
 
 #[test]
 fn bad_recordings_are_refused_with_line_and_cause() {
-    let cases: [(&str, &str, &[&str]); 9] = [
+    let cases: [(&str, &str, &[&str]); 11] = [
+        ("\"lifetime\":1.0", "\"lifetime\":NaN", &["line 1", "in `lifetime`", "a finite number"]),
+        ("2,1,3]", "2,1,2.5]", &["line 3", "in `indices`", "2.5 is not a whole number"]),
         ("\"version\":1", "\"version\":2", &["line 1", "version 2"]),
         ("\"age\"", "\"native\"", &["line 1", "stretch, age, tile, world"]),
         ("\"width\":2.0", "\"width\":0", &["line 1", "`width` must be"]),

@@ -76,7 +76,8 @@ fn flicker_over_time_shows_when_it_happens() {
 
 #[test]
 fn bad_studies_are_refused_with_line_and_cause() {
-    let cases: [(&str, &[&str]); 12] = [
+    let cases: [(&str, &[&str]); 13] = [
+        ("\n", &["empty"]),
         ("\nversion = 2\nnew_key = 1", &["line 2", "version 2"]),
         ("\nseeed = 1", &["line 2", "did you mean `seed`?"]),
         ("\nfps = 0", &["line 2", "from 1 to 2000"]),

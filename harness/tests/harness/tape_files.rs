@@ -91,7 +91,9 @@ fn what_is_skipped_or_chosen_is_reported() {
 
 #[test]
 fn bad_files_are_refused_with_line_and_cause() {
-    let cases: [(&str, &[&str]); 13] = [
+    let cases: [(&str, &[&str]); 15] = [
+        ("time,x,y\n0,0,0\n#DIV/0!,1,0\n2,2,0\n", &["line 3", "`#DIV/0!`"]),
+        ("HIERARCHY\nCHANNELS 3 Xposition Yposition Zposition\n", &["this is BVH"]),
         ("", &["no header"]),
         ("time,x,y\n0,0,0\n", &["two samples"]),
         ("time,x,y\n0,0,0\n\n# note\n1,abc,0\n", &["line 5", "`abc` in column `x` is not a number"]),
