@@ -16,9 +16,14 @@ pub(crate) struct Finding {
 pub(crate) fn findings(standings: &Standings) -> Vec<Finding> {
     let lead = |quantity: Quantity, praise: &str| lead(standings, quantity, praise);
     let quality = |metric: Metric, praise: &str| lead(Quantity::Quality(metric), praise);
+    let mut budgets = standings.points(Sweep::Segments);
+    if let [least, .., most] = budgets[..] {
+        budgets = vec![least, most];
+    }
     let found = [
         ("Texture", quality(Metric::Flicker, "the least flicker")),
-        ("Same mapping", same_mapping(standings)),
+        ("One mapping", least_flicker(standings, &standings.points(Sweep::Mapping))),
+        ("Other budgets", least_flicker(standings, &budgets)),
         ("Path", quality(Metric::PathError, "the least error against the true path")),
         ("Steadiness", quality(Metric::Swim, "the least swim of the ribbon itself")),
         ("Tail", quality(Metric::TailPop, "the least pop at the tail")),
@@ -48,8 +53,8 @@ fn lead(standings: &Standings, of: Quantity, praise: &str) -> Option<String> {
     let others: Vec<&(usize, Figure)> = ranking.iter().filter(|(who, _)| !leaders.contains(who)).collect();
     let (who, at) = (names(standings, &leaders), amount(best, of));
     let mut text = match (leaders.len(), others.len()) {
-        (1, 0) => return Some(format!("{who}, the only one ranked, has {}: {at}.", of.name())),
-        (count, 0) => return Some(format!("It is a tie between all {count} ranked contenders, at {at}.")),
+        (1, 0) => return Some(format!("{who}, the only one ranked, is at {at} for {}.", of.name())),
+        (count, 0) => return Some(format!("It is a tie between the {count} ranked contenders, at {at}.")),
         (1, _) => format!("{who} has {praise}: {at}."),
         _ => format!("{who} tie for {praise}: {at}."),
     };
@@ -79,32 +84,29 @@ fn lead(standings: &Standings, of: Quantity, praise: &str) -> Option<String> {
     Some(text)
 }
 
-/// Who flickers least when the mapping is not left to each algorithm.
-fn same_mapping(standings: &Standings) -> Option<String> {
+/// Who flickers least at each of these points of a sweep, each ranked in a field of its own.
+fn least_flicker(standings: &Standings, conditions: &[Condition]) -> Option<String> {
     let flicker = Quantity::Quality(Metric::Flicker);
-    let verdict = |condition: Condition| {
-        let Condition::Mapping(mapping) = condition else { return None };
+    let verdict = |&condition: &Condition| {
         let field = standings.field_under(condition);
         let Some(&(_, best)) = standings.ranking(&field, condition, flicker).first() else {
-            return Some(format!("under {mapping}, none is ranked"));
+            return format!("With {condition}, none is ranked.");
         };
         let leaders = standings.leaders(&field, condition, flicker);
         let who = match leaders.len() {
-            1 => names(standings, &leaders),
-            count if count == standings.contenders.len() => "a tie between all".to_owned(),
-            _ => format!("a tie between {}", names(standings, &leaders)),
+            1 => format!("{} flickers least", names(standings, &leaders)),
+            count if count == standings.contenders.len() => "all tie on flicker".to_owned(),
+            _ => format!("{} tie for the least flicker", names(standings, &leaders)),
         };
-        let tapes = if field.tapes == standings.field.tapes {
-            String::new()
-        } else {
-            format!(" on {} tapes", field.tapes.len())
+        let tapes = match field.tapes.len() {
+            _ if field.tapes == standings.field.tapes => String::new(),
+            count => format!(", on {count} of the tapes"),
         };
-        Some(format!("under {mapping}, {who} at {}{tapes}", amount(best, flicker)))
+        format!("With {condition}, {who} ({}{tapes}).", amount(best, flicker))
     };
-    let verdicts: Vec<String> = standings.points(Sweep::Mapping).into_iter().filter_map(verdict).collect();
-    let is_contest =
-        standings.contenders.len() > 1 && !standings.field.contenders.is_empty() && !verdicts.is_empty();
-    is_contest.then(|| format!("The least flicker when all use one mapping: {}.", verdicts.join("; ")))
+    let is_contest = standings.contenders.len() > 1 && !standings.field.contenders.is_empty();
+    (is_contest && !conditions.is_empty())
+        .then(|| conditions.iter().map(verdict).collect::<Vec<_>>().join(" "))
 }
 
 /// Whose trail changes its length with the frame rate.

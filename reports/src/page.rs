@@ -1,7 +1,7 @@
 //! `index.html`: the whole report in one file, with no script and nothing to fetch.
 
 use askama::Template;
-use trailbench_harness::{Metric, Results, Run, Sweep, TapeFacts};
+use trailbench_harness::{Metric, Results, Run, TapeFacts};
 
 use crate::charts::Section;
 use crate::failure::Failure;
@@ -24,7 +24,7 @@ struct Page<'a> {
     /// A name and a unit for each column of the tapes' tables.
     headings: Vec<(&'static str, &'static str)>,
     /// What a sweep varied, and the runs that this put out of bounds.
-    unranked: Vec<(String, &'a Run, &'a str)>,
+    unranked: Vec<(Condition, &'a Run, &'a str)>,
     /// A name, a meaning and a unit.
     glossary: Vec<(&'static str, &'static str, &'static str)>,
     bounds: String,
@@ -67,7 +67,7 @@ pub(crate) fn render(standings: &Standings, sections: &[Section]) -> Result<Stri
         unranked: results
             .runs
             .iter()
-            .filter_map(|run| Some((varied(run), run, run.unranked.as_deref()?)))
+            .filter_map(|run| Some((Condition::of(run, run.sweep), run, run.unranked.as_deref()?)))
             .collect(),
         glossary: Metric::ALL.iter().map(|metric| (metric.name(), meaning(*metric), metric.unit())).collect(),
         bounds: listed(&Metric::ALL.iter().filter_map(bound).collect::<Vec<_>>()),
@@ -101,16 +101,6 @@ fn tape_table<'a>(standings: &Standings<'a>, tape: usize) -> TapeTable<'a> {
         setting("lifetime"),
     );
     TapeTable { facts, about, rows }
-}
-
-fn varied(run: &Run) -> String {
-    match run.sweep {
-        Sweep::Segments => format!("{} segments", run.segments),
-        Sweep::Mapping => format!("{} mapping", run.mapping),
-        Sweep::Fps => format!("{} fps", run.fps),
-        Sweep::Pacing => format!("{} frames", run.pacing),
-        _ => "baseline".to_owned(),
-    }
 }
 
 fn meaning(metric: Metric) -> &'static str {

@@ -1,6 +1,7 @@
 //! From runs to means over tapes, and who may be ranked by them.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use trailbench_harness::{Metric, Pacing, Results, Run, Sweep, Timing};
 
@@ -16,7 +17,7 @@ pub(crate) enum Condition {
 
 impl Condition {
     /// Where `run` stands in this sweep.
-    fn of(run: &Run, sweep: Sweep) -> Self {
+    pub(crate) fn of(run: &Run, sweep: Sweep) -> Self {
         match sweep {
             Sweep::Segments => Self::Segments(run.segments),
             Sweep::Mapping => Self::Mapping(run.mapping),
@@ -33,6 +34,18 @@ impl Condition {
             Self::Mapping(_) => Sweep::Mapping,
             Self::Fps(_) => Sweep::Fps,
             Self::Pacing(_) => Sweep::Pacing,
+        }
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Baseline => f.write_str("baseline"),
+            Self::Segments(count) => write!(f, "{count} segments"),
+            Self::Mapping(name) => write!(f, "{name} mapping"),
+            Self::Fps(fps) => write!(f, "{fps} fps"),
+            Self::Pacing(pacing) => write!(f, "{pacing} frames"),
         }
     }
 }

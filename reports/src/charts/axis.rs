@@ -30,8 +30,15 @@ impl Axis {
             powers.flat_map(|power| steps.iter().map(move |step| step * 10f64.powi(power))).collect();
         let first = round.iter().rposition(|tick| *tick <= least * (1.0 + 1e-9)).unwrap_or(0);
         let last = round.iter().position(|tick| *tick >= most * (1.0 - 1e-9)).unwrap_or(first).max(first + 1);
-        let ticks = round[first..=last].iter().copied().step_by(1 + (last - first) / 8).collect();
-        Self::padded(true, floor, ticks, (round[first].ln(), round[last].ln()))
+        // An axis that ran on to the next decade could be half empty.
+        let top = if last - first > 2 { round[last].min(2.0 * most) } else { round[last] };
+        let ticks = round[first..=last].iter().copied().filter(|tick| *tick <= top);
+        Self::padded(
+            true,
+            floor,
+            ticks.step_by(1 + (last - first) / 8).collect(),
+            (round[first].ln(), top.ln()),
+        )
     }
 
     /// A logarithmic axis with ticks at just these values, which must rise.
@@ -61,6 +68,10 @@ impl Axis {
     /// Whether the axis has a place for this value; a logarithmic one with no floor has none for 0.
     pub(super) fn holds(&self, value: f64) -> bool {
         !self.is_log || self.floor.is_some() || value > 0.0
+    }
+
+    pub(super) fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
+        self.ticks.iter().map(|tick| (*tick, self.label(*tick)))
     }
 
     fn label(&self, tick: f64) -> String {
@@ -106,7 +117,7 @@ mod tests {
     use super::*;
 
     fn labels(axis: &Axis) -> Vec<String> {
-        axis.ticks.iter().map(|tick| axis.label(*tick)).collect()
+        axis.ticks().map(|(_, label)| label).collect()
     }
 
     #[test]

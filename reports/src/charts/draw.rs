@@ -69,7 +69,7 @@ impl Frame {
 
     pub(super) fn stems(&self, stems: &Stems) -> Result<Chart, Failure> {
         let marks: Vec<Option<Mark>> = stems.groups.iter().flat_map(|(_, marks)| marks.clone()).collect();
-        let height = stems.groups.len() as i32 * self.group_height() + X_LABELS;
+        let height = TEXT_ROW + stems.groups.len() as i32 * self.group_height() + X_LABELS;
         self.draw(height, &hollow_note(&marks), |canvas, plot| draw_stems(canvas, plot, self, stems))
     }
 
@@ -90,7 +90,7 @@ impl Frame {
         let has_long_label = self.legend.iter().any(|(label, _)| label.chars().count() > 22);
         let columns = if has_long_label { 1 } else { 2 };
         let legend_rows = self.legend.len().div_ceil(columns) as i32;
-        let legend_top = HEADER + plot_height + 14;
+        let legend_top = HEADER + plot_height + 20;
         let height = legend_top + (legend_rows + notes.len() as i32) * TEXT_ROW;
         let mut svg = String::new();
         let draw = |canvas: Canvas| -> Drawn {
@@ -121,10 +121,7 @@ impl Frame {
 
 fn hollow_note(marks: &[Option<Mark>]) -> Vec<&'static str> {
     let has_hollow = marks.iter().flatten().any(|mark| !mark.is_ranked);
-    has_hollow
-        .then_some("Hollow markers hold a run that is out of bounds, and not ranked.")
-        .into_iter()
-        .collect()
+    has_hollow.then_some("Hollow: out of bounds on a tape, and so not ranked.").into_iter().collect()
 }
 
 fn style(size: f64, colour: RGBColor) -> TextStyle<'static> {
@@ -200,8 +197,14 @@ fn draw_lines(canvas: &Canvas, plot: &Canvas, frame: &Frame, lines: &Lines) -> D
 fn draw_stems(canvas: &Canvas, plot: &Canvas, frame: &Frame, stems: &Stems) -> Drawn {
     let pixel = draw_axes(plot, &stems.x, None)?;
     let left = pixel(0.0, 0.0).0;
+    // The scale is repeated on top, since a chart of many tapes is taller than a screen.
+    canvas.draw(&Rectangle::new([(0, HEADER), (WIDTH, HEADER + TEXT_ROW)], WHITE.filled()))?;
+    for (tick, label) in stems.x.0.ticks() {
+        let centred = style(15.0, FAINT_INK).pos(Pos::new(HPos::Center, VPos::Center));
+        canvas.draw_text(&label, &centred, (pixel(tick, 0.0).0, HEADER + TEXT_ROW / 2))?;
+    }
     for (group, (heading, marks)) in (0..).zip(&stems.groups) {
-        let top = HEADER + group * frame.group_height();
+        let top = HEADER + TEXT_ROW + group * frame.group_height();
         canvas.draw(&Rectangle::new(
             [(8, top), (WIDTH - 12, top + TEXT_ROW - 2)],
             RGBColor(241, 243, 245).filled(),

@@ -52,7 +52,7 @@ impl Look {
 
     /// Draws the marker: hollow for what is not ranked, and smaller for a variant.
     pub(super) fn marker(self, canvas: &super::Canvas, (x, y): (i32, i32), is_ranked: bool) -> super::Drawn {
-        let radius = if self.variant == 0 { 5.0 } else { 3.6 };
+        let radius = if self.variant == 0 { 5.4 } else { 3.9 };
         let scaled = |tenths: i32| (f64::from(tenths) * radius / 10.0).round() as i32;
         let corners = MARKERS[self.algorithm % MARKERS.len()].iter();
         let mut outline: Vec<(i32, i32)> =

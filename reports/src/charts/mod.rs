@@ -299,11 +299,10 @@ impl<'a> Charts<'a> {
         let mut charts: Vec<_> = kinds.into_iter().filter(|_| !rates.is_empty()).map(over_rates).collect();
 
         let group = |condition: Condition| {
-            let Condition::Pacing(pacing) = condition else { return None };
             let marks = self.standings.all_contenders().map(|who| self.mean_mark(who, condition, FLICKER));
-            Some((format!("{pacing} frames"), marks.collect()))
+            (condition.to_string(), marks.collect())
         };
-        let groups: Vec<_> = self.standings.points(Sweep::Pacing).into_iter().filter_map(group).collect();
+        let groups: Vec<_> = self.standings.points(Sweep::Pacing).into_iter().map(group).collect();
         if !groups.is_empty() {
             let subtitle = format!("{}, {} fps", self.tapes_behind_means(), self.fps());
             let stems = Stems { x: stem_axis(groups.iter()), groups };

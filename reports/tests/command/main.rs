@@ -1,0 +1,7 @@
+//! The `trailbench` command, run as a user runs it.
+
+mod commands;
+mod output_folder;
+mod own_algorithm;
+mod report;
+mod support;

@@ -1,0 +1,125 @@
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::{Desk, arc};
+
+/// Each chart's name and texts. Parsing them also shows that they are well-formed XML.
+fn charts(desk: &Desk) -> Vec<(String, Vec<String>)> {
+    let read = |entry: fs::DirEntry| {
+        let svg = fs::read_to_string(entry.path()).unwrap();
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        assert!(!svg.contains("NaN") && document.descendants().all(|node| !node.has_tag_name("script")));
+        let texts = document.descendants().filter(|node| node.has_tag_name("text"));
+        (
+            entry.file_name().into_string().unwrap(),
+            texts.map(|node| node.text().unwrap().trim().to_owned()).collect(),
+        )
+    };
+    fs::read_dir(desk.path("out/charts")).unwrap().flatten().map(read).collect()
+}
+
+#[test]
+fn a_users_tape_gets_the_whole_report_in_one_page() {
+    let desk = Desk::new();
+    let table = desk.run("arc.csv --out out");
+    assert!(
+        ["homeworld", "ronimo", "resampled (world)", "hermite", "On arc.csv"]
+            .iter()
+            .all(|word| table.contains(word))
+    );
+
+    let (page, charts) = (desk.read("out/index.html"), charts(&desk));
+    assert_eq!(charts.len(), 17);
+    for (name, texts) in &charts {
+        assert!(page.contains(&desk.read(&format!("out/charts/{name}"))), "{name} is not in the page");
+        assert!(texts.iter().any(|text| text.ends_with("is better") || text.ends_with("is best")), "{name}");
+    }
+    assert!(!page.contains("<script") && !page.contains("src=") && !page.contains("href=\"http"));
+    assert_eq!(desk.read("out/results.csv").lines().count(), 1 + desk.runs("out").len());
+    assert!(desk.read("out/results.json").starts_with(r#"{"format":"trailbench-results","version":1,"#));
+}
+
+#[test]
+fn findings_follow_the_data() {
+    let desk = Desk::new();
+    let page_of = |first: u32, second: u32| {
+        let entry = |label: &str, segments: u32| {
+            format!(
+                "[[contenders]]\nalgorithm = 'homeworld'\nlabel = '{label}'\nsettings.segments = {segments}\n"
+            )
+        };
+        let study =
+            format!("tapes = ['line']\nsweeps.fps = [30, 120]\n{}{}", entry("A", first), entry("B", second));
+        desk.write("pair.toml", &study);
+        desk.run("--study pair.toml --out out");
+        desk.read("out/index.html")
+    };
+    // Homeworld's flicker is 256/N·√(2/3) at 20 segments, and 256/N at 30.
+    let page = page_of(20, 30);
+    assert!(page.contains("B has the least flicker: 8.53 texels. Next is A with 10."));
+    assert!(page.contains("(22.4% more)") || page.contains("(22.5% more)"));
+    assert!(page.contains("The trail of A is 1."));
+    assert!(page_of(30, 20).contains("A has the least flicker"));
+    assert!(page_of(20, 20).contains("It is a tie between the 2 ranked contenders, at 10."));
+}
+
+#[test]
+fn drawing_less_does_not_win() {
+    let desk = Desk::new();
+    let contenders = "contenders = [{ algorithm = 'homeworld' }, \
+                      { algorithm = 'ronimo', label = 'stub', settings = { 'ronimo.max_length' = 1 } }]";
+    desk.write("stub.toml", &format!("tapes = ['line']\n{contenders}\n[sweeps]"));
+    let table = desk.run("--study stub.toml --out out");
+    assert!(
+        table.contains("stub [not ranked]") && table.contains("stub is outside the bounds for"),
+        "{table}"
+    );
+    assert!(desk.read("out/index.html").contains("homeworld, the only one ranked"));
+    assert!(charts(&desk).iter().all(|(_, texts)| texts.iter().any(|text| text.starts_with("Hollow"))));
+}
+
+#[test]
+fn a_tape_with_nothing_to_measure_is_shown_as_missing() {
+    let desk = Desk::new();
+    desk.write("still.csv", "time,x,y\n0,1,1\n2,1,1\n");
+    let (status, table, stderr) = desk.attempt("still.csv --out out");
+    assert!(status == 0 && stderr.contains("never moves") && table.contains("missing"), "{stderr}");
+    assert!(
+        desk.runs("out").iter().all(|run| run["metrics"]["flicker"].is_null() && run["unranked"].is_string())
+    );
+    assert!(charts(&desk).iter().any(|(_, texts)| texts.contains(&"missing".to_owned())));
+}
+
+#[test]
+fn the_reports_study_reproduces_it_from_another_folder() {
+    let desk = Desk::new();
+    desk.run(
+        "arc.csv zigzag --study quick.toml --seed 3 --fps 50 --set ronimo.smoothing_strength=9 --out out",
+    );
+    let elsewhere = Desk::new();
+    elsewhere.write("saved.toml", &desk.read("out/study.toml"));
+    elsewhere.run("--study saved.toml --out again");
+    let figures = |runs: Vec<Value>| -> Vec<String> {
+        runs.iter()
+            .map(|run| format!("{} {} {}", run["contender"], run["settings"], run["metrics"]))
+            .collect()
+    };
+    assert_eq!(figures(elsewhere.runs("again")), figures(desk.runs("out")));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_users_text_stays_text() {
+    let desk = Desk::new();
+    desk.write("<script>&.csv", &arc());
+    let contenders = r#"contenders = [{ algorithm = "hermite", label = "=1+1 \u001b\"</svg>" }]"#;
+    desk.write("odd.toml", &format!("tapes = ['<script>&.csv']\n{contenders}\n[sweeps]"));
+    assert!(!desk.run("--study odd.toml --out out").contains('\u{1b}'));
+
+    let (page, charts) = (desk.read("out/index.html"), charts(&desk));
+    assert!(!page.contains("<script") && page.matches("</svg>").count() == charts.len());
+    assert!(charts.iter().any(|(_, texts)| texts.contains(&"<script>&.csv".to_owned())));
+    let mut table = csv::Reader::from_path(desk.path("out/results.csv")).unwrap();
+    assert!(table.records().next().unwrap().unwrap()[1].starts_with("'=1+1"));
+}
