@@ -7,7 +7,7 @@ pub(crate) const SAMPLES: usize = 5_000_000;
 pub(crate) const DURATION_S: f64 = 86_400.0;
 /// For any coordinate or velocity in a file.
 pub(crate) const COORDINATE: f64 = 1e15;
-/// For a tape's size and speed, which the algorithms get in `f32`.
+/// For a tape's size, which the algorithms get in `f32`.
 pub(crate) const EXTENT: f64 = 1e11;
 pub(crate) const FPS: std::ops::RangeInclusive<f64> = 1.0..=2000.0;
 pub(crate) const FRAMES_PER_REPLAY: f64 = 5e6;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
-use trailbench_algorithms::Value;
+use trailbench_algorithms::{Mapping, Value};
 
 use crate::{Cost, Machine, Metrics, Pacing, TapeFacts};
 
@@ -12,11 +12,11 @@ use crate::{Cost, Machine, Metrics, Pacing, TapeFacts};
 #[non_exhaustive]
 pub struct Results {
     /// Always `trailbench-results`.
-    pub format: &'static str,
+    pub format: String,
     /// The format's version.
     pub version: u32,
     /// The version of Trailbench that measured.
-    pub trailbench: &'static str,
+    pub trailbench: String,
     /// Where timings were taken.
     pub machine: Machine,
     /// The study that reproduces these results, as TOML.
@@ -49,7 +49,7 @@ pub enum Sweep {
 #[non_exhaustive]
 pub struct Run {
     /// The algorithm's name.
-    pub algorithm: &'static str,
+    pub algorithm: String,
     /// The contender's label.
     pub contender: String,
     /// The tape's name.
@@ -63,10 +63,11 @@ pub struct Run {
     /// The segment budget.
     pub segments: usize,
     /// The mapping in force; never `native`.
-    pub mapping: &'static str,
+    #[serde(serialize_with = "mapping_name")]
+    pub mapping: Mapping,
     /// Every setting that bears on the run, as `--set` would take it.
     #[serde(serialize_with = "stored_values")]
-    pub settings: BTreeMap<&'static str, Value>,
+    pub settings: BTreeMap<String, Value>,
     /// Its quality.
     pub metrics: Metrics,
     /// Why it is not ranked; `None` if it is.
@@ -91,9 +92,10 @@ impl Serialize for StoredValue {
     }
 }
 
-fn stored_values<S: Serializer>(
-    values: &BTreeMap<&'static str, Value>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
+fn stored_values<S: Serializer>(values: &BTreeMap<String, Value>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(values.iter().map(|(key, value)| (key, StoredValue(value.clone()))))
+}
+
+fn mapping_name<S: Serializer>(mapping: &Mapping, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(mapping.name())
 }

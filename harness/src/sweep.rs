@@ -71,9 +71,9 @@ impl Study {
             progress(Progress { stage: "timing", done, total });
         }
         Ok(Results {
-            format: "trailbench-results",
+            format: "trailbench-results".to_owned(),
             version: 1,
-            trailbench: env!("CARGO_PKG_VERSION"),
+            trailbench: env!("CARGO_PKG_VERSION").to_owned(),
             machine: Machine::this(),
             study,
             tapes: tapes.iter().map(Tape::facts).collect(),
@@ -182,17 +182,17 @@ impl Job<'_> {
             if self.sweep == Sweep::Baseline { scorer.flicker_over_time() } else { Vec::new() };
         let (metrics, description) = (scorer.finish(), replay.algorithm.description());
         Run {
-            algorithm: description.name,
+            algorithm: description.name.to_owned(),
             contender: self.contender.label.clone(),
             tape: replay.tape.name.clone(),
             sweep: self.sweep,
             fps: replay.clock.fps,
             pacing: replay.clock.pacing,
             segments: replay.settings.segments(),
-            mapping: ideal.mapping.name(),
+            mapping: ideal.mapping,
             settings: description
                 .all_settings()
-                .map(|setting| (setting.key, replay.settings.value(setting)))
+                .map(|setting| (setting.key.to_owned(), replay.settings.value(setting)))
                 .collect(),
             unranked: metrics.unranked_because(),
             metrics,

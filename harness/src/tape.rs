@@ -192,6 +192,12 @@ impl Tape {
                 .warnings
                 .push("the emitter never moves while it emits, so there is no trail to measure".into());
         }
+        let unexplained = |[before, knot]: &[Knot; 2]| (knot.motion - before.motion).distance(knot.step);
+        if knots.array_windows().map(unexplained).sum::<f64>() > 0.5 * knots[knots.len() - 1].travelled {
+            reading
+                .warnings
+                .push("the velocities do not match the positions; are they in units per second?".into());
+        }
         let (name, origin, start_time) =
             (name.to_owned(), first.position + centre, reading.epoch + first.time);
         Ok(Self {
@@ -368,7 +374,7 @@ fn settle(rows: &[Row]) -> (Vec<Knot>, Vec<Carry>) {
             time: row.time - first.time,
             settled: row.position - first.position - carry.all,
             step,
-            motion: knot.motion + velocity * dt,
+            motion: knot.motion + if row.velocity.is_some() { velocity * dt } else { step },
             travelled: knot.travelled + step.length(),
             drawn: knot.drawn + if emitting && !teleports { step.length() } else { 0.0 },
             piece: knot.piece + u32::from(teleports || emitting != knot.emitting),

@@ -155,6 +155,12 @@ pub(crate) fn unranked(standings: &Standings) -> Option<String> {
         let (within, outside): (Vec<usize>, Vec<usize>) = standings.all_contenders().partition(is_ranked);
         let runs: Vec<_> =
             outside.iter().filter_map(|who| standings.run(*who, tape, Condition::Baseline)).collect();
+        if !runs.is_empty() && runs.iter().all(|run| run.metrics.get(Metric::Coverage).is_none()) {
+            let name = standings.tape_name(tape);
+            return Some(format!(
+                "On {name}, nothing can be measured: no trail gets a tenth of a lifetime old."
+            ));
+        }
         let is_breached =
             |metric: &&Metric| runs.iter().any(|run| run.metrics.breaches().any(|other| other == **metric));
         let causes: Vec<String> =

@@ -26,14 +26,14 @@ fn cells(run: &Run, version: u32) -> Vec<(String, String)> {
     let mut cells: Vec<(String, String)> = Vec::new();
     let mut add = |name: &str, value: String| cells.push((name.to_owned(), value));
 
-    add("algorithm", as_text(run.algorithm));
+    add("algorithm", as_text(&run.algorithm));
     add("contender", as_text(&run.contender));
     add("tape", as_text(&run.tape));
     add("sweep", format!("{:?}", run.sweep).to_lowercase());
     add("fps", run.fps.to_string());
     add("pacing", run.pacing.to_string());
     add("segments", run.segments.to_string());
-    add("mapping", run.mapping.to_owned());
+    add("mapping", run.mapping.name().to_owned());
     Metric::ALL.iter().for_each(|metric| add(metric.name(), number(run.metrics.get(*metric))));
     add("unranked", run.unranked.clone().unwrap_or_default());
     for (name, timing) in

@@ -20,7 +20,7 @@ impl Condition {
     pub(crate) fn of(run: &Run, sweep: Sweep) -> Self {
         match sweep {
             Sweep::Segments => Self::Segments(run.segments),
-            Sweep::Mapping => Self::Mapping(run.mapping),
+            Sweep::Mapping => Self::Mapping(run.mapping.name()),
             Sweep::Fps => Self::Fps(run.fps),
             Sweep::Pacing => Self::Pacing(run.pacing),
             _ => Self::Baseline,

@@ -57,7 +57,7 @@ fn a_dump_scores_as_the_study_did() {
                 contenders = [{ algorithm = 'homeworld' }, { algorithm = 'resampled' }]";
     for run in study(text).unwrap().run(|_| ()).unwrap().runs {
         let tape = TapeSource::new(&run.tape).load(4).unwrap();
-        let recording = dump(run.algorithm, &tape, &[], Clock::new(run.fps, run.pacing, 4).unwrap());
+        let recording = dump(&run.algorithm, &tape, &[], Clock::new(run.fps, run.pacing, 4).unwrap());
         assert_same(&score(recording, Some(&tape)).unwrap(), &run.metrics, 1e-9);
     }
 }

@@ -82,6 +82,11 @@ fn what_is_skipped_or_chosen_is_reported() {
     let warnings = assert_reads(CLEAN.replace("0.25,", "0.1,,,\n0.25,9,9,9\n0.25,"), |_| ());
     assert!(warnings[0].contains("no position") && warnings[1].contains("repeat the time"), "{warnings:?}");
 
+    let with_speed =
+        |speed: u32| tape(format!("time,x,y,vx,vy\n0,0,0,{speed},0\n1,60,0,{speed},0")).unwrap().facts();
+    assert!(with_speed(60).reading.warnings.is_empty());
+    assert!(with_speed(1).reading.warnings[0].contains("velocities do not match"));
+
     let two_tracks = |slow: &str| {
         format!("track,time,x,y,z\nb,0,0,0,0\na,0,1.5,0,0\na,0.25,4.5,4,0\nb,1,{slow},0,0\na,0.5,4.5,4,1200")
     };

@@ -84,7 +84,13 @@ fn a_tape_with_nothing_to_measure_is_shown_as_missing() {
     let desk = Desk::new();
     desk.write("still.csv", "time,x,y\n0,1,1\n2,1,1\n");
     let (status, table, stderr) = desk.attempt("still.csv --out out");
-    assert!(status == 0 && stderr.contains("never moves") && table.contains("missing"), "{stderr}");
+    assert!(
+        status == 0
+            && stderr.contains("never moves")
+            && table.contains("missing")
+            && table.contains("nothing can be measured"),
+        "{stderr}"
+    );
     assert!(
         desk.runs("out").iter().all(|run| run["metrics"]["flicker"].is_null() && run["unranked"].is_string())
     );
