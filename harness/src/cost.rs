@@ -11,9 +11,11 @@ use crate::metrics::{Overdraw, Triangles};
 use crate::{Replay, fleet_frames};
 
 /// Trails timed together, each on its own stretch of the tape. They fit the CPU's cache.
-const TIMED_TRAILS: usize = 32;
+const TIMED_TRAILS: usize = 16;
 const TIMED_FRAMES: usize = 8;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 7;
+/// Other work on the machine only ever adds time, so just the fastest rounds are kept.
+const KEPT_ROUNDS: usize = 5;
 /// Warming lasts one lifetime, but no more frames than this.
 const MOST_WARM_FRAMES: f64 = 8192.0;
 /// How many frames of a run overdraw is estimated from.
@@ -22,23 +24,23 @@ const OVERDRAW_FRAMES: f64 = 12.0;
 /// Update and mesh time, in each round.
 type Rounds = [[f64; 2]; ROUNDS];
 
-/// Nanoseconds for one trail and one frame, over several rounds.
+/// Nanoseconds for one trail and one frame, over the five fastest of seven rounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Timing {
-    /// The middle round.
+    /// The middle one.
     pub median: f64,
-    /// The second fastest round.
+    /// The second fastest.
     pub low: f64,
-    /// The second slowest round.
+    /// The second slowest.
     pub high: f64,
 }
 
 impl Timing {
-    /// The fastest and the slowest round are dropped, as one interruption would decide them.
     fn of(rounds: impl Iterator<Item = f64>) -> Self {
         let mut rounds: Vec<f64> = rounds.collect();
         rounds.sort_by(f64::total_cmp);
+        rounds.truncate(KEPT_ROUNDS);
         Self { median: rounds[rounds.len() / 2], low: rounds[1], high: rounds[rounds.len() - 2] }
     }
 }
@@ -117,27 +119,44 @@ impl Meter {
     }
 }
 
-/// Each replay's rounds of nanoseconds for one trail and frame: to update, and to mesh.
+/// Warm fleets for replays that share one tape and clock.
+struct Heat {
+    fleets: Vec<Fleet>,
+    /// The frames of all rounds.
+    frames: Vec<(f32, Vec<Emitter>)>,
+    camera: Vec3,
+}
+
+impl Heat {
+    fn new(replays: &[&Replay]) -> Self {
+        let Replay { tape, clock, .. } = *replays[0];
+        let longest_life = replays.iter().map(|replay| replay.settings.lifetime()).fold(0.0, f64::max);
+        // Homeworld's trail lasts as many frames as at 60 fps, however slowly they come.
+        let warm_frames = (1.15 * longest_life * clock.fps.max(60.0)).min(MOST_WARM_FRAMES) as usize;
+        let mut warming = fleet_frames(tape, clock, TIMED_TRAILS, warm_frames + ROUNDS * (1 + TIMED_FRAMES));
+        let frames = warming.split_off(warm_frames);
+        let warm_fleet = |replay: &&Replay| {
+            let mut fleet = replay.algorithm.fleet(&replay.settings, TIMED_TRAILS);
+            warming.iter().for_each(|(dt, emitters)| fleet.update(*dt, emitters));
+            fleet
+        };
+        Self { fleets: replays.iter().map(warm_fleet).collect(), frames, camera: tape.camera().as_vec3() }
+    }
+}
+
+/// The rounds of each replay in each group. A group's replays must share one tape and clock.
 ///
-/// The replays must share one tape and clock. They take turns, so that a slow spell of the
-/// machine hits all alike.
-pub(crate) fn time_together(replays: &[&Replay], mesh: &mut Mesh) -> Vec<Rounds> {
-    let Replay { tape, clock, .. } = *replays[0];
-    let longest_life = replays.iter().map(|replay| replay.settings.lifetime()).fold(0.0, f64::max);
-    // Homeworld's trail lasts as many frames as at 60 fps, however slowly they come.
-    let warm_frames = (1.15 * longest_life * clock.fps.max(60.0)).min(MOST_WARM_FRAMES) as usize;
-    let frames = fleet_frames(tape, clock, TIMED_TRAILS, warm_frames + ROUNDS * (1 + TIMED_FRAMES));
-    let (warming, rounds) = frames.split_at(warm_frames);
-    let warm_fleet = |replay: &&Replay| {
-        let mut fleet = replay.algorithm.fleet(&replay.settings, TIMED_TRAILS);
-        warming.iter().for_each(|(dt, emitters)| fleet.update(*dt, emitters));
-        fleet
-    };
-    let mut fleets: Vec<Fleet> = replays.iter().map(warm_fleet).collect();
-    let mut timings = vec![Rounds::default(); replays.len()];
-    for (round, frames) in rounds.chunks(1 + TIMED_FRAMES).enumerate() {
-        for (fleet, timing) in fleets.iter_mut().zip(&mut timings) {
-            timing[round] = time_round(fleet, frames, tape.camera().as_vec3(), mesh);
+/// All take turns, so that a slow spell of the machine spoils one round of many runs, rather than
+/// every round of a few.
+pub(crate) fn time_in_turns(groups: &[Vec<&Replay>], mesh: &mut Mesh) -> Vec<Vec<Rounds>> {
+    let mut heats: Vec<Heat> = groups.iter().map(|replays| Heat::new(replays)).collect();
+    let mut timings: Vec<_> = groups.iter().map(|replays| vec![Rounds::default(); replays.len()]).collect();
+    for round in 0..ROUNDS {
+        for (heat, timings) in heats.iter_mut().zip(&mut timings) {
+            let frames = &heat.frames[round * (1 + TIMED_FRAMES)..][..1 + TIMED_FRAMES];
+            for (fleet, rounds) in heat.fleets.iter_mut().zip(timings) {
+                rounds[round] = time_round(fleet, frames, heat.camera, mesh);
+            }
         }
     }
     timings
@@ -157,4 +176,15 @@ fn time_round(fleet: &mut Fleet, frames: &[(f32, Vec<Emitter>)], camera: Vec3, m
         }
     }
     spent.map(|spent| spent.as_nanos() as f64 / (TIMED_TRAILS * TIMED_FRAMES) as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slow_spells_do_not_decide_a_timing() {
+        let timing = Timing::of([14.0, 900.0, 10.0, 12.0, 11.0, 500.0, 13.0].into_iter());
+        assert_eq!(timing, Timing { median: 12.0, low: 11.0, high: 13.0 });
+    }
 }

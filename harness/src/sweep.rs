@@ -6,9 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use trailbench_algorithms::{Mesh, Setting, Settings};
 
-use crate::cost::{Meter, time_together};
+use crate::cost::{Meter, time_in_turns};
 use crate::metrics::{Scorer, Triangles};
 use crate::{Clock, Contender, Error, Machine, Pacing, Replay, Results, Run, Study, Sweep, Tape, limits};
+
+/// How many groups of runs take turns at being timed. All their fleets are in memory at once.
+const TIMED_TOGETHER: usize = 45;
 
 /// How far a study has come.
 #[derive(Clone, Copy, Debug)]
@@ -62,12 +65,13 @@ impl Study {
         let mut runs: Vec<Run> = jobs.par_iter().with_max_len(1).map(measure).collect();
 
         let (mut done, mut mesh) = (0, Mesh::default());
-        for group in &groups {
-            let replays: Vec<&Replay> = group.iter().map(|job| &job.replay).collect();
-            for (run, rounds) in runs[done..].iter_mut().zip(time_together(&replays, &mut mesh)) {
-                run.cost.set_timings(&rounds);
+        for batch in groups.chunks(TIMED_TOGETHER) {
+            let replays: Vec<Vec<&Replay>> =
+                batch.iter().map(|group| group.iter().map(|job| &job.replay).collect()).collect();
+            for rounds in time_in_turns(&replays, &mut mesh).iter().flatten() {
+                runs[done].cost.set_timings(rounds);
+                done += 1;
             }
-            done += group.len();
             progress(Progress { stage: "timing", done, total });
         }
         Ok(Results {

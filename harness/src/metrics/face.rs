@@ -36,8 +36,6 @@ pub(super) struct Hit {
     pub uv: DVec2,
     /// How wide a ribbon with this triangle's `v` looks.
     pub width: f64,
-    /// Whether the probe lies over the triangle, not beside it.
-    pub is_inside: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -79,32 +77,43 @@ impl Face {
         self.area > NO_AREA
     }
 
-    pub(super) fn nearest(&self, points: &[Point], probe: DVec3) -> Hit {
-        let [a, b, c] = self.corners.map(|corner| &points[corner as usize]);
-        let [wb, wc] = self.to_weights.map(|to_weight| to_weight.dot(probe - a.position));
-        let wa = 1.0 - wb - wc;
-        let hit = |position: DVec3, uv: DVec2, is_inside: bool| Hit {
-            distance_squared: position.distance_squared(probe),
-            uv,
-            width: self.width,
-            is_inside,
-        };
-        if wa.min(wb).min(wc) >= -1e-9 {
+    #[inline]
+    fn weights(&self, points: &[Point], probe: DVec3) -> [f64; 3] {
+        let offset = probe - points[self.corners[0] as usize].position;
+        let (b, c) = (self.to_weights[0].dot(offset), self.to_weights[1].dot(offset));
+        [1.0 - b - c, b, c]
+    }
+
+    /// The point under `probe`, if that lies over the triangle.
+    #[inline]
+    pub(super) fn under(&self, points: &[Point], probe: DVec3) -> Option<Hit> {
+        let [wa, wb, wc] = self.weights(points, probe);
+        (wa >= -1e-9 && wb >= -1e-9 && wc >= -1e-9).then(|| {
+            let [a, b, c] = self.corners.map(|corner| &points[corner as usize]);
             let [qa, qb, qc] = [wa * a.q, wb * b.q, wc * c.q];
-            let uv = (a.uv * qa + b.uv * qb + c.uv * qc) / (qa + qb + qc);
-            return hit(a.position * wa + b.position * wb + c.position * wc, uv, true);
-        }
-        let mut best = Hit { distance_squared: f64::INFINITY, ..hit(a.position, a.uv, false) };
-        // Only an edge that the probe lies beyond can hold the nearest point.
-        for (_, from, to) in [(wa, b, c), (wb, c, a), (wc, a, b)].into_iter().filter(|edge| edge.0 < 0.0) {
+            Hit {
+                distance_squared: (a.position * wa + b.position * wb + c.position * wc)
+                    .distance_squared(probe),
+                uv: (a.uv * qa + b.uv * qb + c.uv * qc) / (qa + qb + qc),
+                width: self.width,
+            }
+        })
+    }
+
+    /// Offers the nearest point of each edge that `probe` lies beyond.
+    #[inline]
+    pub(super) fn beside(&self, points: &[Point], probe: DVec3, mut offer: impl FnMut(Hit)) {
+        let weights = self.weights(points, probe);
+        for corner in (0..3).filter(|corner| weights[*corner] < 0.0) {
+            let [from, to] = [1, 2].map(|ahead| &points[self.corners[(corner + ahead) % 3] as usize]);
             let edge = to.position - from.position;
             let point =
                 from.lerp(to, ((probe - from.position).dot(edge) / edge.length_squared()).clamp(0.0, 1.0));
-            let candidate = hit(point.position, point.uv, false);
-            if candidate.distance_squared < best.distance_squared {
-                best = candidate;
-            }
+            offer(Hit {
+                distance_squared: point.position.distance_squared(probe),
+                uv: point.uv,
+                width: self.width,
+            });
         }
-        best
     }
 }

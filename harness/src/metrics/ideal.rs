@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use glam::{DVec2, DVec3};
 use trailbench_algorithms::Mapping;
 
+use super::foot::Foot;
 use super::statistics::History;
 use crate::Tape;
 use crate::seeded::golden_share;
@@ -56,6 +57,7 @@ pub(super) struct Station {
     place: Place,
     pub uv_errors: [History<DVec2>; 3],
     pub offsets: History<DVec3>,
+    pub last_foot: Option<Foot>,
 }
 
 /// The ideal trail as time goes on.
@@ -116,6 +118,7 @@ impl<'a> IdealTrail<'a> {
             place,
             uv_errors: Default::default(),
             offsets: History::default(),
+            last_foot: None,
         })
     }
 

@@ -5,9 +5,8 @@
 
 use glam::{DVec3, Vec3, Vec4};
 
-use super::face::Hit;
-use super::ideal::{IdealTrail, Station};
-use super::surface::{Link, Surface};
+use super::ideal::IdealTrail;
+use super::surface::Link;
 
 /// A station further than this from a link gains nothing by it, and so cannot drag others along.
 const FAR: f32 = 2.0;
@@ -16,15 +15,7 @@ const FAR: f32 = 2.0;
 const ALONG_COST: f32 = 0.03;
 const MOST_ALONG_COST: f32 = 1.0;
 /// The cost of a link that runs the opposite way.
-const OPPOSITE_COST: f32 = 0.5;
-/// A link that has turned by more than this cosine is on the way back: another stretch.
-const DOUBLED_BACK: f64 = -0.5;
-/// How far along the centreline, past the nearest point so far, a nearer one is looked for.
-const FOOT_SEARCH: f64 = 0.5;
-/// Two triangles are equally near on their shared edge; rounding must not choose between them.
-const TIE: f64 = 1e-12;
-/// Links shorter than this are too short to have a trustworthy direction.
-const SHORT_LINK: f64 = 0.01;
+pub(super) const OPPOSITE_COST: f32 = 0.5;
 
 /// Four links side by side, placed relative to the head.
 #[derive(Clone, Copy, Default)]
@@ -37,16 +28,15 @@ struct FourLinks {
 
 impl FourLinks {
     fn new(links: &[Link], head: DVec3) -> Self {
-        let lanes = |value: &dyn Fn(&Link) -> f64| {
-            Vec4::from(std::array::from_fn::<f32, 4, _>(|lane| {
-                value(&links[lane.min(links.len() - 1)]) as f32
-            }))
-        };
+        // The last link fills any spare lanes.
+        let four: [&Link; 4] = std::array::from_fn(|lane| &links[lane.min(links.len() - 1)]);
+        let by_axis =
+            |[a, b, c, d]: [Vec3; 4]| [0, 1, 2].map(|axis| Vec4::new(a[axis], b[axis], c[axis], d[axis]));
         Self {
-            start: [0, 1, 2].map(|axis| lanes(&|link| link.start[axis] - head[axis])),
-            direction: [0, 1, 2].map(|axis| lanes(&|link| link.direction[axis])),
-            length: lanes(&|link| link.length),
-            distance_from_head: lanes(&|link| link.distance_from_head),
+            start: by_axis(four.map(|link| (link.start - head).as_vec3())),
+            direction: by_axis(four.map(|link| link.direction.as_vec3())),
+            length: four.map(|link| link.length as f32).into(),
+            distance_from_head: four.map(|link| link.distance_from_head as f32).into(),
         }
     }
 
@@ -109,86 +99,4 @@ impl Aligner {
         self.matches.reverse();
         &self.matches
     }
-}
-
-/// The point of the centreline nearest to a station.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Foot {
-    link: usize,
-    pub position: DVec3,
-    distance_from_head: f64,
-}
-
-impl Foot {
-    /// Searches round the aligned link, and on for as long as the centreline comes nearer.
-    ///
-    /// The choice rests on geometry alone, so on a mesh that stands still the foot does too.
-    pub(super) fn find(links: &[Link], aligned: usize, station: &Station) -> Self {
-        let on = |index: usize| {
-            let (link, reach) = (&links[index], links[index].reach_towards(station.centre));
-            let position = link.start + link.direction * reach;
-            let (distance, agreement) =
-                (position.distance(station.centre), link.direction.dot(station.tailward));
-            // At a corner both links are equally near; the one that runs the station's way wins.
-            let cost = distance - f64::from(OPPOSITE_COST) * agreement.min(0.0) - 1e-5 * agreement;
-            (cost, Self { link: index, position, distance_from_head: link.distance_from_head + reach })
-        };
-        let mut best = on(aligned);
-        for tailward in [true, false] {
-            for (cost, foot) in connected(links, aligned, tailward).map(on) {
-                if cost < best.0 - TIE {
-                    best = (cost, foot);
-                } else if (foot.distance_from_head - best.1.distance_from_head).abs() > FOOT_SEARCH {
-                    break;
-                }
-            }
-        }
-        best.1
-    }
-
-    /// The nearest point to `probe` on the triangles within a width of here.
-    pub(super) fn nearest_on_mesh(&self, surface: &Surface, probe: DVec3) -> Option<Hit> {
-        let links = &surface.links;
-        // A quad is two links, and on a long quad a probe may be over the further one's triangle.
-        let is_near = |link: &usize| {
-            let middle = links[*link].distance_from_head + 0.5 * links[*link].length;
-            link.abs_diff(self.link) <= 2
-                || (middle - self.distance_from_head).abs() < 1.0 + 0.5 * links[*link].length
-        };
-        let own = &links[self.link];
-        let runs_on = |link: &usize| {
-            let link = &links[*link];
-            link.length.min(own.length) <= SHORT_LINK || link.direction.dot(own.direction) >= DOUBLED_BACK
-        };
-        let in_stretch = |link: &usize| is_near(link) && runs_on(link);
-        let mut sides =
-            [true, false].map(|tailward| connected(links, self.link, tailward).take_while(in_stretch).fuse());
-        let mut best: Option<Hit> = None;
-        // Outwards from here, so that of two overlapping triangles the probe's own is found first.
-        let mut ring = [Some(self.link), None];
-        while ring != [None, None] {
-            for face in ring.into_iter().flatten().flat_map(|link| surface.faces_of(link)) {
-                let hit = face.nearest(&surface.points, probe);
-                if best.is_none_or(|best| hit.distance_squared < best.distance_squared - TIE) {
-                    if hit.is_inside {
-                        return Some(hit);
-                    }
-                    best = Some(hit);
-                }
-            }
-            ring = [sides[0].next(), sides[1].next()];
-        }
-        best
-    }
-}
-
-/// The links on one side of `from`, up to a break.
-fn connected(links: &[Link], from: usize, tailward: bool) -> impl Iterator<Item = usize> {
-    let mut at = from;
-    std::iter::from_fn(move || {
-        let next = if tailward { at + 1 } else { at.checked_sub(1)? };
-        links.get(at.max(next)).filter(|link| link.is_connected)?;
-        at = next;
-        Some(next)
-    })
 }

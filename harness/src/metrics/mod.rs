@@ -3,6 +3,7 @@
 //! Inside this module lengths are in widths, and positions are settled (see `tape.rs`).
 
 mod face;
+mod foot;
 mod ideal;
 mod matching;
 mod overdraw;

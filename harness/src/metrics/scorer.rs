@@ -3,8 +3,9 @@
 use glam::{DVec2, DVec3};
 use trailbench_algorithms::Mapping;
 
+use super::foot::Foot;
 use super::ideal::{IdealTrail, PROBE_OFFSETS};
-use super::matching::{Aligner, Foot};
+use super::matching::Aligner;
 use super::statistics::{History, Mean, circular_deviations, wrap};
 use super::surface::Surface;
 use super::{Ideal, Metric, Metrics, TEXELS, Triangles, shape};
@@ -108,19 +109,25 @@ impl<'a> Scorer<'a> {
             }
             let ideal_u = trail.u(&trail.stations[index]);
             let station = &mut trail.stations[index];
-            let foot = aligned.get(index).map(|link| Foot::find(&surface.links, *link, station));
-            match foot.map(|foot| foot.position - station.centre) {
-                Some(offset) => {
-                    sums.path_error.add(offset.length_squared());
-                    if let Some(jitter) = station.offsets.push(time, offset) {
-                        sums.swim.add(jitter.length_squared());
-                    }
+            let foot = aligned.get(index).map(|link| Foot::nearest(&surface.links, *link, station, ideal_u));
+            // Errors are measured on the nearest stretch, and jitter on the one that was followed.
+            let followed = foot.and_then(|foot| foot.hopped_from(&surface.links, station, ideal_u, is_world));
+            station.last_foot = followed.or(foot);
+            if let Some(foot) = foot {
+                sums.path_error.add(foot.position.distance_squared(station.centre));
+            }
+            match station.last_foot {
+                Some(foot) => {
+                    let jitter = station.offsets.push(time, foot.position - station.centre);
+                    jitter.into_iter().for_each(|jitter| sums.swim.add(jitter.length_squared()));
                 }
                 None => station.offsets.forget(),
             }
+            let [nearest, followed] =
+                [foot, followed].map(|foot| foot.map(|foot| foot.stretch(&surface.links)));
             for (across, history) in PROBE_OFFSETS.into_iter().zip(&mut station.uv_errors) {
-                let hit = foot
-                    .and_then(|foot| foot.nearest_on_mesh(surface, station.centre + station.side * across));
+                let probe = station.centre + station.side * across;
+                let hit = nearest.and_then(|stretch| stretch.nearest(surface, probe));
                 let covering = hit.filter(|hit| hit.distance_squared <= 1.0);
                 sums.coverage.add(f64::from(u8::from(covering.is_some())));
                 if let Some(hit) = covering {
@@ -130,12 +137,13 @@ impl<'a> Scorer<'a> {
                     history.forget();
                     continue;
                 };
-                let mut error = hit.uv - DVec2::new(ideal_u, 0.5 + across);
+                let steady_hit = followed.and_then(|stretch| stretch.nearest(surface, probe)).unwrap_or(hit);
+                let mut error = steady_hit.uv - DVec2::new(ideal_u, 0.5 + across);
                 if is_world {
-                    self.world_errors.push(error.x);
+                    self.world_errors.push(hit.uv.x - ideal_u);
                     error.x = history.latest().map_or(error.x, |latest| latest.x + wrap(error.x - latest.x));
                 } else {
-                    sums.uv_error.add((error.x * TEXELS.x).powi(2));
+                    sums.uv_error.add(((hit.uv.x - ideal_u) * TEXELS.x).powi(2));
                 }
                 if let Some(jitter) = history.push(time, error) {
                     let square = (jitter * TEXELS).length_squared();

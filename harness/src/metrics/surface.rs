@@ -25,6 +25,9 @@ pub(super) struct Link {
     /// The unit vector towards the tail.
     pub direction: DVec3,
     pub length: f64,
+    pub start_u: f64,
+    pub u_per_length: f64,
+
     /// The length of centreline before it.
     pub distance_from_head: f64,
     /// Whether it starts where the link before it ends.
@@ -86,8 +89,9 @@ impl Surface {
         self.lay_links();
     }
 
-    pub(super) fn faces_of(&self, link: usize) -> impl Iterator<Item = &Face> {
-        let pairs = &self.link_faces[self.first_face_of_link[link]..self.first_face_of_link[link + 1]];
+    pub(super) fn faces_of(&self, links: Range<usize>) -> impl Iterator<Item = &Face> {
+        let pairs =
+            &self.link_faces[self.first_face_of_link[links.start]..self.first_face_of_link[links.end]];
         pairs.iter().map(|(_, face)| &self.faces[*face])
     }
 
@@ -139,6 +143,8 @@ impl Surface {
                 let link = Link {
                     start,
                     direction: cut.span() / length,
+                    start_u: cut.ends[0].u,
+                    u_per_length: (cut.ends[1].u - cut.ends[0].u) / length,
                     length,
                     distance_from_head: before.map_or(0.0, |link| link.distance_from_head + link.length),
                     is_connected: before
@@ -160,7 +166,7 @@ impl Surface {
         }
     }
 
-    /// Gives each triangle that the centreline misses to the link of a triangle that it touches.
+    /// Gives each triangle that the centreline misses to a link near that of a triangle it touches.
     fn attach_other_faces(&mut self) {
         let mut link_at_vertex: Vec<Option<usize>> = vec![None; self.points.len()];
         let mut is_waiting: Vec<bool> = self.faces.iter().map(Face::has_area).collect();
@@ -175,7 +181,13 @@ impl Surface {
             marked = self.link_faces.len();
             for (index, face) in self.faces.iter().enumerate().filter(|(index, _)| is_waiting[*index]) {
                 let link = face.corners.iter().filter_map(|corner| link_at_vertex[*corner as usize]).max();
-                self.link_faces.extend(link.map(|link| (link, index)));
+                let centre = face
+                    .corners
+                    .map(|corner| self.points[corner as usize].position)
+                    .into_iter()
+                    .sum::<DVec3>()
+                    / 3.0;
+                self.link_faces.extend(link.map(|link| (nearest_around(&self.links, link, centre), index)));
             }
             if marked == self.link_faces.len() {
                 break;
@@ -183,6 +195,16 @@ impl Surface {
         }
         self.link_faces.sort_by_key(|(link, _)| *link);
     }
+}
+
+/// Of this link and those a quad or two away, the one nearest to `point`.
+fn nearest_around(links: &[Link], link: usize, point: DVec3) -> usize {
+    let distance = |index: &usize| {
+        let link = &links[*index];
+        point.distance_squared(link.start + link.direction * link.reach_towards(point))
+    };
+    let around = link.saturating_sub(4)..links.len().min(link + 5);
+    around.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(link)
 }
 
 fn ends_of(strand: &[Cut]) -> [DVec3; 2] {

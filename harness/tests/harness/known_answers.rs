@@ -238,3 +238,21 @@ fn quads_that_fold_do_not_make_a_trail_longer() {
     assert_answer(&metrics, LengthError, 0.0);
     assert_answer(&metrics, Folds, 0.5);
 }
+
+#[test]
+fn a_probe_keeps_to_its_stretch_while_the_head_scribbles_over_it() {
+    // A resting emitter whose tracking is noisy: every stretch of the trail is near every other.
+    let row = |sample: u32| {
+        let time = f64::from(sample) / 600.0;
+        let [x, y] = [(23.0, 131.0), (17.0, 157.0)]
+            .map(|(slow, fast)| (slow * time).sin() + 0.2 * (fast * time).sin());
+        format!("{time},{x},{y}\n")
+    };
+    let tape =
+        crate::support::tape("time,x,y\n".to_owned() + &(0..2400).map(row).collect::<String>()).unwrap();
+    let laid_and_left = [("mapping", "age"), ("ronimo.smoothing_strength", "0"), ("width", "2")];
+    let metrics = score(dump("ronimo", &tape, &laid_and_left, steady(60.0)), Some(&tape)).unwrap();
+    // All but the end quads stand still, so it is held to the bounds of a perfect ribbon.
+    assert_within(&metrics, Flicker, 0.0, 0.2);
+    assert_within(&metrics, Swim, 0.0, 0.01);
+}
