@@ -40,8 +40,12 @@ fn names(standings: &Standings, contenders: &[usize]) -> String {
     listed(&contenders.iter().map(|who| standings.label(*who)).collect::<Vec<_>>())
 }
 
-fn amount(figure: Figure, of: Quantity) -> String {
-    format!("{} {}", floored(Some(figure.value), of.floor()), of.unit())
+/// The figure of the first `count` in a ranking, as a range where those that tie differ.
+fn amount(ranking: &[(usize, Figure)], count: usize, of: Quantity) -> String {
+    let mut ends: Vec<String> =
+        [0, count - 1].map(|place| floored(Some(ranking[place].1.value), of.floor())).into();
+    ends.dedup();
+    format!("{} {}", ends.join(" to "), of.unit())
 }
 
 /// Who leads, by how much, and on how many tapes.
@@ -51,7 +55,7 @@ fn lead(standings: &Standings, of: Quantity, praise: &str) -> Option<String> {
     let &(first, best) = ranking.first()?;
     let leaders = standings.leaders(field, Condition::Baseline, of);
     let others: Vec<&(usize, Figure)> = ranking.iter().filter(|(who, _)| !leaders.contains(who)).collect();
-    let (who, at) = (names(standings, &leaders), amount(best, of));
+    let (who, at) = (names(standings, &leaders), amount(&ranking, leaders.len(), of));
     let mut text = match (leaders.len(), others.len()) {
         (1, 0) => return Some(format!("{who}, the only one ranked, is at {at} for {}.", of.name())),
         (count, 0) => return Some(format!("It is a tie between the {count} ranked contenders, at {at}.")),
@@ -89,9 +93,10 @@ fn least_flicker(standings: &Standings, conditions: &[Condition]) -> Option<Stri
     let flicker = Quantity::Quality(Metric::Flicker);
     let verdict = |&condition: &Condition| {
         let field = standings.field_under(condition);
-        let Some(&(_, best)) = standings.ranking(&field, condition, flicker).first() else {
+        let ranking = standings.ranking(&field, condition, flicker);
+        if ranking.is_empty() {
             return format!("With {condition}, none is ranked.");
-        };
+        }
         let leaders = standings.leaders(&field, condition, flicker);
         let who = match leaders.len() {
             1 => format!("{} flickers least", names(standings, &leaders)),
@@ -102,7 +107,7 @@ fn least_flicker(standings: &Standings, conditions: &[Condition]) -> Option<Stri
             _ if field.tapes == standings.field.tapes => String::new(),
             count => format!(", on {count} of the tapes"),
         };
-        format!("With {condition}, {who} ({}{tapes}).", amount(best, flicker))
+        format!("With {condition}, {who} ({}{tapes}).", amount(&ranking, leaders.len(), flicker))
     };
     let is_contest = standings.contenders.len() > 1 && !standings.field.contenders.is_empty();
     (is_contest && !conditions.is_empty())

@@ -257,7 +257,9 @@ impl<'a> Standings<'a> {
     /// The best of a ranking, and all that tie with it.
     pub(crate) fn leaders(&self, field: &Field, condition: Condition, of: Quantity) -> Vec<usize> {
         let ranking = self.ranking(field, condition, of);
-        ranking.iter().filter(|(_, figure)| of.ties(ranking[0].1, *figure)).map(|(who, _)| *who).collect()
+        // Whoever is ahead of one that ties is no worse, and so ties too.
+        let last_tie = ranking.iter().rposition(|(_, figure)| of.ties(ranking[0].1, *figure));
+        ranking.iter().take(last_tie.map_or(0, |last| last + 1)).map(|(who, _)| *who).collect()
     }
 }
 

@@ -101,7 +101,7 @@ pub(crate) fn sections(standings: &Standings, registry: &Registry) -> Result<Vec
         (
             "uv-time",
             "UV stability over time",
-            "When the flicker happens. A level line is a steady shimmer; a spike is a glitch that the eye catches.",
+            "When the flicker happens. A level line is a steady shimmer; a spike is a sudden glitch.",
             standings.all_tapes().map(|tape| charts.flicker_over_time(tape)).collect(),
         ),
         (
