@@ -1,6 +1,6 @@
 //! What is measured. Metrics see only a tape and triangles; `docs/method.md` defines each.
 //!
-//! Inside this module lengths are in widths, and positions are settled (see `tape.rs`).
+//! Inside this module lengths are in widths, and positions are settled (see the `tape` module).
 
 mod face;
 mod foot;

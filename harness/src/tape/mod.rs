@@ -3,13 +3,15 @@
 //! Positions are kept *settled*: moved to the origin, and less every shift and correction so far.
 //! The ideal trail goes along with those jumps, so in settled coordinates it never moves.
 
-use std::collections::BTreeMap;
+mod facts;
+mod settle;
 
 use glam::DVec3;
-use serde::Serialize;
 
 use crate::event::Events;
 use crate::{Error, limits};
+pub use facts::{Reading, TapeFacts};
+use settle::settle;
 
 /// A frame this near to a sample has reached it: logs round their times to the microsecond.
 const SAME_TIME: f64 = 1e-6;
@@ -22,47 +24,6 @@ pub(crate) struct Row {
     pub position: DVec3,
     pub velocity: Option<DVec3>,
     pub events: Events,
-}
-
-/// How a tape was read.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Reading {
-    /// Such as the format, the delimiter and the columns used.
-    #[serde(flatten)]
-    pub choices: BTreeMap<&'static str, String>,
-    /// What was skipped, or looks wrong.
-    pub warnings: Vec<String>,
-    /// Seconds that were taken off every row's time, to keep it precise.
-    #[serde(skip)]
-    pub(crate) epoch: f64,
-}
-
-/// What `trailbench inspect` says about a tape. Lengths are in the file's units.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct TapeFacts {
-    /// The built-in tape's or the file's name.
-    pub name: String,
-    /// How many samples are used.
-    pub samples: usize,
-    /// The last time less the first.
-    pub duration_s: f64,
-    /// The distance travelled, without jumps.
-    pub path_length: f64,
-    /// Where the emitter starts.
-    pub first_position: [f64; 3],
-    /// Where it ends.
-    pub last_position: [f64; 3],
-    /// Whether `z` never changes.
-    pub planar: bool,
-    /// What `width=auto` stands for.
-    pub default_width: f64,
-    /// How often each event occurs.
-    pub events: BTreeMap<&'static str, usize>,
-    /// How the tape was read.
-    #[serde(flatten)]
-    pub reading: Reading,
 }
 
 /// One emitter's motion.
@@ -212,27 +173,6 @@ impl Tape {
         })
     }
 
-    /// The tape's size, and how it was read.
-    pub fn facts(&self) -> TapeFacts {
-        let mut events = BTreeMap::new();
-        for name in self.knots.iter().flat_map(|knot| knot.events.names()) {
-            *events.entry(name).or_default() += 1;
-        }
-
-        TapeFacts {
-            name: self.name.clone(),
-            samples: self.knots.len(),
-            duration_s: self.duration(),
-            path_length: self.last().travelled,
-            first_position: self.ends[0].into(),
-            last_position: self.ends[1].into(),
-            planar: self.is_planar(),
-            default_width: self.default_width(),
-            events,
-            reading: self.reading.clone(),
-        }
-    }
-
     fn last(&self) -> &Knot {
         &self.knots[self.knots.len() - 1]
     }
@@ -343,46 +283,4 @@ impl Tape {
             piece: to.piece,
         })
     }
-}
-
-/// Splits each step into smooth motion and jump, and sums them from the first row on.
-fn settle(rows: &[Row]) -> (Vec<Knot>, Vec<Carry>) {
-    let first = rows[0];
-    let mut knot =
-        Knot { events: first.events, emitting: !first.events.has(Events::STOP), ..Knot::default() };
-    let mut knots = Vec::with_capacity(rows.len());
-    knots.push(knot);
-    let mut carry = Carry::default();
-    let mut carries = vec![carry];
-    let mut velocity = first.velocity.unwrap_or_default();
-    for (before, row) in rows.iter().zip(&rows[1..]) {
-        let (dt, events) = (row.time - before.time, row.events);
-        let displacement = row.position - before.position;
-        let jumps = events.has(Events::JUMPS);
-        velocity = row.velocity.unwrap_or(if jumps { velocity } else { displacement / dt });
-        let step = if jumps { velocity * dt } else { displacement };
-        let teleports = events.has(Events::TELEPORT);
-        if jumps && !teleports {
-            carry.all += displacement - step;
-            if events.has(Events::SHIFT) {
-                carry.shifts += displacement - step;
-            }
-            carries.push(carry);
-        }
-        let emitting = events.has(Events::START) || (knot.emitting && !events.has(Events::STOP));
-        knot = Knot {
-            time: row.time - first.time,
-            settled: row.position - first.position - carry.all,
-            step,
-            motion: knot.motion + if row.velocity.is_some() { velocity * dt } else { step },
-            travelled: knot.travelled + step.length(),
-            drawn: knot.drawn + if emitting && !teleports { step.length() } else { 0.0 },
-            piece: knot.piece + u32::from(teleports || emitting != knot.emitting),
-            carry: carries.len() as u32 - 1,
-            events,
-            emitting,
-        };
-        knots.push(knot);
-    }
-    (knots, carries)
 }
