@@ -1,0 +1,71 @@
+//! What a tape says about itself.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Tape;
+
+/// How a tape was read.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// Such as the format, the delimiter and the columns used.
+    #[serde(flatten)]
+    pub choices: BTreeMap<&'static str, String>,
+    /// What was skipped, or looks wrong.
+    pub warnings: Vec<String>,
+    /// Seconds that were taken off every row's time, to keep it precise.
+    #[serde(skip)]
+    pub(crate) epoch: f64,
+}
+
+/// What `trailbench inspect` says about a tape. Lengths are in the file's units.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TapeFacts {
+    /// The built-in tape's or the file's name.
+    pub name: String,
+    /// How many samples are used.
+    pub samples: usize,
+    /// The last time less the first.
+    pub duration_s: f64,
+    /// The distance travelled, without jumps.
+    pub path_length: f64,
+    /// Where the emitter starts.
+    pub first_position: [f64; 3],
+    /// Where it ends.
+    pub last_position: [f64; 3],
+    /// Whether `z` never changes.
+    pub planar: bool,
+    /// What `width=auto` stands for.
+    pub default_width: f64,
+    /// How often each event occurs.
+    pub events: BTreeMap<&'static str, usize>,
+    /// How the tape was read.
+    #[serde(flatten)]
+    pub reading: Reading,
+}
+
+impl Tape {
+    /// The tape's size, and how it was read.
+    pub fn facts(&self) -> TapeFacts {
+        let mut events = BTreeMap::new();
+        for name in self.knots.iter().flat_map(|knot| knot.events.names()) {
+            *events.entry(name).or_default() += 1;
+        }
+
+        TapeFacts {
+            name: self.name.clone(),
+            samples: self.knots.len(),
+            duration_s: self.duration(),
+            path_length: self.last().travelled,
+            first_position: self.ends[0].into(),
+            last_position: self.ends[1].into(),
+            planar: self.is_planar(),
+            default_width: self.default_width(),
+            events,
+            reading: self.reading.clone(),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! From a file's rows to knots, which hold the running sums that lookups need.
+
+use super::{Carry, Knot, Row};
+use crate::event::Events;
+
+/// Splits each step into smooth motion and jump, and sums them from the first row on.
+pub(super) fn settle(rows: &[Row]) -> (Vec<Knot>, Vec<Carry>) {
+    let first = rows[0];
+    let mut knot =
+        Knot { events: first.events, emitting: !first.events.has(Events::STOP), ..Knot::default() };
+    let mut knots = Vec::with_capacity(rows.len());
+    knots.push(knot);
+    let mut carry = Carry::default();
+    let mut carries = vec![carry];
+    let mut velocity = first.velocity.unwrap_or_default();
+    for (before, row) in rows.iter().zip(&rows[1..]) {
+        let (dt, events) = (row.time - before.time, row.events);
+        let displacement = row.position - before.position;
+        let jumps = events.has(Events::JUMPS);
+        velocity = row.velocity.unwrap_or(if jumps { velocity } else { displacement / dt });
+        let step = if jumps { velocity * dt } else { displacement };
+        let teleports = events.has(Events::TELEPORT);
+        if jumps && !teleports {
+            carry.all += displacement - step;
+            if events.has(Events::SHIFT) {
+                carry.shifts += displacement - step;
+            }
+            carries.push(carry);
+        }
+        let emitting = events.has(Events::START) || (knot.emitting && !events.has(Events::STOP));
+        knot = Knot {
+            time: row.time - first.time,
+            settled: row.position - first.position - carry.all,
+            step,
+            motion: knot.motion + if row.velocity.is_some() { velocity * dt } else { step },
+            travelled: knot.travelled + step.length(),
+            drawn: knot.drawn + if emitting && !teleports { step.length() } else { 0.0 },
+            piece: knot.piece + u32::from(teleports || emitting != knot.emitting),
+            carry: carries.len() as u32 - 1,
+            events,
+            emitting,
+        };
+        knots.push(knot);
+    }
+    (knots, carries)
+}
