@@ -2,7 +2,7 @@
 
 use trailbench_harness::{Metric, Sweep};
 
-use crate::standings::{Condition, Field, Figure, Quantity, Standings};
+use crate::standings::{Condition, Field, Figure, Quantity, Ranking, Standings};
 use crate::words::{figure, floored, listed};
 
 /// A trail whose length changes by less than this across frame rates keeps it.
@@ -40,29 +40,28 @@ fn names(standings: &Standings, contenders: &[usize]) -> String {
     listed(&contenders.iter().map(|who| standings.label(*who)).collect::<Vec<_>>())
 }
 
-/// The figure of the first `count` in a ranking, as a range where those that tie differ.
-fn amount(ranking: &[(usize, Figure)], count: usize, of: Quantity) -> String {
+/// The names of one or more leaders, and their figure; as a range where those that tie differ.
+fn name_and_amount(standings: &Standings, leaders: &[(usize, Figure)], of: Quantity) -> (String, String) {
+    let contenders: Vec<usize> = leaders.iter().map(|(who, _)| *who).collect();
     let mut ends: Vec<String> =
-        [0, count - 1].map(|place| floored(Some(ranking[place].1.value), of.floor())).into();
+        [0, leaders.len() - 1].map(|place| floored(Some(leaders[place].1.value), of.floor())).into();
     ends.dedup();
-    format!("{} {}", ends.join(" to "), of.unit())
+    (names(standings, &contenders), format!("{} {}", ends.join(" to "), of.unit()))
 }
 
 /// Who leads, by how much, and on how many tapes.
 fn lead(standings: &Standings, of: Quantity, praise: &str) -> Option<String> {
     let field = &standings.field;
-    let ranking = standings.ranking(field, Condition::Baseline, of);
-    let &(first, best) = ranking.first()?;
-    let leaders = standings.leaders(field, Condition::Baseline, of);
-    let others: Vec<&(usize, Figure)> = ranking.iter().filter(|(who, _)| !leaders.contains(who)).collect();
-    let (who, at) = (names(standings, &leaders), amount(&ranking, leaders.len(), of));
+    let Ranking { leaders, others } = standings.ranking(field, Condition::Baseline, of);
+    let &(first, best) = leaders.first()?;
+    let (who, at) = name_and_amount(standings, &leaders, of);
     let mut text = match (leaders.len(), others.len()) {
         (1, 0) => return Some(format!("{who}, the only one ranked, is at {at} for {}.", of.name())),
         (count, 0) => return Some(format!("It is a tie between the {count} ranked contenders, at {at}.")),
         (1, _) => format!("{who} has {praise}: {at}."),
         _ => format!("{who} tie for {praise}: {at}."),
     };
-    let behind = |&(who, other): &(usize, Figure)| {
+    let behind = |(who, other): (usize, Figure)| {
         let ratio = other.value / best.value;
         let more = if ratio < 2.0 {
             format!("{:.1}% more", 100.0 * (ratio - 1.0))
@@ -79,7 +78,7 @@ fn lead(standings: &Standings, of: Quantity, praise: &str) -> Option<String> {
 
     let leads_on = |tape: &&usize| {
         let one_tape = Field { contenders: field.contenders.clone(), tapes: vec![**tape] };
-        standings.leaders(&one_tape, Condition::Baseline, of).contains(&first)
+        standings.ranking(&one_tape, Condition::Baseline, of).is_led_by(first)
     };
     let (led, all) = (field.tapes.iter().filter(leads_on).count(), field.tapes.len());
     if leaders.len() == 1 && led < all {
@@ -93,21 +92,21 @@ fn least_flicker(standings: &Standings, conditions: &[Condition]) -> Option<Stri
     let flicker = Quantity::Quality(Metric::Flicker);
     let verdict = |&condition: &Condition| {
         let field = standings.field_under(condition);
-        let ranking = standings.ranking(&field, condition, flicker);
-        if ranking.is_empty() {
+        let Ranking { leaders, .. } = standings.ranking(&field, condition, flicker);
+        if leaders.is_empty() {
             return format!("With {condition}, none is ranked.");
         }
-        let leaders = standings.leaders(&field, condition, flicker);
-        let who = match leaders.len() {
-            1 => format!("{} flickers least", names(standings, &leaders)),
+        let (who, at) = name_and_amount(standings, &leaders, flicker);
+        let verdict = match leaders.len() {
+            1 => format!("{who} flickers least"),
             count if count == standings.contenders.len() => "all tie on flicker".to_owned(),
-            _ => format!("{} tie for the least flicker", names(standings, &leaders)),
+            _ => format!("{who} tie for the least flicker"),
         };
         let tapes = match field.tapes.len() {
             _ if field.tapes == standings.field.tapes => String::new(),
             count => format!(", on {count} of the tapes"),
         };
-        format!("With {condition}, {who} ({}{tapes}).", amount(&ranking, leaders.len(), flicker))
+        format!("With {condition}, {verdict} ({at}{tapes}).")
     };
     let is_contest = standings.contenders.len() > 1 && !standings.field.contenders.is_empty();
     (is_contest && !conditions.is_empty())

@@ -246,20 +246,34 @@ impl<'a> Standings<'a> {
         Some(Figure { value: mean(|f| f.value), low: mean(|f| f.low), high: mean(|f| f.high) })
     }
 
-    /// The field's contenders that have this mean, the best first.
-    pub(crate) fn ranking(&self, field: &Field, condition: Condition, of: Quantity) -> Vec<(usize, Figure)> {
+    /// Ranks the field's contenders that have this mean.
+    pub(crate) fn ranking(&self, field: &Field, condition: Condition, of: Quantity) -> Ranking {
         let mean = |who: &usize| Some((*who, self.mean(*who, &field.tapes, condition, of)?));
-        let mut ranking: Vec<(usize, Figure)> = field.contenders.iter().filter_map(mean).collect();
-        ranking.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
-        ranking
+        let mut leaders: Vec<(usize, Figure)> = field.contenders.iter().filter_map(mean).collect();
+        leaders.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
+        // Whoever is ahead of one that ties is no worse, and so ties too.
+        let last_tie = leaders.iter().rposition(|(_, figure)| of.ties(leaders[0].1, *figure));
+        let others = leaders.split_off(last_tie.map_or(0, |last| last + 1));
+        Ranking { leaders, others }
     }
 
-    /// The best of a ranking, and all that tie with it.
-    pub(crate) fn leaders(&self, field: &Field, condition: Condition, of: Quantity) -> Vec<usize> {
-        let ranking = self.ranking(field, condition, of);
-        // Whoever is ahead of one that ties is no worse, and so ties too.
-        let last_tie = ranking.iter().rposition(|(_, figure)| of.ties(ranking[0].1, *figure));
-        ranking.iter().take(last_tie.map_or(0, |last| last + 1)).map(|(who, _)| *who).collect()
+    /// A setting's value at the baseline, if all contenders have the same.
+    pub(crate) fn shared_setting(&self, key: &str) -> Option<String> {
+        let first = &self.contenders[0].settings[key];
+        self.contenders.iter().all(|run| run.settings[key] == *first).then(|| first.to_string())
+    }
+}
+
+/// Contenders with their means, the best first.
+pub(crate) struct Ranking {
+    /// The best, and all that tie with it.
+    pub leaders: Vec<(usize, Figure)>,
+    pub others: Vec<(usize, Figure)>,
+}
+
+impl Ranking {
+    pub(crate) fn is_led_by(&self, contender: usize) -> bool {
+        self.leaders.iter().any(|(who, _)| *who == contender)
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use comfy_table::{CellAlignment, Table, presets};
 use trailbench_harness::Metric;
 
-use crate::standings::{Condition, Quantity, Standings};
+use crate::standings::{Condition, Quantity, Ranking, Standings};
 use crate::words::{floored, listed, printable};
 
 const COLUMNS: [(&str, Quantity); 6] = [
@@ -38,17 +38,17 @@ pub(crate) struct Cell {
 impl Summary {
     pub(crate) fn new(standings: &Standings) -> Self {
         let field = &standings.field;
-        let leaders = COLUMNS.map(|(_, of)| standings.leaders(field, Condition::Baseline, of));
+        let rankings = COLUMNS.map(|(_, of)| standings.ranking(field, Condition::Baseline, of));
         let row = |who: usize| {
-            let cell = |((_, of), leaders): (&(&str, Quantity), &Vec<usize>)| {
+            let cell = |((_, of), ranking): (&(&str, Quantity), &Ranking)| {
                 let mean = standings.mean(who, &field.tapes, Condition::Baseline, *of).map(|mean| mean.value);
                 let is_contest = field.contenders.len() > 1 && *of != Quantity::Vertices;
-                Cell { text: floored(mean, of.floor()), leads: is_contest && leaders.contains(&who) }
+                Cell { text: floored(mean, of.floor()), leads: is_contest && ranking.is_led_by(who) }
             };
             let remark = if field.contenders.contains(&who) { "" } else { " [not ranked]" };
             Row {
                 label: printable(standings.label(who)) + remark,
-                cells: COLUMNS.iter().zip(&leaders).map(cell).collect(),
+                cells: COLUMNS.iter().zip(&rankings).map(cell).collect(),
             }
         };
         Self {
@@ -71,16 +71,12 @@ fn tapes_behind_means(standings: &Standings) -> String {
 }
 
 fn conditions(standings: &Standings) -> String {
-    let first = standings.contenders[0];
-    let shared = |key: &str| {
-        let is_shared = standings.contenders.iter().all(|run| run.settings[key] == first.settings[key]);
-        is_shared.then(|| first.settings[key].to_string())
-    };
+    let shared = |key: &str| standings.shared_setting(key);
     let segments =
         shared("segments").map_or("each with its own budget".to_owned(), |count| format!("{count} segments"));
     let mapping =
         shared("mapping").map_or("each with its own mapping".to_owned(), |name| format!("{name} mapping"));
-    format!("at {} fps, {segments}, {mapping}", first.fps)
+    format!("at {} fps, {segments}, {mapping}", standings.contenders[0].fps)
 }
 
 pub(crate) fn print(standings: &Standings, out: &mut impl Write) -> io::Result<()> {

@@ -221,14 +221,11 @@ impl<'a> Charts<'a> {
         let all_groups: Vec<_> = conditions.iter().map(|condition| groups_under(*condition)).collect();
         // One axis for all, so that the charts can be compared with each other.
         let axis = stem_axis(all_groups.iter().flatten());
+        let shared_mapping = standings.shared_setting("mapping");
         let chart = |(condition, groups): (&Condition, Vec<_>)| {
-            let own = |run: &&Run| run.settings["mapping"].to_string();
-            let mut own_mappings: Vec<String> = standings.contenders.iter().map(own).collect();
-            own_mappings.dedup();
-            let (name, mapping) = match (*condition, &own_mappings[..]) {
-                (Condition::Mapping(mapping), _) => (mapping, mapping),
-                (_, [shared]) => ("baseline", shared.as_str()),
-                _ => ("baseline", "each one's own"),
+            let (name, mapping) = match *condition {
+                Condition::Mapping(mapping) => (mapping, mapping),
+                _ => ("baseline", shared_mapping.as_deref().unwrap_or("each one's own")),
             };
             let subtitle = format!("{} fps", self.fps());
             let frame =
