@@ -90,7 +90,7 @@ impl<'a> Flight<'a> {
     }
 }
 
-/// A wrong result is not worth timing. No algorithm lays more than 60 quads from 60 frames.
+/// A wrong result is not worth timing. Some algorithms rightly stop at a quad for each of a lifetime's 60 frames.
 fn check(mesh: &Mesh, segments: usize) -> Result<(), String> {
     let quads = mesh.indices().len() as f64 / 6.0 / TRAILS as f64;
     if !(0.75 * segments.min(60) as f64..=segments as f64).contains(&quads) {

@@ -50,14 +50,19 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("`{shown}{cut}`")
 }
 
-/// Refuses a file that is not of the expected format, or of a version that cannot be read.
-pub(crate) fn check_format(format: &str, expected: &str, version: u32, newest: u32) -> Result<(), Error> {
+/// Refuses a file that is not of the expected format.
+pub(crate) fn check_format(format: &str, expected: &str) -> Result<(), Error> {
     if format != expected {
         return Err(Error::new(format!("the format is {}, not `{expected}`", quoted(format))));
     }
+    Ok(())
+}
+
+/// Refuses a version of `format` that cannot be read.
+pub(crate) fn check_version(format: &str, version: u32, newest: u32) -> Result<(), Error> {
     if !(1..=newest).contains(&version) {
         return Err(Error::new(format!(
-            "this is version {version} of `{expected}`; this Trailbench reads up to version {newest}"
+            "this is version {version} of `{format}`; this Trailbench reads up to version {newest}"
         )));
     }
     Ok(())

@@ -176,10 +176,10 @@ impl Job<'_> {
         let mut triangles = Triangles::default();
         let Ok(()) = replay.play(|frame, fleet, mesh| -> Result<(), Infallible> {
             triangles.copy_from(mesh);
-            scorer.add(frame.moment.time, &triangles);
+            scorer.add(frame.moment, &triangles);
             meter.add(fleet, mesh);
-            let camera = ideal.camera.map(|camera| camera + frame.moment.carry.shifts);
-            meter.sample_overdraw(frame.moment.time, &triangles, camera);
+
+            meter.sample_overdraw(frame.moment.time, &triangles, ideal.camera_at(&frame.moment));
             Ok(())
         });
         let flicker_over_time =

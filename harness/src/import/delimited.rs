@@ -10,7 +10,7 @@ use super::layout::Layout;
 use super::number::{DecimalMark, is_missing};
 use super::table::{Table, cell};
 use super::{TapeSource, TimeUnit};
-use crate::error::{check_format, quoted};
+use crate::error::{check_version, quoted};
 use crate::event::Events;
 use crate::tape::{Reading, Row};
 use crate::{Error, limits};
@@ -26,15 +26,7 @@ struct Track {
 }
 
 pub(super) fn read(text: &str, options: &TapeSource) -> Result<(Vec<Row>, Reading), Error> {
-    check_version(text)?;
-    let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(9).collect();
-    for (signature, format) in [("{", "JSON"), ("[{", "JSON"), ("[[", "JSON"), ("HIERARCHY", "BVH")] {
-        if opening.starts_with(signature) {
-            return Err(Error::new(format!(
-                "this is {format}; a tape must be a table, such as CSV with `time,x,y,z`"
-            )));
-        }
-    }
+    check_stated_version(text)?;
     if let Some(clip) = &options.clip {
         return Err(Error::new(format!("a table has no clips, so --clip {} cannot apply", quoted(clip))));
     }
@@ -98,11 +90,11 @@ pub(super) fn read(text: &str, options: &TapeSource) -> Result<(Vec<Row>, Readin
 }
 
 /// A tape may open with `# trailbench-tape version N`. Without that it is version 1.
-fn check_version(text: &str) -> Result<(), Error> {
+fn check_stated_version(text: &str) -> Result<(), Error> {
     let first_line = text.lines().next().unwrap_or_default().trim_start_matches(['#', ' ', '"']);
     let Some(rest) = first_line.strip_prefix(FORMAT) else { return Ok(()) };
     let version = rest.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
-    check_format(FORMAT, FORMAT, version, VERSION).map_err(|error| error.on_line(1))
+    check_version(FORMAT, version, VERSION).map_err(|error| error.on_line(1))
 }
 
 /// The name of the time column's unit, and how many of it make a second.

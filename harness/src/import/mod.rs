@@ -116,6 +116,7 @@ impl TapeSource {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let read = || {
             let (text, encoding) = text::read(path, limits::TAPE_BYTES)?;
+            refuse_other_formats(&text)?;
             let (rows, mut reading) = delimited::read(&text, self)?;
             drop(text);
             reading.choices.insert("encoding", encoding.to_owned());
@@ -123,4 +124,17 @@ impl TapeSource {
         };
         read().map_err(|error| error.in_file(&self.source))
     }
+}
+
+/// Names a format that is not read, before the table reader can mistake a line of it for a header.
+fn refuse_other_formats(text: &str) -> Result<(), Error> {
+    let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(9).collect();
+    for (signature, format) in [("{", "JSON"), ("[{", "JSON"), ("[[", "JSON"), ("HIERARCHY", "BVH")] {
+        if opening.starts_with(signature) {
+            return Err(Error::new(format!(
+                "this is {format}; a tape must be a table, such as CSV with `time,x,y,z`"
+            )));
+        }
+    }
+    Ok(())
 }

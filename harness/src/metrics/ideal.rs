@@ -28,8 +28,12 @@ pub(crate) struct Ideal {
 }
 
 impl Ideal {
+    pub(crate) fn camera_at(&self, now: &Moment) -> Option<DVec3> {
+        self.camera.map(|camera| camera + now.carry.shifts)
+    }
+
     pub(super) fn viewer(&self, now: &Moment) -> Viewer {
-        Viewer(self.camera.map(|camera| (camera + now.carry.shifts - now.carry.all) / self.width))
+        Viewer(self.camera_at(now).map(|camera| (camera - now.carry.all) / self.width))
     }
 }
 

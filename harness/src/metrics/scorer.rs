@@ -38,7 +38,6 @@ struct Sums {
 }
 
 pub(crate) struct Scorer<'a> {
-    tape: &'a Tape,
     ideal: Ideal,
     trail: IdealTrail<'a>,
     surface: Surface,
@@ -59,7 +58,6 @@ impl<'a> Scorer<'a> {
     pub(crate) fn new(tape: &'a Tape, ideal: Ideal) -> Self {
         let spans = (tape.duration() / SHORTEST_SPAN).round().clamp(1.0, MOST_SPANS);
         Self {
-            tape,
             ideal,
             trail: IdealTrail::new(tape, ideal),
             surface: Surface::default(),
@@ -76,9 +74,9 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Adds the mesh drawn at `time`, which must not be before the last.
-    pub(crate) fn add(&mut self, time: f64, triangles: &Triangles) {
-        let now = self.tape.at(time);
+    /// Adds the mesh drawn at this moment of the tape, which must not be before the last.
+    pub(crate) fn add(&mut self, now: Moment, triangles: &Triangles) {
+        let time = now.time;
         self.trail.advance_to(now);
         self.surface.rebuild(triangles, &self.ideal, &now, &self.trail);
         if time - self.world_errors_since > self.ideal.lifetime + 1e-6 {

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use trailbench_algorithms::{Mapping, Setting, Settings};
 
 use super::{FORMAT, VERSION};
-use crate::error::{check_format, quoted};
+use crate::error::{check_format, check_version, quoted};
 use crate::event::Events;
 use crate::import::text;
 use crate::metrics::{Ideal, Scorer, Triangles};
@@ -101,7 +101,7 @@ fn score(text: &str, given_tape: Option<&Tape>) -> Result<Metrics, Error> {
             skip_until = ideal.lifetime;
         }
         if time >= skip_until {
-            scorer.add(time, &triangles);
+            scorer.add(tape.at(time), &triangles);
         }
     }
     Ok(scorer.finish())
@@ -130,7 +130,8 @@ fn read_header(line: &str) -> Result<Ideal, Error> {
             "a recording starts with {{\"format\":\"{FORMAT}\",\"version\":{VERSION},…}}"
         )));
     };
-    check_format(&format, FORMAT, version, VERSION)?;
+    check_format(&format, FORMAT)?;
+    check_version(FORMAT, version, VERSION)?;
     let header: Header = parse(line)?;
     let mapping = Mapping::from_name(header.mapping.trim()).ok_or_else(|| {
         Error::new(format!(

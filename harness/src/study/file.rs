@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 use trailbench_algorithms::{Registry, Settings, nearest_name};
 
 use super::{Contender, Study, Sweeps};
-use crate::error::{check_format, quoted};
+use crate::error::{check_format, check_version, quoted};
 use crate::import::text;
 use crate::results::StoredValue;
 use crate::{Clock, Error, Pacing, TapeSource, limits};
@@ -137,9 +137,8 @@ impl Reader<'_> {
         }
         let Signature { format, version } =
             toml::from_str(self.text).map_err(|error| self.toml_error(&error))?;
-        check_format(format.as_deref().unwrap_or(FORMAT), FORMAT, VERSION, VERSION)
-            .map_err(self.at(&["format"]))?;
-        check_format(FORMAT, FORMAT, version.unwrap_or(1), VERSION).map_err(self.at(&["version"]))?;
+        check_format(format.as_deref().unwrap_or(FORMAT), FORMAT).map_err(self.at(&["format"]))?;
+        check_version(FORMAT, version.unwrap_or(1), VERSION).map_err(self.at(&["version"]))?;
         let file: StudyFile<toml::Table> =
             toml::from_str(self.text).map_err(|error| self.toml_error(&error))?;
 
