@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Centreline, Mapping, Setting, Settings, Step};
+use crate::{Centreline, Curves, Mapping, Setting, Settings, Step};
 
 /// The rules of one kind of trail.
 ///
@@ -34,6 +34,18 @@ pub trait TrailAlgorithm: Send + Sync + Sized + 'static {
 
     /// Bytes to upload this frame if a vertex shader builds the mesh, where the method allows it.
     fn shader_bytes(&self, _state: &Self::State) -> Option<usize> {
+        None
+    }
+
+    /// Adds the trail's pieces and control points to `curves`, if it is a cubic Hermite spline,
+    /// and says whether it is.
+    fn pack_spline(&self, _state: &Self::State, _points: &[Self::Point], _curves: &mut Curves) -> bool {
+        false
+    }
+
+    /// The positions that the trail stores, for a viewer to show. `None` where those are the
+    /// samples of its centreline.
+    fn stored_positions(&self, _state: &Self::State, _points: &[Self::Point]) -> Option<Vec<Vec3>> {
         None
     }
 }

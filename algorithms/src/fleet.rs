@@ -1,12 +1,13 @@
 //! Many trails of one algorithm, in contiguous memory.
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::Vec3;
 
 use crate::emitter::Tracker;
 use crate::ribbon::Ribbon;
-use crate::{Centreline, Emitter, Mesh, Settings, TrailAlgorithm, Vertex};
+use crate::{Centreline, Curves, Emitter, Mesh, Settings, TrailAlgorithm, Vertex};
 
 /// A fixed number of trails that share one algorithm and its settings.
 pub struct Fleet {
@@ -22,7 +23,7 @@ impl Fleet {
         let algorithm = A::new(settings);
         let stride = algorithm.capacity().max(1);
         let storage = Storage {
-            algorithm,
+            algorithm: Arc::new(algorithm),
             stride,
             trackers: vec![Tracker::default(); count],
             states: vec![A::State::default(); count],
@@ -64,11 +65,41 @@ impl Fleet {
         vertices.reserve(4 * self.segments * self.count);
         indices.reserve(6 * self.segments * self.count);
         for trail in 0..self.count {
-            scratch.reset(self.segments);
-            self.trails.centreline(trail, scratch);
-            scratch.end_piece();
+            self.trace(trail, scratch);
             self.ribbon.append(scratch, camera, vertices, indices);
         }
+    }
+
+    /// Replaces the contents of `curves` with what a vertex shader needs to build every trail.
+    pub fn pack_curves(&self, curves: &mut Curves) {
+        curves.pieces.clear();
+        curves.control_points.clear();
+        curves.samples.clear();
+        for trail in 0..self.count {
+            if !self.trails.pack_spline(trail, curves) {
+                self.trace(trail, &mut curves.scratch);
+                curves.push_polylines(self.ribbon.tile_length);
+            }
+        }
+    }
+
+    /// The particles or control points that one trail stores, newest first.
+    ///
+    /// # Panics
+    /// If there is no such trail.
+    pub fn stored_positions(&self, trail: usize) -> Vec<Vec3> {
+        self.trails.stored_positions(trail).unwrap_or_else(|| {
+            let mut line = Centreline::default();
+            self.trace(trail, &mut line);
+            line.pieces().flatten().map(|rung| rung.sample.position).collect()
+        })
+    }
+
+    #[inline]
+    fn trace(&self, trail: usize, line: &mut Centreline) {
+        line.reset(self.segments);
+        self.trails.centreline(trail, line);
+        line.end_piece();
     }
 
     /// Empties one trail, so that another emitter can take its place.
@@ -90,6 +121,12 @@ impl Fleet {
     }
 }
 
+impl Clone for Fleet {
+    fn clone(&self) -> Self {
+        Self { trails: self.trails.duplicate(), ..*self }
+    }
+}
+
 impl fmt::Debug for Fleet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Fleet").field("trails", &self.count).finish_non_exhaustive()
@@ -100,17 +137,26 @@ impl fmt::Debug for Fleet {
 trait Trails: Send + Sync {
     fn update(&mut self, dt: f32, emitters: &[Emitter]);
     fn centreline(&self, trail: usize, line: &mut Centreline);
+    fn pack_spline(&self, trail: usize, curves: &mut Curves) -> bool;
+    fn stored_positions(&self, trail: usize) -> Option<Vec<Vec3>>;
+    fn duplicate(&self) -> Box<dyn Trails>;
     fn clear(&mut self, trail: usize);
     fn state_bytes(&self) -> usize;
     fn shader_bytes(&self) -> Option<usize>;
 }
 
 struct Storage<A: TrailAlgorithm> {
-    algorithm: A,
+    algorithm: Arc<A>,
     stride: usize,
     trackers: Vec<Tracker>,
     states: Vec<A::State>,
     points: Vec<A::Point>,
+}
+
+impl<A: TrailAlgorithm> Storage<A> {
+    fn points_of(&self, trail: usize) -> &[A::Point] {
+        &self.points[trail * self.stride..][..self.stride]
+    }
 }
 
 impl<A: TrailAlgorithm> Trails for Storage<A> {
@@ -127,8 +173,25 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
     }
 
     fn centreline(&self, trail: usize, line: &mut Centreline) {
-        let points = &self.points[trail * self.stride..][..self.stride];
-        self.algorithm.centreline(&self.states[trail], points, line);
+        self.algorithm.centreline(&self.states[trail], self.points_of(trail), line);
+    }
+
+    fn pack_spline(&self, trail: usize, curves: &mut Curves) -> bool {
+        self.algorithm.pack_spline(&self.states[trail], self.points_of(trail), curves)
+    }
+
+    fn stored_positions(&self, trail: usize) -> Option<Vec<Vec3>> {
+        self.algorithm.stored_positions(&self.states[trail], self.points_of(trail))
+    }
+
+    fn duplicate(&self) -> Box<dyn Trails> {
+        Box::new(Self {
+            algorithm: Arc::clone(&self.algorithm),
+            stride: self.stride,
+            trackers: self.trackers.clone(),
+            states: self.states.clone(),
+            points: self.points.clone(),
+        })
     }
 
     fn clear(&mut self, trail: usize) {

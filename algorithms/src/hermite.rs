@@ -7,7 +7,11 @@
 use glam::{Vec3, Vec4};
 
 use crate::chain::{self, Link, SPARE_POINTS};
-use crate::{Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm};
+use crate::curves::world_phase;
+use crate::{
+    Centreline, CurveControlPoint, CurvePiece, Curves, Description, Mapping, Range, Sample, Setting,
+    Settings, Step, TrailAlgorithm,
+};
 
 const CONTROL_POINTS: Setting = Setting::new(
     "hermite.control_points",
@@ -16,8 +20,12 @@ const CONTROL_POINTS: Setting = Setting::new(
     "How many points hold the spline, the head included. Auto: one for every four segments, plus two.",
 );
 
+/// A sample this near to an end, in intervals, would only add a sliver.
+const SLIVER: f32 = 1e-3;
+
 pub(crate) struct Hermite {
     lifetime: f32,
+    tile_length: f64,
     control_points: usize,
     /// The least time between control points.
     interval: f32,
@@ -71,6 +79,7 @@ impl TrailAlgorithm for Hermite {
             settings.number(&CONTROL_POINTS).map_or(segments.div_ceil(4) + 2, |n| n as usize);
         Self {
             lifetime,
+            tile_length: settings.tile_length(),
             control_points,
             // One point is the head, and one waits beyond the tail.
             interval: lifetime / (control_points - 2) as f32,
@@ -123,15 +132,9 @@ impl TrailAlgorithm for Hermite {
             Sample::new(state.emitter + offset.truncate(), age * per_lifetime, offset.w)
         };
         let sample_age = |index: f32| state.sample_phase + index * self.sample_interval;
-        let sliver = 1e-3 * self.sample_interval;
-        for (number, piece) in points[..state.live].chunk_by(|newer, _| newer.joined).enumerate() {
-            let (head, end) = (&piece[0], piece[piece.len() - 1].age.min(self.lifetime));
-            line.push(sample(head.offset.into(), head.age));
-            let mut index = ((head.age + sliver - state.sample_phase) / self.sample_interval).floor() + 1.0;
-            if number > 0 {
-                // A break splits one quad in two; giving up a sample keeps the tail within budget.
-                index += 1.0;
-            }
+        let sliver = SLIVER * self.sample_interval;
+        for Piece { points: piece, end, first_sample: mut index } in self.pieces(state, points) {
+            line.push(sample(piece[0].offset.into(), piece[0].age));
             for pair in piece.windows(2) {
                 let span = Span::new(&pair[0], &pair[1]);
                 while sample_age(index) < pair[1].age.min(end - sliver) {
@@ -148,8 +151,70 @@ impl TrailAlgorithm for Hermite {
     }
 
     fn shader_bytes(&self, state: &State) -> Option<usize> {
-        // The emitter's position and the sample phase, then the live control points as stored.
-        Some(size_of::<Vec4>() + state.live * size_of::<ControlPoint>())
+        // While a break is in the trail, one more header is sent.
+        Some(
+            usize::from(state.live > 0) * size_of::<CurvePiece>()
+                + state.live * size_of::<CurveControlPoint>(),
+        )
+    }
+
+    fn pack_spline(&self, state: &State, points: &[ControlPoint], curves: &mut Curves) -> bool {
+        let (first_piece, mut length) = (curves.pieces.len(), 0.0);
+        for Piece { points, end, first_sample } in self.pieces(state, points) {
+            let Some([newer, older]) = points.array_windows().find(|[_, older]| older.age >= end) else {
+                continue;
+            };
+            let undrawn = points[0].offset[3] - length;
+            length = Span::new(newer, older).at(end).w - undrawn;
+            curves.pieces.push(CurvePiece {
+                origin: state.emitter.into(),
+                first_point: curves.control_points.len() as u32,
+                point_count: points.len() as u32,
+                first_cut: state.sample_phase + first_sample * self.sample_interval,
+                cut_interval: self.sample_interval,
+                undrawn,
+                trail_length: 0.0,
+                world_phase: world_phase(state.odometer, self.tile_length),
+            });
+            let packed =
+                |&ControlPoint { offset, tangent, age, .. }| CurveControlPoint { offset, tangent, age };
+            curves.control_points.extend(points.iter().map(packed));
+        }
+        curves.pieces[first_piece..].iter_mut().for_each(|piece| piece.trail_length = length);
+        true
+    }
+
+    fn stored_positions(&self, state: &State, points: &[ControlPoint]) -> Option<Vec<Vec3>> {
+        Some(
+            points[..state.live]
+                .iter()
+                .map(|point| state.emitter + Vec3::from_slice(&point.offset))
+                .collect(),
+        )
+    }
+}
+
+/// An unbroken stretch of the spline.
+struct Piece<'a> {
+    points: &'a [ControlPoint],
+    /// The age at which it ends.
+    end: f32,
+    /// The number of the first sample after its head.
+    first_sample: f32,
+}
+
+impl Hermite {
+    fn pieces<'a>(&self, state: &State, points: &'a [ControlPoint]) -> impl Iterator<Item = Piece<'a>> {
+        points[..state.live].chunk_by(|newer, _| newer.joined).enumerate().map(|(number, points)| {
+            let after_head = points[0].age + SLIVER * self.sample_interval - state.sample_phase;
+            // A break splits one quad in two; giving up a sample keeps the tail within budget.
+            let given_up = if number > 0 { 1.0 } else { 0.0 };
+            Piece {
+                points,
+                end: points[points.len() - 1].age.min(self.lifetime),
+                first_sample: (after_head / self.sample_interval).floor() + 1.0 + given_up,
+            }
+        })
     }
 }
 

@@ -25,6 +25,7 @@
 mod algorithm;
 mod centreline;
 mod chain;
+mod curves;
 mod emitter;
 mod error;
 mod fleet;
@@ -40,6 +41,7 @@ mod settings;
 
 pub use algorithm::{Description, TrailAlgorithm, Variant};
 pub use centreline::{Centreline, Sample};
+pub use curves::{CurveControlPoint, CurvePiece, CurveSample, Curves};
 pub use emitter::{Emitter, Step};
 pub use error::{Error, nearest_name};
 pub use fleet::Fleet;

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
-use crate::Centreline;
+use crate::{Centreline, Mapping};
 
 /// All that the builder knows about one vertex. It may gain fields; a [`Vertex`] picks its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,17 @@ pub struct Corner {
     pub position: Vec3,
     /// `u` grows from head to tail; `v` is 0 on one edge and 1 on the other.
     pub uv: Vec2,
+    /// The middle of the ribbon, half-way to the other corner of the pair.
+    pub centre: Vec3,
+    pub(crate) u_by_mapping: [f32; Mapping::ALL.len()],
+}
+
+impl Corner {
+    /// What `u` is here under any mapping, as for a second texture.
+    #[inline]
+    pub fn u(&self, mapping: Mapping) -> f32 {
+        self.u_by_mapping[mapping as usize]
+    }
 }
 
 /// A vertex format. Implement it to have trails written in your renderer's layout.

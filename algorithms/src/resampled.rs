@@ -159,6 +159,10 @@ impl TrailAlgorithm for Resampled {
         });
         finish_piece(line, last);
     }
+
+    fn stored_positions(&self, state: &State, particles: &[Particle]) -> Option<Vec<Vec3>> {
+        self.particles.stored_positions(&state.particles, particles)
+    }
 }
 
 impl Resampled {

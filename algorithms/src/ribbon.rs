@@ -7,6 +7,7 @@
 use glam::{Vec2, Vec3, Vec3A};
 
 use crate::centreline::Rung;
+use crate::curves::world_phase;
 use crate::{Centreline, Corner, Facing, Mapping, Settings, Vertex};
 
 /// The cosine of the sharpest turn that is mitred.
@@ -20,7 +21,7 @@ const END_ON: f32 = 1e-8;
 pub(crate) struct Ribbon {
     width: f32,
     mapping: Mapping,
-    tile_length: f64,
+    pub tile_length: f64,
     facing: Facing,
 }
 
@@ -41,10 +42,13 @@ impl Ribbon {
         vertices: &mut Vec<V>,
         indices: &mut Vec<u32>,
     ) {
-        let u_of = self.texture_u(line);
+        let every_u = self.texture_u(line);
         let pair = |rung: &Rung, to_edge: Vec3A| {
-            let (centre, u) = (rung.sample.position, u_of(rung));
-            let corner = |position: Vec3, v: f32| V::from_corner(&Corner { position, uv: Vec2::new(u, v) });
+            let (centre, u_by_mapping) = (rung.sample.position, every_u(rung));
+            let u = u_by_mapping[self.mapping as usize];
+            let corner = |position: Vec3, v: f32| {
+                V::from_corner(&Corner { position, uv: Vec2::new(u, v), centre, u_by_mapping })
+            };
             [corner(centre - Vec3::from(to_edge), 0.0), corner(centre + Vec3::from(to_edge), 1.0)]
         };
         // Directions are in widths, so that their products neither overflow nor vanish.
@@ -94,17 +98,13 @@ impl Ribbon {
         }
     }
 
-    fn texture_u(&self, line: &Centreline) -> impl Fn(&Rung) -> f32 + use<> {
-        let mapping = self.mapping;
+    /// A rung's `u` under each mapping, in the order of [`Mapping::ALL`].
+    fn texture_u(&self, line: &Centreline) -> impl Fn(&Rung) -> [f32; Mapping::ALL.len()] + use<> {
         let per_tile = self.tile_length.recip() as f32;
         let per_length = line.length().max(f32::MIN_POSITIVE).recip();
-        // Whole tiles are dropped in f64, so `u` is as precise after an hour as at the start.
-        let phase = (line.odometer() / self.tile_length).fract() as f32;
-        move |rung| match mapping {
-            Mapping::Stretch => rung.distance * per_length,
-            Mapping::Age => rung.sample.age,
-            Mapping::Tile => rung.distance * per_tile,
-            Mapping::World => rung.sample.behind * per_tile - phase,
+        let phase = world_phase(line.odometer(), self.tile_length);
+        move |&Rung { sample, distance, .. }| {
+            [distance * per_length, sample.age, distance * per_tile, sample.behind * per_tile - phase]
         }
     }
 }

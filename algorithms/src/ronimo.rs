@@ -151,6 +151,10 @@ impl TrailAlgorithm for Ronimo {
             line.push_at(rung.sample, rung.distance);
         });
     }
+
+    fn stored_positions(&self, state: &State, particles: &[Particle]) -> Option<Vec<Vec3>> {
+        Some(particles[..state.live].iter().map(|particle| particle.position).collect())
+    }
 }
 
 impl Ronimo {

@@ -104,6 +104,11 @@ impl Settings {
         Ok(())
     }
 
+    /// Forgets any value that was chosen for this setting.
+    pub fn unset(&mut self, setting: &Setting) {
+        self.chosen.remove(setting.key);
+    }
+
     /// Takes over every value chosen in `other`.
     pub fn overlay(&mut self, other: &Self) {
         self.chosen.extend(other.chosen.clone());

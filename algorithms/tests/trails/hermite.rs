@@ -1,3 +1,4 @@
+use trailbench_algorithms::Curves;
 use trailbench_algorithms::glam::Vec3;
 
 use crate::rig::{RADIUS, Rig, SPEED, circle, line};
@@ -28,7 +29,11 @@ fn jumps_with_a_correction_where_particles_kink() {
 fn uploads_only_its_control_points() {
     let mut rig = Rig::new("hermite", &[("hermite.control_points", "6")]);
     rig.fly(line, 60.0, 100);
-    // Eight floats, an age and a flag for each point, after one four-float header.
-    assert_eq!(rig.fleet.shader_bytes(), Some(16 + 6 * 40));
+    // Nine floats for each point, after a header of ten.
+    assert_eq!(rig.fleet.shader_bytes(), Some(40 + 6 * 36));
+    let mut curves = Curves::default();
+    rig.fleet.pack_curves(&mut curves);
+    assert_eq!(size_of_val(&curves.pieces[..]) + size_of_val(&curves.control_points[..]), 40 + 6 * 36);
+    assert!(curves.samples.is_empty());
     assert_eq!(Rig::new("ronimo", &[]).fleet.shader_bytes(), None);
 }

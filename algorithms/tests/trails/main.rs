@@ -1,6 +1,7 @@
 //! The algorithms against closed forms, through the public API alone.
 
 mod every_algorithm;
+mod for_renderers;
 mod hermite;
 mod homeworld;
 mod properties;

@@ -1,0 +1,73 @@
+//! What a renderer can ask of a fleet besides its basic mesh.
+
+use trailbench_algorithms::glam::Vec3;
+use trailbench_algorithms::{Corner, Curves, Mapping, Mesh, Vertex};
+
+use crate::rig::{CAMERA, Rig, SPEED, circle, every_setup, line};
+
+#[derive(Clone, Copy)]
+struct Whole(Corner);
+
+impl Vertex for Whole {
+    fn from_corner(corner: &Corner) -> Self {
+        Self(*corner)
+    }
+}
+
+#[test]
+fn a_corner_knows_its_centre_and_its_u_under_every_mapping() {
+    let mut mesh = Mesh::<Whole>::default();
+    Rig::new("ronimo", &[]).fly(circle, 60.0, 100).fleet.build_mesh(CAMERA, &mut mesh);
+    for mapping in Mapping::ALL {
+        let mut rig = Rig::new("ronimo", &[("mapping", mapping.name())]);
+        rig.fly(circle, 60.0, 100);
+        let corners = || mesh.vertices().iter().step_by(2).map(|Whole(corner)| corner);
+        assert_eq!(corners().map(|corner| corner.u(*mapping)).collect::<Vec<_>>(), rig.us());
+        assert!(corners().zip(rig.centres()).all(|(corner, centre)| corner.centre.distance(centre) < 1e-5));
+    }
+}
+
+#[test]
+fn packed_curves_span_the_trail_and_allocate_nothing_once_warm() {
+    for (name, changes) in every_setup() {
+        let (mut rig, mut curves) = (Rig::new(name, changes), Curves::default());
+        rig.fly(line, 60.0, 100).fleet.pack_curves(&mut curves);
+        assert_eq!(allocation_counter::measure(|| rig.fleet.pack_curves(&mut curves)).count_total, 0);
+        let [piece] = curves.pieces[..] else { panic!("{name} has {} pieces", curves.pieces.len()) };
+        rig.near(piece.trail_length, rig.length(), 1e-3);
+        // The emitter has gone 100/60 × 10 units, and a tile is two long.
+        rig.near(piece.world_phase, 1.0 / 3.0, 1e-4);
+        assert_eq!(curves.samples.is_empty(), name == "hermite");
+        for (sample, centre) in curves.samples.iter().zip(rig.centres()) {
+            rig.near(Vec3::from(sample.position).distance(centre), 0.0, 1e-5);
+        }
+    }
+}
+
+#[test]
+fn stored_positions_are_particles_or_control_points_rather_than_cuts() {
+    let frames_apart = |name, changes| {
+        let positions = Rig::new(name, changes).fly(line, 60.0, 100).fleet.stored_positions(0);
+        (positions[1].x - positions[2].x) / SPEED * 60.0
+    };
+    let cases = [
+        ("hermite", &[("hermite.control_points", "6")][..], 15.0),
+        ("ronimo", &[("segments", "11")], 6.0),
+        ("resampled", &[("segments", "11"), ("resampled.anchor", "head")], 6.0),
+        ("homeworld", &[("segments", "20")], 3.0),
+    ];
+    for (name, changes, expected) in cases {
+        assert!((frames_apart(name, changes) - expected).abs() < 1e-3, "{name}");
+    }
+}
+
+#[test]
+fn a_cloned_fleet_goes_on_alone() {
+    for (name, changes) in every_setup() {
+        let mut original = Rig::new(name, changes);
+        original.fly(circle, 60.0, 50);
+        let mut copy = Rig { fleet: original.fleet.clone(), time: original.time, ..Rig::new(name, changes) };
+        original.fly(circle, 60.0, 20);
+        assert_eq!(copy.fly(circle, 60.0, 20).mesh.vertices(), original.mesh.vertices());
+    }
+}
