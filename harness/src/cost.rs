@@ -43,6 +43,10 @@ impl Timing {
         rounds.truncate(KEPT_ROUNDS);
         Self { median: rounds[rounds.len() / 2], low: rounds[1], high: rounds[rounds.len() - 2] }
     }
+
+    fn total_of(rounds: &Rounds) -> Self {
+        Self::of(rounds.iter().map(|[update, mesh]| update + mesh))
+    }
 }
 
 /// One run's costs, each for one trail and one frame.
@@ -71,7 +75,17 @@ impl Cost {
     pub(crate) fn set_timings(&mut self, rounds: &Rounds) {
         self.update_ns = Timing::of(rounds.iter().map(|[update, _]| *update));
         self.mesh_ns = Timing::of(rounds.iter().map(|[_, mesh]| *mesh));
-        self.total_ns = Timing::of(rounds.iter().map(|[update, mesh]| update + mesh));
+        self.total_ns = Timing::total_of(rounds);
+    }
+}
+
+impl Replay<'_> {
+    /// Times update and mesh together, as a study does, with these replays taking turns.
+    ///
+    /// All are timed on the first one's tape and clock.
+    pub fn time_in_turns(replays: &[Self]) -> Vec<Timing> {
+        let groups: Vec<Vec<&Self>> = replays.chunks(usize::MAX).map(|all| all.iter().collect()).collect();
+        time_in_turns(&groups, &mut Mesh::default()).iter().flatten().map(Timing::total_of).collect()
     }
 }
 

@@ -2,17 +2,21 @@
 //!
 //! A [`TapeSource`] loads a [`Tape`]. A [`Replay`] plays it through one algorithm on one
 //! [`Clock`], and can write a recording, which [`score_recording`] measures. A [`Study`] runs many
-//! replays and returns their [`Results`].
+//! replays and returns their [`Results`]. A [`Player`] moves through one replay at will.
 
 mod builtin;
 mod clock;
 mod cost;
 mod error;
 mod event;
+mod formation;
 mod import;
 mod limits;
 mod machine;
 mod metrics;
+#[cfg(feature = "clap")]
+mod options;
+mod player;
 mod recording;
 mod replay;
 mod results;
@@ -27,10 +31,13 @@ pub use cost::{Cost, Timing};
 pub use error::Error;
 pub use import::{TapeSource, TimeUnit};
 pub use machine::Machine;
-pub use metrics::{Metric, Metrics};
+pub use metrics::{LiveFigures, Metric, Metrics};
+#[cfg(feature = "clap")]
+pub use options::{Changes, TapeOptions};
+pub use player::{Framing, Player};
 pub use recording::score_recording;
 pub use replay::{Replay, fleet_frames};
 pub use results::{Results, Run, Sweep};
 pub use study::{Contender, Study, Sweeps};
 pub use sweep::Progress;
-pub use tape::{Reading, Tape, TapeFacts};
+pub use tape::{Reading, Sketch, Tape, TapeFacts};

@@ -14,3 +14,5 @@ pub(crate) const FRAMES_PER_REPLAY: f64 = 5e6;
 pub(crate) const FRAMES_PER_STUDY: f64 = 2e8;
 pub(crate) const RUNS: usize = 20_000;
 pub(crate) const TRIANGLES_PER_FRAME: usize = 100_000;
+/// Trails × segments, in a fleet that is played.
+pub(crate) const FLEET_POINTS: usize = 1_280_000;

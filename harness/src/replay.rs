@@ -1,12 +1,12 @@
 //! Plays a tape through an algorithm, one frame at a time.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use trailbench_algorithms::{Algorithm, Emitter, Facing, Fleet, Mesh, Settings, Value};
 
 use crate::event::Events;
-use crate::metrics::Ideal;
+use crate::metrics::{Ideal, Scorer, Triangles};
 use crate::tape::Moment;
-use crate::{Clock, Error, Tape};
+use crate::{Clock, Error, Metrics, Tape};
 
 /// One algorithm with its settings, on one tape and one clock.
 #[derive(Clone, Debug)]
@@ -49,25 +49,36 @@ impl<'a> Replay<'a> {
         }
     }
 
+    /// The time of every frame.
+    pub(crate) fn times(&self) -> impl Iterator<Item = f64> {
+        self.clock.times().take_while(|time| self.tape.covers(*time))
+    }
+
     /// Calls `visit` with every frame and its mesh, until it fails.
     pub(crate) fn play<E>(
         &self,
         mut visit: impl FnMut(&Frame, &Fleet, &Mesh) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut fleet = self.algorithm.fleet(&self.settings, 1);
-        let mut mesh = Mesh::default();
-        frames(self.tape, self.clock.times().take_while(|time| self.tape.covers(*time))).try_for_each(
-            |frame| {
-                fleet.update(frame.dt, &[frame.emitter]);
-                fleet.build_mesh(self.camera(&frame), &mut mesh);
-                visit(&frame, &fleet, &mesh)
-            },
-        )
+        let (mut mesh, mut before) = (Mesh::default(), None);
+        self.times().try_for_each(|time| {
+            let moment = self.tape.at(time);
+            let frame = Frame::between(self.tape, before.replace(moment), moment);
+            fleet.update(frame.dt, &[frame.emitter]);
+            fleet.build_mesh(self.tape.camera_at(&moment), &mut mesh);
+            visit(&frame, &fleet, &mesh)
+        })
     }
 
-    /// The camera is part of the world, so it moves when the game shifts that.
-    fn camera(&self, frame: &Frame) -> Vec3 {
-        (self.tape.camera() + frame.moment.carry.shifts).as_vec3()
+    /// The figures that a study gives this replay; `None` if `go_on` says no before the end.
+    pub fn score(&self, go_on: impl Fn() -> bool) -> Option<Metrics> {
+        let (mut scorer, mut triangles) = (Scorer::new(self.tape, self.ideal()), Triangles::default());
+        let played = self.play(|frame, _, mesh| {
+            triangles.copy_from(mesh);
+            scorer.add(frame.moment, &triangles);
+            go_on().then_some(()).ok_or(())
+        });
+        played.is_ok().then(|| scorer.finish())
     }
 }
 
@@ -85,15 +96,12 @@ fn fit_to_tape(settings: &Settings, tape: &Tape) -> Result<Settings, Error> {
     Ok(settings)
 }
 
-/// The frames at these times. Each tells of its own span of the tape only in sum.
-fn frames(tape: &Tape, times: impl Iterator<Item = f64>) -> impl Iterator<Item = Frame> {
-    let mut previous: Option<Moment> = None;
-    times.map(move |time| {
-        let moment = tape.at(time);
-        let before = previous.replace(moment);
+impl Frame {
+    /// The frame that ends at `moment`. It tells of its own span of the tape only in sum.
+    fn between(tape: &Tape, before: Option<Moment>, moment: Moment) -> Self {
         let was_emitting = before.is_none_or(|before| before.emitting);
         let before = before.unwrap_or(moment);
-        let dt = time - before.time;
+        let dt = moment.time - before.time;
         let velocity = if dt > 0.0 { (moment.motion - before.motion) / dt } else { DVec3::ZERO };
 
         let passed = tape.events_between(&before, &moment);
@@ -109,8 +117,21 @@ fn frames(tape: &Tape, times: impl Iterator<Item = f64>) -> impl Iterator<Item =
         emitter.emitting = moment.emitting && !moment.vanishing && !blinked;
         emitter.teleported = passed.has(Events::TELEPORT);
         emitter.world_shift = (moment.carry.shifts - before.carry.shifts).as_vec3();
-        Frame { moment, dt: dt as f32, emitter, events }
-    })
+        Self { moment, dt: dt as f32, emitter, events }
+    }
+
+    /// The frame between two times for a trail that starts this share of the way into the tape,
+    /// and teleports back when it runs out.
+    pub(crate) fn staggered(tape: &Tape, start: f64, before: Option<f64>, now: f64) -> Self {
+        let at = |time: f64| {
+            let time = start * tape.duration() + time;
+            tape.at(if tape.covers(time) { time } else { time % tape.duration() })
+        };
+        let before = before.map(at);
+        let mut frame = Self::between(tape, before, at(now));
+        frame.emitter.teleported |= before.is_some_and(|before| frame.moment.time < before.time);
+        frame
+    }
 }
 
 /// `count` frames for a fleet of `trails`: each frame's duration, and an emitter for each trail.
@@ -118,17 +139,11 @@ fn frames(tape: &Tape, times: impl Iterator<Item = f64>) -> impl Iterator<Item =
 /// Every trail plays the tape from a start of its own, and teleports back when it runs out.
 pub fn fleet_frames(tape: &Tape, clock: Clock, trails: usize, count: usize) -> Vec<(f32, Vec<Emitter>)> {
     let times: Vec<f64> = clock.times().take(count).collect();
-    let duration_of = |frame: usize| (times[frame] - times[frame.saturating_sub(1)]) as f32;
-    let mut fleet: Vec<_> =
-        (0..count).map(|frame| (duration_of(frame), Vec::with_capacity(trails))).collect();
-    for trail in 0..trails {
-        let start = tape.duration() * trail as f64 / trails as f64;
-        let mut previous = start;
-        let on_tape = times.iter().map(|time| (start + time) % tape.duration());
-        for (Frame { moment, mut emitter, .. }, (_, emitters)) in frames(tape, on_tape).zip(&mut fleet) {
-            emitter.teleported |= moment.time < std::mem::replace(&mut previous, moment.time);
-            emitters.push(emitter);
-        }
-    }
-    fleet
+    let frame = |(index, &now): (usize, &f64)| {
+        let before = index.checked_sub(1).map(|index| times[index]);
+        let emitter =
+            |trail: usize| Frame::staggered(tape, trail as f64 / trails as f64, before, now).emitter;
+        ((now - before.unwrap_or(now)) as f32, (0..trails).map(emitter).collect())
+    };
+    times.iter().enumerate().map(frame).collect()
 }

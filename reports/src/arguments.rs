@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use trailbench_algorithms::{Algorithm, Registry, Settings};
-use trailbench_harness::{Pacing, Study, TapeSource, TimeUnit};
+use trailbench_algorithms::{Algorithm, Settings};
+use trailbench_harness::{Changes, Pacing, Study, TapeOptions};
 
-use crate::failure::{Failure, warn};
+use crate::failure::warn;
 
 /// Replays one motion through several trail algorithms, and reports how they compare.
 ///
@@ -107,77 +107,7 @@ pub(crate) struct Score {
     pub reading: TapeOptions,
 }
 
-#[derive(Args)]
-pub(crate) struct Changes {
-    /// Change a setting; may be repeated. `trailbench list` shows them all
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
-}
-
-impl Changes {
-    pub(crate) fn settings(&self, registry: &Registry) -> Result<Settings, Failure> {
-        let mut settings = Settings::default();
-        for change in &self.set {
-            let malformed =
-                || Failure::Input(format!("--set takes KEY=VALUE, as in segments=16, not `{change}`"));
-            let (key, value) = change.split_once('=').ok_or_else(malformed)?;
-            settings.set(registry.setting(key.trim())?, value)?;
-        }
-        Ok(settings)
-    }
-}
-
 /// Warns of each chosen setting that none of these algorithms reads.
 pub(crate) fn warn_of_unused(settings: &Settings, algorithms: &[Algorithm]) {
-    for (key, _) in settings.chosen() {
-        if !algorithms
-            .iter()
-            .flat_map(|algorithm| algorithm.description().all_settings())
-            .any(|s| s.key == key)
-        {
-            warn(&format!("`{key}` has no effect, since it belongs to an algorithm that is not run"));
-        }
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Reading tapes")]
-pub(crate) struct TapeOptions {
-    /// The time column, by name or by number from 1
-    #[arg(long, value_name = "COLUMN")]
-    time: Option<String>,
-    /// The position columns, by name or by number from 1
-    #[arg(long, value_name = "X,Y[,Z]")]
-    position: Option<String>,
-    /// The time column's unit [default: as the header says, or else s]
-    #[arg(long, value_name = "s|ms|us|ns")]
-    time_unit: Option<TimeUnit>,
-    /// Samples a second, for a file with frame numbers or with no times
-    #[arg(long, value_name = "HZ", allow_negative_numbers = true)]
-    sample_rate: Option<f64>,
-    /// The track to use, in a file with several [default: the one that moves most]
-    #[arg(long, value_name = "NAME")]
-    track: Option<String>,
-    /// The clip to use, in a file that has clips
-    #[arg(long, value_name = "NAME")]
-    clip: Option<String>,
-    /// Seeds the built-in tapes and uneven frames [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
-    pub seed: Option<u64>,
-}
-
-impl TapeOptions {
-    /// Overrides the source's options with those that were given.
-    pub(crate) fn apply_to(&self, source: &mut TapeSource) {
-        source.time = self.time.clone().or(source.time.take());
-        source.position = self.position.clone().or(source.position.take());
-        source.time_unit = self.time_unit.or(source.time_unit);
-        source.sample_rate = self.sample_rate.or(source.sample_rate);
-        source.track = self.track.clone().or(source.track.take());
-        source.clip = self.clip.clone().or(source.clip.take());
-    }
-
-    pub(crate) fn seed_or_default(&self) -> u64 {
-        self.seed.unwrap_or(Study::DEFAULT_SEED)
-    }
+    Changes::unused(settings, algorithms).iter().for_each(|warning| warn(warning));
 }

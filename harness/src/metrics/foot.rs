@@ -32,7 +32,7 @@ pub(super) struct Foot {
     link: usize,
     pub position: DVec3,
     direction: DVec3,
-    distance_from_head: f64,
+    pub distance_from_head: f64,
     /// The mesh's `u` here, less the station's.
     u_error: f64,
     cost: f64,

@@ -51,6 +51,8 @@ impl Viewer {
 /// A point fixed on the ideal trail, with what its probes saw in the last two frames.
 #[derive(Clone, Debug)]
 pub(super) struct Station {
+    /// Counts up along the tape.
+    pub index: u64,
     pub centre: DVec3,
     /// The unit vector across the ideal ribbon.
     pub side: DVec3,
@@ -65,8 +67,8 @@ pub(super) struct Station {
 }
 
 /// The ideal trail as time goes on.
-pub(super) struct IdealTrail<'a> {
-    tape: &'a Tape,
+pub(super) struct IdealTrail {
+    tape: Tape,
     ideal: Ideal,
     /// The trail's greatest length, in the tape's units.
     longest: f64,
@@ -77,10 +79,18 @@ pub(super) struct IdealTrail<'a> {
     pub stations: VecDeque<Station>,
 }
 
-impl<'a> IdealTrail<'a> {
-    pub(super) fn new(tape: &'a Tape, ideal: Ideal) -> Self {
+impl IdealTrail {
+    pub(super) fn new(tape: &Tape, ideal: Ideal) -> Self {
         let (longest, now) = (tape.longest_trail(ideal.lifetime), tape.at(0.0));
-        Self { tape, ideal, longest, next_station: 0, now, tail_drawn: 0.0, stations: VecDeque::new() }
+        Self {
+            tape: tape.clone(),
+            ideal,
+            longest,
+            next_station: 0,
+            now,
+            tail_drawn: 0.0,
+            stations: VecDeque::new(),
+        }
     }
 
     pub(super) fn advance_to(&mut self, now: Moment) {
@@ -95,7 +105,7 @@ impl<'a> IdealTrail<'a> {
         let mut index = self.next_station.max((self.tail_drawn / spacing) as u64);
         while at(index) < now.drawn {
             if let Some(station) =
-                self.station_at(at(index)).filter(|station| station.drawn >= self.tail_drawn)
+                self.station_at(index, at(index)).filter(|station| station.drawn >= self.tail_drawn)
             {
                 self.stations.push_front(station);
             }
@@ -104,8 +114,8 @@ impl<'a> IdealTrail<'a> {
         self.next_station = index;
     }
 
-    fn station_at(&self, drawn: f64) -> Option<Station> {
-        let (tape, width) = (self.tape, self.ideal.width);
+    fn station_at(&self, index: u64, drawn: f64) -> Option<Station> {
+        let (tape, width) = (&self.tape, self.ideal.width);
         let place = tape.place_leaving(drawn)?;
         // A chord of half a width gives a direction that noise in the tape does not upset.
         let (start, end) = tape.piece_span(place.piece);
@@ -115,6 +125,7 @@ impl<'a> IdealTrail<'a> {
         let view = self.ideal.viewer(&tape.at(place.time)).seen_from(centre);
         let side = view.cross(tailward).normalize_or(view.any_orthonormal_vector());
         Some(Station {
+            index,
             centre,
             side,
             tailward,

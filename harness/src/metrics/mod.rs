@@ -4,6 +4,7 @@
 
 mod face;
 mod foot;
+mod gauge;
 mod ideal;
 mod matching;
 mod overdraw;
@@ -17,6 +18,8 @@ use glam::{DVec2, DVec3};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use trailbench_algorithms::Mesh;
 
+pub(crate) use gauge::Gauge;
+pub use gauge::LiveFigures;
 pub(crate) use ideal::Ideal;
 pub(crate) use overdraw::Overdraw;
 pub(crate) use scorer::Scorer;

@@ -37,9 +37,24 @@ struct Sums {
     folds: Mean,
 }
 
-pub(crate) struct Scorer<'a> {
+/// What one station added to the sums in one frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct StationReading {
+    pub station: u64,
+    /// Along the mesh's centreline.
+    pub distance_from_head: f64,
+    /// Squares, like the sums.
+    pub flicker: Mean,
+    pub path_error: f64,
+}
+
+pub(crate) struct Scorer {
+    /// Of the last frame, from head to tail.
+    pub(super) readings: Vec<StationReading>,
+    /// In the last frame.
+    pub(super) centreline_length: f64,
     ideal: Ideal,
-    trail: IdealTrail<'a>,
+    trail: IdealTrail,
     surface: Surface,
     aligner: Aligner,
     legs: Vec<shape::Leg>,
@@ -54,10 +69,12 @@ pub(crate) struct Scorer<'a> {
     flicker_by_span: Vec<Mean>,
 }
 
-impl<'a> Scorer<'a> {
-    pub(crate) fn new(tape: &'a Tape, ideal: Ideal) -> Self {
+impl Scorer {
+    pub(crate) fn new(tape: &Tape, ideal: Ideal) -> Self {
         let spans = (tape.duration() / SHORTEST_SPAN).round().clamp(1.0, MOST_SPANS);
         Self {
+            readings: Vec::new(),
+            centreline_length: 0.0,
             ideal,
             trail: IdealTrail::new(tape, ideal),
             surface: Surface::default(),
@@ -87,6 +104,7 @@ impl<'a> Scorer<'a> {
         self.measure_head(&now);
         self.measure_tail(time);
         let length = shape::trace_centreline(&self.surface, &mut self.legs, &mut self.sums.roughness);
+        self.centreline_length = length;
         if !self.trail.is_stub() {
             self.sums.length_error.add(length / self.trail.length() - 1.0);
         }
@@ -101,6 +119,7 @@ impl<'a> Scorer<'a> {
         let is_world = self.ideal.mapping == Mapping::World;
         let span = ((time / self.span) as usize).min(self.flicker_by_span.len() - 1);
         let aligned = self.aligner.align(trail, &surface.links);
+        self.readings.clear();
         for index in 0..trail.stations.len() {
             if !COUNTED_LIFE.contains(&trail.life(&trail.stations[index])) {
                 continue;
@@ -111,8 +130,15 @@ impl<'a> Scorer<'a> {
             // Errors are measured on the nearest stretch, and jitter on the one that was followed.
             let followed = foot.and_then(|foot| foot.hopped_from(&surface.links, station, ideal_u, is_world));
             station.last_foot = followed.or(foot);
-            if let Some(foot) = foot {
-                sums.path_error.add(foot.position.distance_squared(station.centre));
+            if let Some(Foot { position, distance_from_head, .. }) = foot {
+                let (path_error, flicker) = (position.distance_squared(station.centre), Mean::default());
+                sums.path_error.add(path_error);
+                self.readings.push(StationReading {
+                    station: station.index,
+                    distance_from_head,
+                    flicker,
+                    path_error,
+                });
             }
             match station.last_foot {
                 Some(foot) => {
@@ -147,6 +173,9 @@ impl<'a> Scorer<'a> {
                     let square = (jitter * TEXELS).length_squared();
                     sums.flicker.add(square);
                     self.flicker_by_span[span].add(square);
+                    if let Some(reading) = self.readings.last_mut() {
+                        reading.flicker.add(square);
+                    }
                 }
             }
         }

@@ -20,6 +20,11 @@ impl Mean {
         self.weight += weight;
     }
 
+    pub(super) fn merge(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.weight += other.weight;
+    }
+
     pub(super) fn get(&self) -> Option<f64> {
         (self.weight > 0.0).then(|| self.sum / self.weight)
     }

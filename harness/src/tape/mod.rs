@@ -5,13 +5,17 @@
 
 mod facts;
 mod settle;
+mod sketch;
 
-use glam::DVec3;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
 
 use crate::event::Events;
 use crate::{Error, limits};
 pub use facts::{Reading, TapeFacts};
 use settle::settle;
+pub use sketch::Sketch;
 
 /// A frame this near to a sample has reached it: logs round their times to the microsecond.
 const SAME_TIME: f64 = 1e-6;
@@ -26,7 +30,7 @@ pub(crate) struct Row {
     pub events: Events,
 }
 
-/// One emitter's motion.
+/// One emitter's motion. Clones share their samples.
 #[derive(Clone, Debug)]
 pub struct Tape {
     pub(crate) name: String,
@@ -35,12 +39,12 @@ pub struct Tape {
     pub(crate) start_time: f64,
     /// The middle of the bounding box, in the file's coordinates.
     pub(crate) origin: DVec3,
-    extent: DVec3,
+    pub(crate) extent: DVec3,
     /// The first and last position, as the file gives them.
     ends: [DVec3; 2],
 
-    knots: Vec<Knot>,
-    carries: Vec<Carry>,
+    knots: Arc<Vec<Knot>>,
+    carries: Arc<Vec<Carry>>,
 }
 
 /// A sample, and the step that ends on it.
@@ -168,8 +172,8 @@ impl Tape {
             origin,
             extent: high - low,
             ends: [first.position, last.position],
-            knots,
-            carries,
+            knots: Arc::new(knots),
+            carries: Arc::new(carries),
         })
     }
 
@@ -200,6 +204,11 @@ impl Tape {
         let mut direction = DVec3::splat(0.25);
         direction[self.extent.min_position()] = 1.0;
         direction.normalize() * 1.5 * self.extent.length()
+    }
+
+    /// The camera is part of the world, so it moves when the game shifts that.
+    pub(crate) fn camera_at(&self, now: &Moment) -> Vec3 {
+        (self.camera() + now.carry.shifts).as_vec3()
     }
 
     /// The greatest length of the ideal trail, looked at sixteen times a lifetime.

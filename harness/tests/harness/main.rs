@@ -4,6 +4,7 @@ mod builtin_tapes;
 mod known_answers;
 mod mesh_layouts;
 mod mutated_files;
+mod players;
 mod recordings;
 mod ribbons;
 mod studies;

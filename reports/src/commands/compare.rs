@@ -55,12 +55,7 @@ pub(super) fn refuse_misspelt_command(arguments: &Compare) -> Result<(), Failure
 
 /// The study file, or else the standard study, as the command line changes it.
 fn study(arguments: &Compare, registry: &Registry) -> Result<Study, Failure> {
-    let settings = arguments.changes.settings(registry)?;
-    let mut study = match &arguments.study {
-        Some(path) => Study::read(path, registry)?,
-        None => Study::standard(registry, settings.clone())?,
-    };
-    study.settings.overlay(&settings);
+    let mut study = arguments.changes.study(arguments.study.as_deref(), registry)?;
     study.seed = arguments.reading.seed.unwrap_or(study.seed);
     study.fps = arguments.fps.unwrap_or(study.fps);
     if !arguments.tapes.is_empty() {

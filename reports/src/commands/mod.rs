@@ -7,9 +7,9 @@ use std::io::Write;
 
 use serde::Serialize;
 use trailbench_algorithms::Registry;
-use trailbench_harness::{Clock, Metric, Replay, Tape, TapeFacts, TapeSource, score_recording};
+use trailbench_harness::{Clock, Metric, Replay, Tape, TapeFacts, TapeOptions, TapeSource, score_recording};
 
-use crate::arguments::{Arguments, Command, Dump, Inspect, Score, TapeOptions, warn_of_unused};
+use crate::arguments::{Arguments, Command, Dump, Inspect, Score, warn_of_unused};
 use crate::failure::{Failure, warn};
 use crate::words::{figure, listed, printable};
 

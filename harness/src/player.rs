@@ -1,0 +1,218 @@
+//! A replay that can be moved to any frame, as a viewer needs it.
+
+use std::time::{Duration, Instant};
+
+use glam::{DVec3, Vec3};
+use trailbench_algorithms::{Emitter, Fleet, Mesh, Settings};
+
+use crate::formation::Formation;
+use crate::metrics::{Gauge, Ideal, LiveFigures};
+use crate::replay::Frame;
+use crate::tape::Moment;
+use crate::{Error, Replay, Tape, limits};
+
+/// Going back restores a copy of the fleet and plays on from there. The copies take at most this.
+const CHECKPOINT_BYTES: usize = 64 << 20;
+const CLOSEST_CHECKPOINTS: usize = 64;
+/// A fleet plays no more frames than this, so that any of them is reached in a few seconds.
+const FLEET_FRAMES: usize = 1200;
+/// How many points the true path is traced with.
+const PATH_POINTS: usize = 512;
+
+/// Where a replay's motion lies, for placing a camera. Trails are played round the origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Framing {
+    /// What the origin is in the tape's own coordinates.
+    pub origin: DVec3,
+    /// The size of the box that holds the motion.
+    pub extent: Vec3,
+    /// Whether the motion lies in the XY plane.
+    pub planar: bool,
+    /// The camera that metrics are taken from.
+    pub camera: Vec3,
+    /// The greatest length of the ideal trail.
+    pub longest_trail: f32,
+}
+
+/// A replay at one of its frames. The trails depend on that frame alone, not on how it was reached.
+pub struct Player {
+    tape: Tape,
+    settings: Settings,
+    ideal: Ideal,
+    framing: Framing,
+    formation: Formation,
+    times: Vec<f64>,
+    frame: usize,
+    fleet: Fleet,
+    emitters: Vec<Emitter>,
+    update_time: Duration,
+    /// The fleet at frame 0, and at every `checkpoint_spacing` frames since.
+    checkpoints: Vec<Fleet>,
+    checkpoint_spacing: usize,
+    gauge: Option<Gauge>,
+}
+
+impl Replay<'_> {
+    /// A player of the whole replay, at its first frame.
+    pub fn player(&self) -> Player {
+        Player::new(self, 1, usize::MAX)
+    }
+
+    /// A player of up to 1,200 frames in which each of `trails` flies the tape from a start, in
+    /// a place and in a direction of its own. The first flies it as in [`player`](Self::player).
+    pub fn fleet_player(&self, trails: usize) -> Result<Player, Error> {
+        if !(1..=limits::FLEET_POINTS / self.settings.segments()).contains(&trails) {
+            let limit = limits::FLEET_POINTS;
+            return Err(Error::new(format!("a fleet needs a trail, and at most {limit} segments in all")));
+        }
+        Ok(Player::new(self, trails, FLEET_FRAMES))
+    }
+}
+
+impl Player {
+    fn new(replay: &Replay, trails: usize, most_frames: usize) -> Self {
+        let (tape, ideal) = (replay.tape, replay.ideal());
+        let times: Vec<f64> = replay.times().take(most_frames).collect();
+        let longest_trail = tape.longest_trail(ideal.lifetime) as f32;
+        let formation = Formation::new(trails, longest_trail, tape.is_planar());
+        let fleet = replay.algorithm.fleet(&replay.settings, trails);
+        let most_checkpoints = (CHECKPOINT_BYTES / (fleet.state_bytes() * trails)).max(1);
+        let mut player = Self {
+            tape: tape.clone(),
+            settings: replay.settings.clone(),
+            ideal,
+            framing: Framing {
+                origin: tape.origin,
+                extent: tape.extent.as_vec3() + formation.extent(),
+                planar: tape.is_planar(),
+                camera: tape.camera().as_vec3(),
+                longest_trail,
+            },
+            formation,
+            checkpoint_spacing: times.len().div_ceil(most_checkpoints).max(CLOSEST_CHECKPOINTS),
+            times,
+            frame: 0,
+            fleet,
+            emitters: Vec::new(),
+            update_time: Duration::ZERO,
+            checkpoints: Vec::new(),
+            gauge: None,
+        };
+        player.play_frame();
+        player
+    }
+
+    /// The time of every frame, in seconds from the tape's start. There is at least one.
+    pub fn times(&self) -> &[f64] {
+        &self.times
+    }
+
+    /// The frame that is on the screen at `time`: the last one reached.
+    pub fn frame_at(&self, time: f64) -> usize {
+        // A time typed with six decimals still reaches its frame.
+        self.times.partition_point(|start| *start <= time + 1e-6).saturating_sub(1)
+    }
+
+    /// The current frame.
+    pub fn frame(&self) -> usize {
+        self.frame
+    }
+
+    /// Moves to a frame, or to the last if there are not so many.
+    pub fn seek(&mut self, frame: usize) {
+        let frame = frame.min(self.times.len() - 1);
+        let checkpoint = (frame / self.checkpoint_spacing).min(self.checkpoints.len() - 1);
+        let restored = checkpoint * self.checkpoint_spacing;
+        if frame < self.frame || restored > self.frame + 1 {
+            (self.frame, self.fleet) = (restored, self.checkpoints[checkpoint].clone());
+        }
+        while self.frame < frame {
+            self.frame += 1;
+            self.play_frame();
+        }
+    }
+
+    fn play_frame(&mut self) {
+        let (before, now) =
+            (self.frame.checked_sub(1).map(|frame| self.times[frame]), self.times[self.frame]);
+        let trails = self.fleet.trail_count();
+        self.emitters.clear();
+        self.emitters.extend((0..trails).map(|trail| {
+            let frame = Frame::staggered(&self.tape, trail as f64 / trails as f64, before, now);
+            self.formation.place(trail, frame.emitter)
+        }));
+        let start = Instant::now();
+        self.fleet.update((now - before.unwrap_or(now)) as f32, &self.emitters);
+        self.update_time = start.elapsed();
+        if self.frame == self.checkpoints.len() * self.checkpoint_spacing {
+            self.checkpoints.push(self.fleet.clone());
+        }
+    }
+
+    /// The trails at the current frame.
+    pub fn fleet(&self) -> &Fleet {
+        &self.fleet
+    }
+
+    /// How long the fleet's latest update took.
+    pub fn update_time(&self) -> Duration {
+        self.update_time
+    }
+
+    /// The settings, with what the tape decides filled in.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Where the motion lies.
+    pub fn framing(&self) -> &Framing {
+        &self.framing
+    }
+
+    fn moment(&self) -> Moment {
+        self.tape.at(self.times[self.frame])
+    }
+
+    /// Where the first trail's emitter is.
+    pub fn emitter(&self) -> Vec3 {
+        self.moment().position().as_vec3()
+    }
+
+    /// How far the game has moved its world so far. A camera goes along.
+    pub fn world_shift(&self) -> Vec3 {
+        self.moment().carry.shifts.as_vec3()
+    }
+
+    /// The ideal trail's centreline, as evenly spaced points from head to tail, piece by piece.
+    pub fn true_path(&self) -> Vec<Vec<Vec3>> {
+        let now = self.moment();
+        let length = now.drawn - self.tape.at(now.time - self.ideal.lifetime).drawn;
+        let drawn_at = |index: usize| now.drawn - length * index as f64 / PATH_POINTS as f64;
+        let inner = (0..PATH_POINTS).map(|index| self.tape.place_reaching(drawn_at(index)));
+        let tail = self.tape.place_leaving(now.drawn - length);
+        let places: Vec<_> = inner.chain([tail]).flatten().filter(|_| length > 0.0).collect();
+        let pieces = places.chunk_by(|newer, older| newer.piece == older.piece);
+        pieces
+            .map(|piece| piece.iter().map(|place| (place.settled + now.carry.all).as_vec3()).collect())
+            .collect()
+    }
+
+    /// The figures of the last half second, by the report's method. `None` for a whole fleet.
+    pub fn live_figures(&mut self) -> Option<LiveFigures> {
+        if self.fleet.trail_count() > 1 {
+            return None;
+        }
+        let now = self.frame;
+        let wanted = Gauge::frames_wanted(self.frame_at(self.times[now] - Gauge::WINDOW)..now);
+        let kept = self.gauge.take().filter(|gauge| (wanted.start..=now + 1).contains(&gauge.next_frame()));
+        let mut gauge = kept.unwrap_or_else(|| Gauge::new(&self.tape, self.ideal, wanted.start));
+        let mut mesh = Mesh::default();
+        for frame in gauge.next_frame()..=now {
+            self.seek(frame);
+            self.fleet.build_mesh(self.tape.camera_at(&self.moment()), &mut mesh);
+            gauge.add(self.moment(), &mesh);
+        }
+        Some(self.gauge.insert(gauge).read(wanted))
+    }
+}
