@@ -18,7 +18,7 @@ pub struct Curves {
     pub(crate) scratch: Centreline,
 }
 
-/// An unbroken piece of one trail, in 40 bytes. This layout is fixed.
+/// An unbroken piece of one trail, in 44 bytes. This layout is fixed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct CurvePiece {
@@ -32,6 +32,8 @@ pub struct CurvePiece {
     pub first_cut: f32,
     /// The time between a spline's cuts.
     pub cut_interval: f32,
+    /// The age at which a spline ends: by the lifetime, or where the `segments` budget runs out.
+    pub end: f32,
     /// On a spline, a point's `behind` less this is its distance from the head.
     pub undrawn: f32,
     /// The length of the whole trail, for the `stretch` mapping.
@@ -48,7 +50,7 @@ pub struct CurveControlPoint {
     pub offset: [f32; 4],
     /// How `offset` changes with age.
     pub tangent: [f32; 4],
-    /// In seconds. The spline ends at the lifetime, even if its last point is older.
+    /// In seconds. It may be past the piece's end.
     pub age: f32,
 }
 

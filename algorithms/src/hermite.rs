@@ -26,6 +26,7 @@ const SLIVER: f32 = 1e-3;
 pub(crate) struct Hermite {
     lifetime: f32,
     tile_length: f64,
+    segments: usize,
     control_points: usize,
     /// The least time between control points.
     interval: f32,
@@ -80,6 +81,7 @@ impl TrailAlgorithm for Hermite {
         Self {
             lifetime,
             tile_length: settings.tile_length(),
+            segments,
             control_points,
             // One point is the head, and one waits beyond the tail.
             interval: lifetime / (control_points - 2) as f32,
@@ -159,19 +161,23 @@ impl TrailAlgorithm for Hermite {
     }
 
     fn pack_spline(&self, state: &State, points: &[ControlPoint], curves: &mut Curves) -> bool {
-        let (first_piece, mut length) = (curves.pieces.len(), 0.0);
+        let (first_piece, mut length, mut quads_left) = (curves.pieces.len(), 0.0, self.segments as f32);
         for Piece { points, end, first_sample } in self.pieces(state, points) {
-            let Some([newer, older]) = points.array_windows().find(|[_, older]| older.age >= end) else {
-                continue;
-            };
+            let first_cut = state.sample_phase + first_sample * self.sample_interval;
+            // Several breaks can use up the budget, which holds for a shader as for a centreline.
+            let end = end.min(first_cut + (quads_left - 1.0) * self.sample_interval);
+            let last_span = points.array_windows().find(|[_, older]| older.age >= end);
+            let Some([newer, older]) = last_span.filter(|_| quads_left > 0.0) else { continue };
+            quads_left -= 1.0 + ((end - first_cut) / self.sample_interval - SLIVER).ceil().max(0.0);
             let undrawn = points[0].offset[3] - length;
             length = Span::new(newer, older).at(end).w - undrawn;
             curves.pieces.push(CurvePiece {
                 origin: state.emitter.into(),
                 first_point: curves.control_points.len() as u32,
                 point_count: points.len() as u32,
-                first_cut: state.sample_phase + first_sample * self.sample_interval,
+                first_cut,
                 cut_interval: self.sample_interval,
+                end,
                 undrawn,
                 trail_length: 0.0,
                 world_phase: world_phase(state.odometer, self.tile_length),

@@ -1,18 +1,16 @@
 //! Where each trail of a fleet flies, so that they do not all lie on one path.
 
-use std::f64::consts::TAU;
+use std::f32::consts::TAU;
 
 use glam::{Quat, Vec2, Vec3};
 use trailbench_algorithms::Emitter;
 
-use crate::seeded::golden_share;
+/// The distance of the second trail from the first, in trail lengths: dense, but not one blur.
+const SPREAD: f32 = 0.4;
+/// Steps that never fall into a pattern, with each other or alone.
+const IRRATIONALS: [f64; 3] = [0.618_033_988_749_895, 0.414_213_562_373_095, 0.732_050_807_568_877];
 
-/// The disc's radius, in trail lengths, over the root of the count: dense, but not one blur.
-const SPREAD: f32 = 0.35;
-/// The disc's thickness over its radius, for motion in 3D.
-const DEPTH: f32 = 0.5;
-
-/// A sunflower's disc, with the first trail in its middle.
+/// A disc, or for motion in 3D a ball, that is evenly filled from its middle outwards.
 pub(crate) struct Formation {
     places: Vec<(Quat, Vec3)>,
     extent: Vec3,
@@ -20,18 +18,16 @@ pub(crate) struct Formation {
 
 impl Formation {
     pub(crate) fn new(trails: usize, trail_length: f32, planar: bool) -> Self {
-        let radius_at = |trail: usize| SPREAD * trail_length * (trail as f32).sqrt();
-        let radius = radius_at(trails - 1);
-        let depth = if planar { 0.0 } else { DEPTH * radius };
+        let (dimensions, depth) = if planar { (2.0, 0.0) } else { (3.0, 1.0) };
+        let radius_at = |trail: usize| SPREAD * trail_length * (trail as f32).powf(1.0 / dimensions);
         let place = |trail: usize| {
-            let angle = ((golden_share(trail as u64) - 0.5) * TAU) as f32;
-            let height = (golden_share((trail * trail) as u64) - 0.5) as f32 * depth;
-            (Quat::from_rotation_z(7.0 * angle), (Vec2::from_angle(angle) * radius_at(trail)).extend(height))
+            let [bearing, height, heading] = IRRATIONALS.map(|step| (trail as f64 * step).fract() as f32);
+            let height = depth * (2.0 * height - 1.0);
+            let direction = (Vec2::from_angle(TAU * bearing) * (1.0 - height * height).sqrt()).extend(height);
+            (Quat::from_rotation_z(TAU * heading), direction * radius_at(trail))
         };
-        Self {
-            places: (0..trails).map(place).collect(),
-            extent: Vec3::new(2.0 * radius, 2.0 * radius, depth),
-        }
+        let extent = Vec3::new(1.0, 1.0, depth) * 2.0 * radius_at(trails - 1);
+        Self { places: (0..trails).map(place).collect(), extent }
     }
 
     /// The size of the box that the places lie in.

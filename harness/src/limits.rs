@@ -14,5 +14,6 @@ pub(crate) const FRAMES_PER_REPLAY: f64 = 5e6;
 pub(crate) const FRAMES_PER_STUDY: f64 = 2e8;
 pub(crate) const RUNS: usize = 20_000;
 pub(crate) const TRIANGLES_PER_FRAME: usize = 100_000;
-/// Trails × segments, in a fleet that is played.
-pub(crate) const FLEET_POINTS: usize = 1_280_000;
+/// Over all trails of a fleet that is played, so that its buffers fit any GPU.
+pub(crate) const FLEET_SEGMENTS: usize = 1_280_000;
+pub(crate) const FLEET_BYTES: usize = 128 << 20;

@@ -62,9 +62,12 @@ impl Replay<'_> {
     /// A player of up to 1,200 frames in which each of `trails` flies the tape from a start, in
     /// a place and in a direction of its own. The first flies it as in [`player`](Self::player).
     pub fn fleet_player(&self, trails: usize) -> Result<Player, Error> {
-        if !(1..=limits::FLEET_POINTS / self.settings.segments()).contains(&trails) {
-            let limit = limits::FLEET_POINTS;
-            return Err(Error::new(format!("a fleet needs a trail, and at most {limit} segments in all")));
+        let state_bytes = self.algorithm.fleet(&self.settings, 1).state_bytes();
+        let most = (limits::FLEET_SEGMENTS / self.settings.segments()).min(limits::FLEET_BYTES / state_bytes);
+        if !(1..=most).contains(&trails) {
+            return Err(Error::new(format!(
+                "with these settings a fleet has 1 to {most} trails, not {trails}"
+            )));
         }
         Ok(Player::new(self, trails, FLEET_FRAMES))
     }

@@ -29,11 +29,11 @@ fn jumps_with_a_correction_where_particles_kink() {
 fn uploads_only_its_control_points() {
     let mut rig = Rig::new("hermite", &[("hermite.control_points", "6")]);
     rig.fly(line, 60.0, 100);
-    // Nine floats for each point, after a header of ten.
-    assert_eq!(rig.fleet.shader_bytes(), Some(40 + 6 * 36));
+    // Nine floats for each point, after a header of eleven.
+    assert_eq!(rig.fleet.shader_bytes(), Some(44 + 6 * 36));
     let mut curves = Curves::default();
     rig.fleet.pack_curves(&mut curves);
-    assert_eq!(size_of_val(&curves.pieces[..]) + size_of_val(&curves.control_points[..]), 40 + 6 * 36);
+    assert_eq!(size_of_val(&curves.pieces[..]) + size_of_val(&curves.control_points[..]), 44 + 6 * 36);
     assert!(curves.samples.is_empty());
     assert_eq!(Rig::new("ronimo", &[]).fleet.shader_bytes(), None);
 }

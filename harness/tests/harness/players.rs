@@ -103,8 +103,8 @@ fn a_fleet_scrubs_like_one_trail_and_has_a_limit() {
     assert_eq!(vertices_at(&mut scrubbed, 100), fleet);
     assert_eq!(fleet[..alone.len()], alone);
     assert!(fleet.len() > 19 * alone.len() && played.live_figures().is_none());
-    assert_refused(ronimo.fleet_player(40_001), &["1280000 segments"]);
-    assert_refused(ronimo.fleet_player(0), &["needs a trail"]);
+    assert_refused(ronimo.fleet_player(40_001), &["1 to 40000 trails, not 40001"]);
+    assert_refused(ronimo.fleet_player(0), &["not 0"]);
 }
 
 #[test]
