@@ -1,0 +1,275 @@
+//! The command line. The comments on its fields are the `--help` text.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser};
+use trailbench_algorithms::{Algorithm, Mapping, Registry};
+use trailbench_harness::{Changes, Contender, Pacing, Study, TapeOptions, TapeSource};
+
+use crate::capture::{Order, Subject};
+use crate::failure::Failure;
+use crate::model::{
+    Blend, Blind, Camera, ColourCurve, Combine, CurvesBy, Layer, Layout, Look, MOST_SHIPS, OpenTape, Overlay,
+    Setup, Shape, Texture, Transport, Viewpoint, WidthCurve, push_with_free_label,
+};
+use crate::viewer::Viewer;
+
+/// It has smooth arcs and sharp corners, so every algorithm's habits show within seconds.
+const FIRST_TAPE: &str = "platformer";
+const SIDES: RangeInclusive<u32> = 64..=4096;
+
+/// Shows trail algorithms side by side. In the window, ? lists the keys.
+#[derive(Parser)]
+#[command(name = "trailbench-viz", version, allow_negative_numbers = true)]
+pub(crate) struct Arguments {
+    /// A tape file, or the name of a built-in tape [default: the study's first, or else platformer]
+    tape: Option<String>,
+    /// Show only this algorithm; may be repeated [default: all]
+    #[arg(long = "algorithm", value_name = "NAME")]
+    algorithms: Vec<String>,
+    #[command(flatten)]
+    changes: Changes,
+    /// A study to open; the other options override it
+    #[arg(long, value_name = "FILE")]
+    study: Option<PathBuf>,
+    /// The simulated frame rate [default: 60]
+    #[arg(long, value_name = "N")]
+    fps: Option<f64>,
+    /// How evenly frames come: steady, jittered or dropped
+    #[arg(long, default_value_t)]
+    pacing: Pacing,
+    /// Pause at this time; with --export, start there
+    #[arg(long, value_name = "SECONDS")]
+    at: Option<f64>,
+    /// Write one frame to this PNG and exit [default time: the middle of the tape]
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+    /// Write the panels from --at to --until as an animated PNG or GIF, and exit
+    #[arg(long, value_name = "FILE", conflicts_with = "screenshot")]
+    export: Option<PathBuf>,
+    /// Where --export ends [default: the end of the tape]
+    #[arg(long, value_name = "SECONDS", requires = "export")]
+    until: Option<f64>,
+    /// Play this much faster; 0.25 is slow motion
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = within(Transport::SPEEDS))]
+    speed: f64,
+    /// The size of the window or the picture
+    #[arg(long, value_name = "WxH", default_value = "1280x800")]
+    pub size: Size,
+    #[command(flatten)]
+    view: ViewOptions,
+    #[command(flatten)]
+    look: LookOptions,
+    #[command(flatten)]
+    reading: TapeOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "View")]
+struct ViewOptions {
+    /// How the contenders share the window
+    #[arg(long, value_enum, default_value_t)]
+    layout: Layout,
+    /// Show the fleet scene with this many ships, for the first contender
+    #[arg(long, value_name = "SHIPS", value_parser = within(1..=MOST_SHIPS), conflicts_with = "layout")]
+    fleet: Option<usize>,
+    /// Start a blind test
+    #[arg(long, conflicts_with_all = ["layout", "fleet"])]
+    blind: bool,
+    /// Where the camera is [default: stay, or follow where the motion roams far]
+    #[arg(long, value_enum)]
+    camera: Option<Viewpoint>,
+    /// Overlays, with commas between them
+    #[arg(long, value_enum, value_name = "OVERLAYS", value_delimiter = ',')]
+    show: Vec<Overlay>,
+    /// Show the panels alone
+    #[arg(long)]
+    hide_controls: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Look")]
+struct LookOptions {
+    /// What a trail is made of
+    #[arg(long, value_enum, default_value_t)]
+    shape: Shape,
+    /// checker, glow, flame, or a PNG with the trail's head on its left
+    #[arg(long, value_name = "NAME|FILE", default_value = "checker")]
+    texture: PathBuf,
+    /// The texture's mapping [default: each contender's own]
+    #[arg(long, value_name = "MAPPING", value_parser = mapping())]
+    texture_mapping: Option<Mapping>,
+    /// Repeats a second that the texture moves towards the tail
+    #[arg(long, value_name = "N", default_value_t = 0.0, value_parser = within(Look::SCROLL))]
+    scroll: f32,
+    /// A texture to combine with the first
+    #[arg(long, value_name = "NAME|FILE")]
+    second_texture: Option<PathBuf>,
+    /// The second texture's mapping [default: each contender's own]
+    #[arg(long, value_name = "MAPPING", value_parser = mapping(), requires = "second_texture")]
+    second_mapping: Option<Mapping>,
+    /// The second texture's scrolling
+    #[arg(long, value_name = "N", default_value_t = 0.0, value_parser = within(Look::SCROLL), requires = "second_texture")]
+    second_scroll: f32,
+    /// How the two textures are combined
+    #[arg(long, value_enum, default_value_t, requires = "second_texture")]
+    combine: Combine,
+    /// [default: additive for glow and flame, else alpha]
+    #[arg(long, value_enum)]
+    blend: Option<Blend>,
+    /// Multiplies the trail's light
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = within(Look::BRIGHTNESS))]
+    brightness: f32,
+    /// Up to eight multiples of the width, evenly spaced from head to tail, as in 1,1.5,0
+    #[arg(long, value_name = "KEYS")]
+    width_curve: Option<WidthCurve>,
+    /// Up to eight colours likewise, as in ffffff,ff800000 [default: what suits the texture]
+    #[arg(long, value_name = "KEYS")]
+    colour_curve: Option<ColourCurve>,
+    /// What the two curves run over
+    #[arg(long, value_enum, default_value_t)]
+    curves_by: CurvesBy,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Size(pub [u32; 2]);
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (width, height) =
+            text.split_once(['x', 'X', '×']).ok_or("a size is WIDTHxHEIGHT, as in 1280x800")?;
+        Ok(Self([within(SIDES)(width)?, within(SIDES)(height)?]))
+    }
+}
+
+fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
+where
+    T: FromStr + PartialOrd + Clone + std::fmt::Display,
+{
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("`{text}` is not a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn mapping() -> impl TypedValueParser<Value = Mapping> {
+    let names = PossibleValuesParser::new(Mapping::ALL.iter().map(|mapping| mapping.name()));
+    names.try_map(|name| Mapping::from_name(&name).ok_or("no such mapping"))
+}
+
+impl Arguments {
+    /// The viewer as the command line sets it up, and any warnings.
+    pub(crate) fn viewer(&self, registry: &Registry) -> Result<(Viewer, Vec<String>), Failure> {
+        let study = self.study(registry)?;
+        let mut source = match (&self.tape, &self.study) {
+            (None, Some(_)) => Setup::first_tape(&study)?,
+            (tape, _) => TapeSource::new(tape.as_deref().unwrap_or(FIRST_TAPE)),
+        };
+        self.reading.apply_to(&mut source);
+        let tape = OpenTape::load(source, study.seed)?;
+        let algorithms: Vec<Algorithm> =
+            study.contenders.iter().map(|contender| contender.algorithm).collect();
+        let warnings = [Changes::unused(&study.settings, &algorithms), tape.warnings.clone()].concat();
+
+        let mut setup = Setup::new(registry, study, tape)?;
+        (setup.pacing, setup.transport.speed, setup.look) = (self.pacing, self.speed, self.look.look()?);
+        let view = &self.view;
+        setup.layout = if view.fleet.is_some() { Layout::Fleet } else { view.layout };
+        setup.ships = view.fleet.unwrap_or(setup.ships);
+        setup.camera = Camera::at(view.camera);
+        setup.overlays.extend(&view.show);
+        setup.shows_controls = !view.hide_controls;
+        if view.blind {
+            let count = setup.study.contenders.len();
+            setup.start_blind_test(
+                self.reading.seed.map_or_else(|| Blind::new(count), |seed| Blind::seeded(count, seed)),
+            );
+        }
+
+        let mut viewer = Viewer::new(setup)?;
+        let (name, end) = (
+            &viewer.setup.tape.name,
+            if viewer.setup.fleet().is_some() { viewer.end() } else { viewer.setup.tape.duration },
+        );
+        for (option, time) in [("--at", self.at), ("--until", self.until)] {
+            // The end as the message rounds it is accepted too.
+            if let Some(time) = time.filter(|time| !(0.0..=end + 5e-4).contains(time)) {
+                return Err(Failure::Input(format!(
+                    "{option} {time} is outside {name}, which plays from 0 to {end:.3} s"
+                )));
+            }
+        }
+        if let Some(time) = self.at.or(self.screenshot.as_ref().map(|_| 0.5 * viewer.end())) {
+            viewer.setup.transport.pause_at(time);
+        }
+        Ok((viewer, warnings))
+    }
+
+    /// The picture or the animation to write, in place of opening a window.
+    pub(crate) fn order(&self, viewer: &Viewer) -> Option<Order> {
+        let span = Subject::Span { from: self.at.unwrap_or(0.0), until: self.until.unwrap_or(viewer.end()) };
+        let (path, subject) = self
+            .screenshot
+            .clone()
+            .map(|path| (path, Subject::Frame))
+            .or(self.export.clone().map(|path| (path, span)))?;
+        Some(Order { path, subject, size: self.size.0 })
+    }
+
+    fn study(&self, registry: &Registry) -> Result<Study, Failure> {
+        let mut study = self.changes.study(self.study.as_deref(), registry)?;
+        study.seed = self.reading.seed.unwrap_or(study.seed);
+        study.fps = self.fps.unwrap_or(study.fps);
+        if self.study.is_none() {
+            study.tapes.clear();
+            study.contenders = registry.algorithms().iter().map(Contender::plain).collect();
+        }
+        if !self.algorithms.is_empty() {
+            let mut offered = std::mem::take(&mut study.contenders);
+            for name in &self.algorithms {
+                let algorithm = registry.algorithm(name)?;
+                let uses_it = |other: &mut Contender| {
+                    other.algorithm.description().name == algorithm.description().name
+                };
+                let mut named: Vec<Contender> = offered.extract_if(.., uses_it).collect();
+                if named.is_empty() {
+                    named.push(Contender::plain(algorithm));
+                }
+                named
+                    .into_iter()
+                    .for_each(|contender| push_with_free_label(&mut study.contenders, contender));
+            }
+        }
+        Ok(study)
+    }
+}
+
+impl LookOptions {
+    fn look(&self) -> Result<Look, Failure> {
+        let second = self.second_texture.as_deref().map(Texture::open).transpose()?;
+        Ok(Look {
+            shape: self.shape,
+            first: Layer {
+                texture: Texture::open(&self.texture)?,
+                mapping: self.texture_mapping,
+                scroll: self.scroll,
+            },
+            second: second.map(|texture| Layer {
+                texture,
+                mapping: self.second_mapping,
+                scroll: self.second_scroll,
+            }),
+            combine: self.combine,
+            brightness: self.brightness,
+            width_curve: self.width_curve.clone().unwrap_or(Look::default().width_curve),
+            curves_by: self.curves_by,
+            chosen_blend: self.blend,
+            chosen_colours: self.colour_curve.clone(),
+        })
+    }
+}

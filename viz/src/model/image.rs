@@ -1,0 +1,160 @@
+//! Textures: the three that are built in, and a user's PNG.
+
+use std::f32::consts::TAU;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use glam::{Vec3, Vec4};
+use nannou::prelude::egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
+
+use crate::failure::Failure;
+
+/// The size in which flicker is counted, so that a texel here is a texel there.
+const BUILT_IN_SIZE: [u32; 2] = [256, 64];
+const LONGEST_SIDE: u32 = 4096;
+
+/// A texture with its smaller copies. The trail's head is on its left.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Image {
+    pub size: [u32; 2],
+    pub levels: u32,
+    /// Each level after the one twice its size: sRGB, with alpha premultiplied in linear light.
+    pub texels: Vec<u8>,
+}
+
+impl Image {
+    /// Sixteen squares by two, each pair with a hue of its own so that sliding shows too.
+    pub(crate) fn checker() -> Self {
+        Self::painted(|u, v| {
+            let (column, row) = ((u * 16.0) as u32, (v * 2.0) as u32);
+            let hue = TAU * (column / 2) as f32 / 8.0;
+            let dark = Vec3::new(0.0, 1.0, 2.0).map(|third| 0.09 + 0.06 * (hue - TAU * third / 3.0).cos());
+            if (column + row) % 2 == 0 { Vec4::new(0.9, 0.9, 0.9, 1.0) } else { dark.extend(1.0) }
+        })
+    }
+
+    /// A bright core with soft edges, the same all along.
+    pub(crate) fn glow() -> Self {
+        Self::painted(|_, v| {
+            let inside = 1.0 - (2.0 * v - 1.0).powi(2);
+            Vec4::splat(0.45 * inside.powi(2) + 0.55 * inside.powi(12))
+        })
+    }
+
+    /// Tongues of fire that repeat without a seam.
+    pub(crate) fn flame() -> Self {
+        Self::painted(|u, v| {
+            let wave = |along: f32, across: f32, phase: f32| (TAU * (along * u + across * v) + phase).sin();
+            let bent = 2.0 * v - 1.0 + 0.16 * wave(3.0, 0.3, 0.0) + 0.1 * wave(7.0, -0.6, 1.0);
+            let tongues = 0.16 * wave(5.0, 1.7, 2.0 * wave(2.0, 0.5, 2.0))
+                + 0.12 * wave(13.0, -2.3, 1.5 * wave(4.0, 1.0, 4.0));
+            let edge = (8.0 * v.min(1.0 - v)).min(1.0);
+            let heat = ((0.85 - bent * bent + tongues) * edge).clamp(0.0, 1.0);
+            Vec4::new(1.0, 0.03 + 0.75 * heat.powi(4), 0.35 * heat.powi(10), 1.0) * heat.powf(1.5)
+        })
+    }
+
+    pub(crate) fn read_png(path: &Path) -> Result<Self, Failure> {
+        let refuse = |cause: String| Failure::Input(format!("{}: {cause}", path.display()));
+        let broken = |error: png::DecodingError| refuse(format!("cannot be read as a PNG: {error}"));
+        let file = File::open(path).map_err(|error| refuse(format!("cannot be read: {error}")))?;
+        let mut decoder = png::Decoder::new(BufReader::new(file));
+        decoder
+            .set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
+        let (width, height) = decoder.read_header_info().map_err(broken)?.size();
+        if width.max(height) > LONGEST_SIDE {
+            return Err(refuse(format!(
+                "the picture is {width} × {height}, over the limit of {LONGEST_SIDE} a side"
+            )));
+        }
+        let mut reader = decoder.read_info().map_err(broken)?;
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap_or_default()];
+        let frame = reader.next_frame(&mut bytes).map_err(broken)?;
+        let linear: [f32; 256] = std::array::from_fn(|byte| linear_f32_from_gamma_u8(byte as u8));
+        // What is left after the transformations is grey or colour, and then alpha.
+        let channels = frame.color_type.samples();
+        let texel = |bytes: &[u8]| {
+            let colour = Vec3::from([0, 1, 2].map(|part| linear[usize::from(bytes[part % (channels - 1)])]));
+            colour.extend(1.0) * (f32::from(bytes[channels - 1]) / 255.0)
+        };
+        let texels = bytes[..frame.buffer_size()].chunks(channels).map(texel).collect();
+        Ok(Self::with_levels([frame.width, frame.height], texels))
+    }
+
+    /// `paint` gives premultiplied linear light for a `u` and a `v`.
+    pub(crate) fn painted(paint: impl Fn(f32, f32) -> Vec4) -> Self {
+        let [width, height] = BUILT_IN_SIZE;
+        let centre = |index: u32, count: u32| (index as f32 + 0.5) / count as f32;
+        let texels = (0..width * height)
+            .map(|index| paint(centre(index % width, width), centre(index / width, height)));
+        Self::with_levels(BUILT_IN_SIZE, texels.collect())
+    }
+
+    fn with_levels(size: [u32; 2], mut level: Vec<Vec4>) -> Self {
+        let mut image = Self { size, levels: 0, texels: Vec::new() };
+        let [mut width, mut height] = size.map(|side| side as usize);
+        loop {
+            image.levels += 1;
+            let encoded = |light: &Vec4| {
+                let [r, g, b] = light.truncate().to_array().map(gamma_u8_from_linear_f32);
+                [r, g, b, (light.w * 255.0).round() as u8]
+            };
+            image.texels.extend(level.iter().flat_map(encoded));
+            if level.len() == 1 {
+                return image;
+            }
+            let at = |x: usize, y: usize| level[y.min(height - 1) * width + x.min(width - 1)];
+            let mean = |x: usize, y: usize| (at(x, y) + at(x + 1, y) + at(x, y + 1) + at(x + 1, y + 1)) / 4.0;
+            let [across, down] = [width, height].map(|side| (side / 2).max(1));
+            level =
+                (0..across * down).map(|index| mean(2 * (index % across), 2 * (index / across))).collect();
+            [width, height] = [across, down];
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use png::{BitDepth, ColorType};
+
+    use super::*;
+
+    fn read(size: [u32; 2], colour: ColorType, depth: BitDepth, bytes: &[u8]) -> Result<Image, Failure> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut encoder = png::Encoder::new(file.as_file(), size[0], size[1]);
+        encoder.set_color(colour);
+        encoder.set_depth(depth);
+        if colour == ColorType::Indexed {
+            encoder.set_palette(&[255, 255, 255, 0, 0, 0][..]);
+        }
+        encoder.write_header().unwrap().write_image_data(bytes).unwrap();
+        Image::read_png(file.path())
+    }
+
+    #[test]
+    fn every_kind_of_png_gives_the_same_texture() {
+        let white_then_black: [(ColorType, BitDepth, &[u8]); 7] = [
+            (ColorType::Rgba, BitDepth::Eight, &[255, 255, 255, 255, 0, 0, 0, 255]),
+            (ColorType::Rgb, BitDepth::Eight, &[255, 255, 255, 0, 0, 0]),
+            (ColorType::Rgb, BitDepth::Sixteen, &[255, 255, 255, 255, 255, 255, 0, 0, 0, 0, 0, 0]),
+            (ColorType::Grayscale, BitDepth::One, &[0b1000_0000]),
+            (ColorType::Grayscale, BitDepth::Sixteen, &[255, 255, 0, 0]),
+            (ColorType::GrayscaleAlpha, BitDepth::Eight, &[255, 255, 0, 255]),
+            (ColorType::Indexed, BitDepth::Four, &[0x01]),
+        ];
+        for (colour, depth, bytes) in white_then_black {
+            // Half of white's light is 188 in sRGB.
+            let expected = [255, 255, 255, 255, 0, 0, 0, 255, 188, 188, 188, 255];
+            assert_eq!(read([2, 1], colour, depth, bytes).unwrap().texels, expected, "{colour:?} {depth:?}");
+        }
+    }
+
+    #[test]
+    fn a_clear_texel_lends_no_colour_and_a_huge_picture_is_refused() {
+        let image = read([1, 2], ColorType::Rgba, BitDepth::Eight, &[255, 0, 0, 0, 0, 255, 0, 255]).unwrap();
+        assert_eq!(image.texels[8..], [0, 188, 0, 128]);
+        let refusal = read([4104, 1], ColorType::Grayscale, BitDepth::One, &[0; 513]).unwrap_err();
+        assert!(refusal.to_string().contains("4104 × 1, over the limit of 4096"));
+    }
+}

@@ -1,0 +1,77 @@
+// What every shader shares. Positions are relative to the eye and in widths, so that neither a
+// tape's scale nor its distance from the origin costs precision.
+
+// Mirrors `Uniforms` in uniforms.rs, which says what each field is.
+struct Uniforms {
+    eye: vec3f,
+    per_width: f32,
+    right: vec3f,
+    tan_x: f32,
+    up: vec3f,
+    tan_y: f32,
+    forward: vec3f,
+    brightness: f32,
+    viewport: vec4f,
+    grid: vec4f,
+    layer_mappings: array<vec4f, 2>,
+    curve_mapping: vec4f,
+    scroll: vec2f,
+    repeats: vec2<u32>,
+    lifetime: f32,
+    per_tile: f32,
+    faces_camera: u32,
+    textures: u32,
+    additive: u32,
+    width_keys: u32,
+    colour_keys: u32,
+    colour_mapping: vec4f,
+    widths: array<vec4f, 2>,
+    colours: array<vec4f, 64>,
+}
+
+@group(0) @binding(0) var<uniform> draw: Uniforms;
+
+const NEAR: f32 = 1e-3;
+// A corner here is clipped, and takes its triangle along if the others are too.
+const NOWHERE = vec4f(0.0, 0.0, -1.0, 1.0);
+
+fn from_world(position: vec3f) -> vec3f {
+    return (position - draw.eye) * draw.per_width;
+}
+
+// There is no far plane, and no depth buffer: trails are transparent.
+fn to_clip(position: vec3f) -> vec4f {
+    let depth = dot(position, draw.forward);
+    let x = dot(position, draw.right) / draw.tan_x;
+    return vec4f(x, dot(position, draw.up) / draw.tan_y, 0.5 * (depth - NEAR), depth);
+}
+
+fn ray_through(pixel: vec2f) -> vec3f {
+    let centred = 2.0 * (pixel - draw.viewport.xy) / draw.viewport.zw - 1.0;
+    return normalize(draw.forward + draw.right * centred.x * draw.tan_x - draw.up * centred.y * draw.tan_y);
+}
+
+// Two evenly spaced keys of a curve, and the share of the way between them.
+struct Between {
+    first: u32,
+    second: u32,
+    share: f32,
+}
+
+fn between(along: f32, keys: u32) -> Between {
+    let place = saturate(along) * f32(keys - 1u);
+    return Between(u32(place), min(u32(place) + 1u, keys - 1u), fract(place));
+}
+
+// `u` holds a point's texture coordinate under each mapping: stretch, age, tile and world.
+fn radius_at(u: vec4f) -> f32 {
+    let at = between(dot(u, draw.curve_mapping), draw.width_keys);
+    let first = draw.widths[at.first / 4u][at.first % 4u];
+    return 0.5 * mix(first, draw.widths[at.second / 4u][at.second % 4u], at.share);
+}
+
+// With premultiplied alpha, as all colours here are.
+fn colour_at(u: vec4f) -> vec4f {
+    let at = between(dot(u, draw.colour_mapping), draw.colour_keys);
+    return mix(draw.colours[at.first], draw.colours[at.second], at.share);
+}

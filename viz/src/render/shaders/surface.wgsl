@@ -1,0 +1,51 @@
+// Textured triangles, whether the CPU or a vertex shader made them.
+
+@group(0) @binding(1) var first_texture: texture_2d<f32>;
+@group(0) @binding(2) var second_texture: texture_2d<f32>;
+@group(0) @binding(3) var repeating: sampler;
+@group(0) @binding(4) var clamping: sampler;
+
+// The values of `draw.textures`. With the next, the two are added.
+const NO_TEXTURE = 0u;
+const ONE_TEXTURE = 1u;
+const MULTIPLIED = 2u;
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) u: vec4f,
+    @location(1) v: f32,
+}
+
+@vertex
+fn styled_vertex(@location(0) position: vec3f, @location(1) v: f32, @location(2) u: vec4f) -> Surface {
+    return Surface(to_clip(from_world(position)), u, v);
+}
+
+@vertex
+fn basic_vertex(@location(0) position: vec3f, @location(1) uv: vec2f) -> Surface {
+    return Surface(to_clip(from_world(position)), vec4f(uv.x), uv.y);
+}
+
+fn texel(image: texture_2d<f32>, layer: u32, surface: Surface) -> vec4f {
+    let uv = vec2f(dot(surface.u, draw.layer_mappings[layer]) - draw.scroll[layer], surface.v);
+    // A texture that is laid on once must not bleed from its head into its tail.
+    if draw.repeats[layer] == 0u {
+        return textureSample(image, clamping, uv);
+    }
+    return textureSample(image, repeating, uv);
+}
+
+@fragment
+fn surface_fragment(surface: Surface) -> @location(0) vec4f {
+    var colour = vec4f(1.0);
+    if draw.textures != NO_TEXTURE {
+        colour = texel(first_texture, 0u, surface);
+    }
+    if draw.textures > ONE_TEXTURE {
+        let second = texel(second_texture, 1u, surface);
+        colour = select(saturate(colour + second), colour * second, draw.textures == MULTIPLIED);
+    }
+    colour *= colour_at(surface.u);
+    // Light with no alpha hides nothing behind it, so one blend state serves both modes.
+    return vec4f(colour.rgb * draw.brightness, select(colour.a, 0.0, draw.additive != 0u));
+}

@@ -1,0 +1,112 @@
+//! The shaders, by reading their results back from wgpu.
+
+mod cylinders;
+mod spline;
+mod surfaces;
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec4};
+use trailbench_algorithms::{CurvePiece, CurveSample, Curves, Mapping, Registry};
+use trailbench_harness::{Clock, Pacing, Player, Replay, TapeSource};
+
+use super::*;
+use crate::model::{Curve, Image, Layer, Lens, Look};
+use crate::testing::{or_skip, settings};
+
+fn renderer(smooth_edges: bool) -> Option<Renderer> {
+    or_skip(Gpu::open().ok(), "there is no graphics adapter").map(|gpu| Renderer::new(&gpu, smooth_edges))
+}
+
+fn player(algorithm: &str, tape: &str, changes: &[(&str, &str)], frame: usize) -> Player {
+    let (registry, tape) = (Registry::builtin(), TapeSource::new(tape).load(1).unwrap());
+    let clock = Clock::new(60.0, Pacing::Jittered, 1).unwrap();
+    let mut player = Replay::new(&tape, registry.algorithm(algorithm).unwrap(), &settings(changes), clock)
+        .unwrap()
+        .player();
+    player.seek(frame);
+    player
+}
+
+fn layer(paint: fn(f32, f32) -> Vec4) -> Layer {
+    Layer { texture: Texture::File(String::new(), Arc::new(Image::painted(paint))), ..Layer::default() }
+}
+
+/// White, with no fade.
+fn plain(shape: Shape) -> Look {
+    Look { shape, chosen_colours: Some(Curve::new([[255; 4]])), ..Look::default() }
+}
+
+fn packed(player: &Player, look: Look) -> Trails {
+    let mut curves = Curves::default();
+    player.fleet().pack_curves(&mut curves);
+    let mapping = player.settings().mapping().unwrap_or(Mapping::Age);
+    Trails { settings: player.settings().clone(), mapping, ..dressed(curves, look) }
+}
+
+/// A trail one unit wide in the XY plane, which ages evenly over these points.
+fn polyline(points: &[Vec3], look: Look) -> Trails {
+    let (mut curves, mut distance) = (Curves::default(), 0.0);
+    for (index, point) in points.iter().enumerate() {
+        distance += point.distance(points[index.max(1) - 1]);
+        let age = index as f32 / (points.len() - 1) as f32;
+        curves.samples.push(CurveSample { position: (*point).into(), behind: distance, age, distance });
+    }
+    curves.pieces.push(CurvePiece {
+        point_count: points.len() as u32,
+        trail_length: distance,
+        ..Default::default()
+    });
+    dressed(curves, look)
+}
+
+fn dressed(curves: Curves, look: Look) -> Trails {
+    let (geometry, settings) = (Geometry::Curves(Arc::new(curves)), settings(&[("facing", "plane")]));
+    Trails { geometry, settings, mapping: Mapping::Age, look, time: 0.0, tint: [1.0; 3], heat: None }
+}
+
+/// The middle pixel's ray starts at `eye` and runs along `forward`.
+fn looking(eye: Vec3, forward: Vec3, tan_half: f32) -> Lens {
+    let (forward, right) = (forward.normalize(), forward.normalize().any_orthonormal_vector());
+    Lens { eye, right, up: right.cross(forward), forward, tan_half: Vec2::splat(tan_half), distance: 1.0 }
+}
+
+/// Linear light, as it is presented.
+struct Picture {
+    side: usize,
+    pixels: Vec<Vec3>,
+    lens: Lens,
+}
+
+impl Picture {
+    fn take(renderer: &mut Renderer, side: u32, lens: Lens, trails: &[Trails]) -> Self {
+        let view = View {
+            viewport: [0.0, 0.0, side as f32, side as f32],
+            lens,
+            grid: None,
+            trails: trails.to_vec(),
+        };
+        renderer.draw(&Scene { size: [side; 2], views: vec![view] });
+        let gpu = renderer.gpu.clone();
+        let target = gpu.target([side; 2], wgpu::TextureFormat::Rgba32Float, 1);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        renderer.present(&mut encoder, cleared(&target.create_view(&Default::default())));
+        gpu.queue.submit([encoder.finish()]);
+        let bytes = gpu.read_texture(&target).unwrap();
+        let pixels = bytes.chunks(16).map(|pixel| bytemuck::pod_read_unaligned(&pixel[..12])).collect();
+        Self { side: side as usize, pixels, lens }
+    }
+
+    /// The pixel in which this point of the world is seen.
+    fn at(&self, point: Vec3) -> Vec3 {
+        let [centred, _] = self.lens.project([point; 2]).unwrap();
+        assert!(centred.abs().max_element() < 1.0, "{point} is out of view");
+        let [column, row] =
+            [centred.x, -centred.y].map(|share| ((0.5 + 0.5 * share) * self.side as f32) as usize);
+        self.pixels[row * self.side + column]
+    }
+
+    fn lit(&self) -> usize {
+        self.pixels.iter().filter(|pixel| pixel.max_element() > 0.0).count()
+    }
+}

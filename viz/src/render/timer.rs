@@ -1,0 +1,61 @@
+//! How long the GPU took over a pass, by its own clock and without waiting for it.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::Gpu;
+
+const BYTES: u64 = 2 * size_of::<u64>() as u64;
+
+/// The GPU's time for the latest scene that it has finished. Clones read the same clock.
+#[derive(Clone, Default)]
+pub(crate) struct GpuClock(Arc<Mutex<Option<Duration>>>);
+
+impl GpuClock {
+    pub(crate) fn latest(&self) -> Option<Duration> {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(super) struct Timer {
+    queries: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+    pub clock: GpuClock,
+}
+
+impl Timer {
+    /// `None` where the device has no clock to read.
+    pub(super) fn new(gpu: &Gpu) -> Option<Self> {
+        let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
+        gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
+            queries: gpu.device.create_query_set(&descriptor),
+            resolved: gpu.buffer(BYTES, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC),
+            clock: GpuClock::default(),
+        })
+    }
+
+    pub(super) fn around_pass(&self) -> wgpu::RenderPassTimestampWrites<'_> {
+        wgpu::RenderPassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: Some(0),
+            end_of_pass_write_index: Some(1),
+        }
+    }
+
+    /// Asks for the time of the pass that `encoder` has just recorded.
+    pub(super) fn collect(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        let readable = gpu.buffer(BYTES, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
+        encoder.resolve_query_set(&self.queries, 0..2, &self.resolved, 0);
+        encoder.copy_buffer_to_buffer(&self.resolved, 0, &readable, 0, BYTES);
+        let (buffer, GpuClock(latest)) = (readable.clone(), self.clock.clone());
+        let tick_ns = f64::from(gpu.queue.get_timestamp_period());
+        encoder.map_buffer_on_submit(&readable, wgpu::MapMode::Read, .., move |mapped| {
+            if mapped.is_ok() {
+                let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&buffer.get_mapped_range(..));
+                let time =
+                    end.checked_sub(start).map(|ticks| Duration::from_nanos((ticks as f64 * tick_ns) as u64));
+                *latest.lock().unwrap_or_else(PoisonError::into_inner) = time;
+            }
+        });
+    }
+}

@@ -1,0 +1,211 @@
+//! The names and figures on the panels.
+
+use nannou::prelude::egui::text::LayoutJob;
+use nannou::prelude::egui::{Align2, Color32, FontId, Painter, Rect, TextFormat, vec2};
+use trailbench_harness::{LiveFigures, Metric};
+
+use super::words::{MISSING, bytes, figure, milliseconds};
+use super::{FAINT, TEXT, WARNING, colour_of, heat};
+use crate::model::{Layout, Score, Setup};
+use crate::viewer::Viewer;
+
+/// In a panel smaller than this, the figures are brief.
+const ROOMY: [f32; 2] = [350.0, 230.0];
+const MARGIN: f32 = 8.0;
+
+/// What is known about one contender's trail at this frame.
+pub(super) struct Readout {
+    pub contender: usize,
+    pub vertices: usize,
+    pub upload_bytes: usize,
+    pub live: LiveFigures,
+    pub score: Score,
+}
+
+impl Readout {
+    /// Before there is a trail.
+    pub(super) fn blank(contender: usize) -> Self {
+        Self {
+            contender,
+            vertices: 0,
+            upload_bytes: 0,
+            live: LiveFigures::default(),
+            score: Score::default(),
+        }
+    }
+}
+
+/// Runs of text in several colours, on a shade that keeps them legible over a trail.
+#[derive(Default)]
+struct Caption(LayoutJob);
+
+impl Caption {
+    fn add(&mut self, text: impl AsRef<str>, font: FontId, colour: Color32) {
+        self.0.append(text.as_ref(), 0.0, TextFormat::simple(font, colour));
+    }
+
+    fn figures(&mut self, text: impl AsRef<str>, colour: Color32) {
+        self.add(text, FontId::monospace(12.0), colour);
+    }
+
+    fn remark(&mut self, text: impl AsRef<str>, colour: Color32) {
+        self.add(text, FontId::proportional(12.0), colour);
+    }
+
+    fn paint(mut self, painter: &Painter, panel: Rect, corner: Align2) -> Rect {
+        let inside = panel.shrink(MARGIN);
+        self.0.wrap.max_width = inside.width().max(1.0);
+        let galley = painter.layout_job(self.0);
+        let place = corner.align_size_within_rect(galley.size(), inside);
+        painter.rect_filled(place.expand(3.0), 3.0, Color32::from_black_alpha(240));
+        painter.galley(place.min, galley, TEXT);
+        place
+    }
+}
+
+fn name(setup: &Setup, contender: usize) -> Caption {
+    let mut caption = Caption::default();
+    let chosen = &setup.study.contenders[contender];
+    caption.add(&chosen.label, FontId::proportional(18.0), colour_of(setup, contender));
+    let own = chosen
+        .settings
+        .chosen()
+        .map(|(key, value)| format!("{}={value}", key.rsplit('.').next().unwrap_or(key)));
+    let own: Vec<String> = own.collect();
+    if !own.is_empty() {
+        caption.remark(format!("\n{}", own.join(", ")), FAINT);
+    }
+    caption
+}
+
+/// All that a blind test's panel says before the pick.
+pub(super) fn number(painter: &Painter, panel: Rect, number: usize) {
+    let mut caption = Caption::default();
+    caption.add(number.to_string(), FontId::proportional(18.0), TEXT);
+    caption.paint(painter, panel, Align2::LEFT_TOP);
+}
+
+/// The captions of a panel with one contender.
+pub(super) fn single(painter: &Painter, panel: Rect, setup: &Setup, readout: &Readout) {
+    let mut title = name(setup, readout.contender);
+    if setup.layout == Layout::Flip && setup.rival != setup.selected {
+        title.remark(format!("\nA flips to {}", setup.study.contenders[setup.rival].label), FAINT);
+    }
+    if setup
+        .blind
+        .as_ref()
+        .is_some_and(|blind| blind.pick.map(|pick| blind.order[pick]) == Some(readout.contender))
+    {
+        title.remark("\nyour pick", TEXT);
+    }
+    title.paint(painter, panel, Align2::LEFT_TOP);
+
+    let mut caption = Caption::default();
+    if panel.width() < ROOMY[0] || panel.height() < ROOMY[1] {
+        brief(&mut caption, readout, "\n");
+        caption.paint(painter, panel, Align2::LEFT_BOTTOM);
+        return;
+    }
+    let whole_tape = readout.score.whole_tape.as_ref();
+    for (name, metric, now) in [
+        ("flicker", Metric::Flicker, readout.live.flicker),
+        ("path error", Metric::PathError, readout.live.path_error),
+    ] {
+        caption.figures(format!("{name:<10} {:>8} {}", figure(now, metric.floor()), metric.unit()), TEXT);
+        caption.figures(
+            format!(
+                "  whole tape {:<8}\n",
+                figure(whole_tape.and_then(|all| all.get(metric)), metric.floor())
+            ),
+            FAINT,
+        );
+    }
+    caption.figures(format!("vertices   {:>8}       ", readout.vertices), TEXT);
+    caption.figures(format!("  upload {}\n", bytes(readout.upload_bytes)), FAINT);
+    caption.figures(format!("cost       {:>8} ns    ", cost(readout)), TEXT);
+    caption.figures(if cfg!(debug_assertions) { "  CPU, debug build" } else { "  CPU, a frame" }, FAINT);
+    if let Some(reason) = whole_tape.and_then(|all| all.unranked_because()) {
+        caption.remark(format!("\nNot ranked: {reason}"), WARNING);
+    }
+    let place = caption.paint(painter, panel, Align2::LEFT_BOTTOM);
+    flicker_bar(
+        painter,
+        Rect::from_min_size(place.min - vec2(3.0, 10.0), vec2(place.width() + 6.0, 5.0)),
+        readout.live.flicker,
+    );
+}
+
+/// Flicker as a length on the heat map's scale, which compares across panels at a glance.
+fn flicker_bar(painter: &Painter, track: Rect, flicker: Option<f64>) {
+    painter.rect_filled(track, 2.0, Color32::from_gray(40));
+    if let Some(level) = flicker.map(heat::level) {
+        painter.rect_filled(
+            track.with_max_x(track.left() + (level * track.width()).max(3.0)),
+            2.0,
+            heat::colour(level),
+        );
+    }
+}
+
+fn cost(readout: &Readout) -> String {
+    figure(readout.score.cost.map(|timing| timing.median), None)
+}
+
+/// `gap` stands between quality and cost.
+fn brief(caption: &mut Caption, readout: &Readout, gap: &str) {
+    let flicker = figure(readout.live.flicker, Metric::Flicker.floor());
+    let path_error = figure(readout.live.path_error, Metric::PathError.floor());
+    caption.figures(
+        format!(
+            "flicker {flicker:<6} path {path_error:<8}{gap}{:>3} vertices {:>5} ns",
+            readout.vertices,
+            cost(readout)
+        ),
+        TEXT,
+    );
+    if readout.score.whole_tape.as_ref().is_some_and(|all| all.unranked_because().is_some()) {
+        caption.figures(" not ranked", WARNING);
+    }
+}
+
+/// A line for each contender in the overlay.
+pub(super) fn overlaid(painter: &Painter, panel: Rect, setup: &Setup, readouts: &[Readout]) {
+    let labels = || setup.study.contenders.iter().map(|contender| &contender.label);
+    let longest = labels().map(|label| label.chars().count()).max().unwrap_or_default().min(32);
+    let mut caption = Caption::default();
+    for (label, readout) in labels().zip(readouts) {
+        let newline = if readout.contender > 0 { "\n" } else { "" };
+        caption
+            .figures(format!("{newline}{label:<longest$.longest$}  "), colour_of(setup, readout.contender));
+        brief(&mut caption, readout, " ");
+    }
+    caption.paint(painter, panel, Align2::LEFT_BOTTOM);
+}
+
+/// The fleet scene's timings and upload. `uploaded` says what the bytes are.
+pub(super) fn fleet(painter: &Painter, panel: Rect, viewer: &Viewer, upload_bytes: usize, uploaded: &str) {
+    let Viewer { setup, fleet_meter: meter, driver, .. } = viewer;
+    name(setup, setup.selected).paint(painter, panel, Align2::LEFT_TOP);
+    let mut caption = Caption::default();
+    let mut line = |name: &str, value: String, remark: &str| {
+        caption.figures(format!("{name:<11}{value:>11}"), TEXT);
+        caption.figures(format!("  {remark}\n"), FAINT);
+    };
+    line("ships", setup.ships.to_string(), "");
+    line("frame time", milliseconds(meter.frame.median()), "no less than the screen's refresh");
+    line("update", milliseconds(meter.update.median()), "one CPU thread");
+    line("build", milliseconds(meter.build.median()), "one CPU thread");
+    let draw_time = milliseconds(meter.gpu.median());
+    let timed_by = if draw_time == MISSING { "the driver has no clock" } else { "by the driver's clock" };
+    line("draw", draw_time, timed_by);
+    line("uploaded", bytes(upload_bytes), &format!("a frame: {uploaded}"));
+    if driver.is_software {
+        caption.remark(format!("Software driver, {}: these are not a GPU's timings.", driver.name), WARNING);
+    } else {
+        caption.remark(&driver.name, FAINT);
+    }
+    if cfg!(debug_assertions) {
+        caption.remark("\nDebug build: run with --release for the CPU's timings.", WARNING);
+    }
+    caption.paint(painter, panel, Align2::LEFT_BOTTOM);
+}

@@ -1,0 +1,108 @@
+//! Asks for a file's name. It is drawn here, since the system's own dialog needs more libraries.
+
+use std::path::PathBuf;
+
+use nannou::prelude::egui::text::{CCursor, CCursorRange};
+use nannou::prelude::egui::{self, Key, Ui};
+
+use super::{ERROR, FAINT, WARNING};
+use crate::viewer::{FileJob, Viewer};
+
+pub(crate) struct Dialog {
+    job: FileJob,
+    name: String,
+    /// The seconds of an animation, and the most that they can be.
+    span: [f64; 2],
+    end: f64,
+    /// The file that the user has been told would be replaced.
+    to_replace: Option<PathBuf>,
+    error: Option<String>,
+    wants_focus: bool,
+}
+
+enum Answer {
+    Go,
+    Cancel,
+}
+
+impl Dialog {
+    pub(crate) fn new(job: FileJob, end: f64) -> Self {
+        let name = words_for(job).2.to_owned();
+        Self { job, name, span: [0.0, end], end, to_replace: None, error: None, wants_focus: true }
+    }
+
+    /// The name as typed or pasted, less any quotes, and with `~` as the home folder.
+    fn path(&self) -> PathBuf {
+        let name = self.name.trim().trim_matches(['"', '\'']);
+        let at_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        at_home.unwrap_or_else(|| name.into())
+    }
+
+    fn ask(&mut self, ui: &mut Ui) -> Option<Answer> {
+        let (title, verb, _) = words_for(self.job);
+        ui.set_width(440.0);
+        ui.heading(title);
+        let mut field = egui::TextEdit::singleline(&mut self.name).desired_width(f32::INFINITY).show(ui);
+        if std::mem::take(&mut self.wants_focus) {
+            field.response.request_focus();
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()));
+            field.state.cursor.set_char_range(Some(all));
+            field.state.store(ui.ctx(), field.response.id);
+        }
+        if let Ok(folder) = std::env::current_dir() {
+            ui.colored_label(FAINT, format!("Names are relative to {}", folder.display()));
+        }
+        if self.job == FileJob::SaveAnimation {
+            for (seconds, text) in self.span.iter_mut().zip(["from", "until"]) {
+                ui.add(egui::Slider::new(seconds, 0.0..=self.end).suffix(" s").text(text));
+            }
+        }
+        let replaces = self.to_replace == Some(self.path());
+        if replaces {
+            ui.colored_label(WARNING, "That file exists. Replace it?");
+        }
+        if let Some(error) = &self.error {
+            ui.colored_label(ERROR, error);
+        }
+        let entered = field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let buttons = ui.horizontal(|ui| {
+            [if replaces { "Replace" } else { verb }, "Cancel"].map(|text| ui.button(text).clicked())
+        });
+        match buttons.inner {
+            [_, true] => Some(Answer::Cancel),
+            [go, _] => ((go || entered) && !self.name.trim().is_empty()).then_some(Answer::Go),
+        }
+    }
+}
+
+/// The title, the button and the name that is offered.
+fn words_for(job: FileJob) -> (&'static str, &'static str, &'static str) {
+    match job {
+        FileJob::Open => ("Open a tape, a study (.toml) or a texture (.png)", "Open", ""),
+        FileJob::SaveStudy => ("Save a study, for trailbench --study", "Save", "study.toml"),
+        FileJob::SaveDrawing => ("Save the drawing as a tape", "Save", "drawing.csv"),
+        FileJob::SavePicture => ("Save a picture of the panels", "Save", "trails.png"),
+        FileJob::SaveAnimation => ("Export an animation, as .png or .gif", "Export", "trails-moving.png"),
+    }
+}
+
+pub(super) fn show(viewer: &mut Viewer, context: &egui::Context) {
+    let Some(mut dialog) = viewer.dialog.take() else { return };
+    let shown = egui::Modal::new(egui::Id::new("file")).show(context, |ui| dialog.ask(ui));
+    match if shown.should_close() { Some(Answer::Cancel) } else { shown.inner } {
+        Some(Answer::Cancel) => return,
+        Some(Answer::Go) => {
+            let path = dialog.path();
+            (dialog.error, dialog.wants_focus) = (None, true);
+            if dialog.job != FileJob::Open && path.is_file() && dialog.to_replace.as_ref() != Some(&path) {
+                dialog.to_replace = Some(path);
+            } else if let Err(failure) = viewer.carry_out(dialog.job, &path, dialog.span) {
+                dialog.error = Some(failure.to_string());
+            } else {
+                return;
+            }
+        }
+        None => {}
+    }
+    viewer.dialog = Some(dialog);
+}
