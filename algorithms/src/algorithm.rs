@@ -21,6 +21,9 @@ pub trait TrailAlgorithm: Send + Sync + Sized + 'static {
     fn new(settings: &Settings) -> Self;
 
     /// How many points each trail gets.
+    ///
+    /// Where settings change over time, `new` is called again on every frame, while the trails'
+    /// memory stays. They then get the most points that were asked for, which may be more than this.
     fn capacity(&self) -> usize;
 
     /// Advances one trail by one frame.

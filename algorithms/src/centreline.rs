@@ -86,10 +86,10 @@ impl Centreline {
         self.odometer = travelled;
     }
 
-    pub(crate) fn reset(&mut self, segments: usize) {
+    pub(crate) fn reset(&mut self, segments: usize, most_segments: usize) {
         self.rungs.clear();
         // At worst every quad is a piece of its own.
-        self.rungs.reserve(2 * segments);
+        self.rungs.reserve(2 * most_segments);
         self.quads_left = segments;
         self.piece_is_open = false;
         self.odometer = 0.0;

@@ -10,7 +10,7 @@ pub(crate) trait Link: Copy {
 }
 
 /// Adds a newest point. When the slice is full, the oldest goes.
-pub(crate) fn push_front<P: Link>(points: &mut [P], live: &mut usize, point: P) {
+pub(crate) fn push_front<P: Copy>(points: &mut [P], live: &mut usize, point: P) {
     *live = (*live + 1).min(points.len());
     points.copy_within(..*live - 1, 1);
     points[0] = point;

@@ -1,6 +1,6 @@
 //! What the game says each frame, and the step that algorithms get from it.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 /// Coordinates and speeds past this would overflow `f32` when squared, and count as bad samples.
 const LARGEST_COORDINATE: f32 = 1e12;
@@ -21,6 +21,9 @@ pub struct Emitter {
     pub teleported: bool,
     /// How far the game moved its whole world during the frame. The trail moves along.
     pub world_shift: Vec3,
+    /// How it is turned, for the shapes that follow that. With none, its X axis points the way
+    /// that it moves in the XY plane.
+    pub orientation: Option<Quat>,
 }
 
 impl Emitter {
@@ -32,6 +35,7 @@ impl Emitter {
             emitting: true,
             teleported: false,
             world_shift: Vec3::ZERO,
+            orientation: None,
         }
     }
 }
@@ -83,7 +87,6 @@ impl Tracker {
     /// The step that ends at `emitter`; none on the first frame, in a pause, or for a bad sample.
     #[inline]
     pub(crate) fn step(&mut self, dt: f32, emitter: &Emitter) -> Option<Step> {
-        let dt = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
         self.owed = (self.owed + dt).min(LONGEST_FRAME);
         self.teleported |= emitter.teleported;
         if !usable(emitter.position) || !usable(emitter.velocity) {
@@ -107,6 +110,11 @@ impl Tracker {
             begins_piece: drawing && !drew,
         })
     }
+}
+
+/// A frame's duration, with what is not one taken for a pause.
+pub(crate) fn usable_duration(dt: f32) -> f32 {
+    if dt.is_finite() { dt.clamp(0.0, LONGEST_FRAME) } else { 0.0 }
 }
 
 fn usable(vector: Vec3) -> bool {

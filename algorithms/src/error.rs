@@ -28,6 +28,15 @@ pub enum Error {
         /// What the setting accepts.
         range: Range,
     },
+    /// A curve over time is not well formed.
+    #[error("`{key}` is no curve over time, such as 1@0/2@0.5: {cause}")]
+    #[non_exhaustive]
+    BadCurve {
+        /// The setting.
+        key: &'static str,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// A registry already holds an algorithm of this name.
     #[error("an algorithm named `{0}` is already registered")]
     Duplicate(&'static str),

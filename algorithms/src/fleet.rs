@@ -1,40 +1,54 @@
 //! Many trails of one algorithm, in contiguous memory.
 
 use std::fmt;
-use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::emitter::Tracker;
+use crate::emitter::usable_duration;
+use crate::poses::Poses;
 use crate::ribbon::Ribbon;
-use crate::{Centreline, Curves, Emitter, Mesh, Settings, TrailAlgorithm, Vertex};
+use crate::trails::{Storage, Trails};
+use crate::{Centreline, Curves, Emitter, Mapping, Mesh, Settings, TrailAlgorithm, Vertex};
 
 /// A fixed number of trails that share one algorithm and its settings.
 pub struct Fleet {
     trails: Box<dyn Trails>,
+    poses: Option<Poses>,
     ribbon: Ribbon,
     count: usize,
     segments: usize,
+    most_segments: usize,
+    native_mapping: Mapping,
+    /// The settings as they were given, if they change or scroll, and as they are now.
+    over_time: Option<Settings>,
+    settings: Settings,
+    /// The sum of all frames' durations, which curves over time and scrolling go by.
+    time: f64,
 }
 
 impl Fleet {
     /// A fleet of `count` empty trails.
     pub fn new<A: TrailAlgorithm>(settings: &Settings, count: usize) -> Self {
-        let algorithm = A::new(settings);
-        let stride = algorithm.capacity().max(1);
-        let storage = Storage {
-            algorithm: Arc::new(algorithm),
-            stride,
-            trackers: vec![Tracker::default(); count],
-            states: vec![A::State::default(); count],
-            points: vec![A::Point::default(); count * stride],
-        };
+        let (now, native_mapping) = (settings.at(0.0), A::DESCRIPTION.native_mapping);
+        let most_segments = settings.at_each_key().map(|moment| moment.segments()).fold(0, usize::max);
+        let needs_time = settings.change_over_time() || settings.scrolled(0.0) != [None; 2];
         Self {
-            trails: Box::new(storage),
-            ribbon: Ribbon::new(settings, A::DESCRIPTION.native_mapping),
+            trails: Box::new(Storage::<A>::new(settings, count)),
+            poses: Poses::new(&now, count, most_segments),
+            ribbon: Ribbon::new(&now, native_mapping),
             count,
-            segments: settings.segments(),
+            segments: now.segments(),
+            most_segments,
+            native_mapping,
+            over_time: needs_time.then(|| settings.clone()),
+            settings: now,
+            time: 0.0,
         }
+    }
+
+    /// The settings as they are now, with no curve over time left.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// How many trails it holds.
@@ -51,7 +65,29 @@ impl Fleet {
     /// If there is not exactly one emitter for each trail.
     pub fn update(&mut self, dt: f32, emitters: &[Emitter]) {
         assert_eq!(emitters.len(), self.count, "a fleet needs one emitter for each trail");
-        self.trails.update(dt, emitters);
+        let dt = usable_duration(dt);
+        self.pass_time(dt);
+        let Some(poses) = &mut self.poses else { return self.trails.update(dt, emitters) };
+        self.trails.update(dt, poses.turn(dt, emitters));
+        // A centreline with no room for samples keeps only the odometer.
+        let mut line = Centreline::default();
+        for trail in 0..self.count {
+            self.trails.centreline(trail, &mut line);
+            poses.record(trail, dt, line.odometer());
+        }
+    }
+
+    fn pass_time(&mut self, dt: f32) {
+        self.time += f64::from(dt);
+        let Some(over_time) = &self.over_time else { return };
+        if over_time.change_over_time() {
+            over_time.move_to(self.time, &mut self.settings);
+            self.trails.retune(&self.settings);
+            self.poses.iter_mut().for_each(|poses| poses.retune(&self.settings));
+            self.ribbon = Ribbon::new(&self.settings, self.native_mapping);
+            self.segments = self.settings.segments();
+        }
+        self.ribbon.scrolled = over_time.scrolled(self.time).map(Option::unwrap_or_default);
     }
 
     /// Replaces the contents of `mesh` with every trail's ribbon, as seen from `camera`.
@@ -62,11 +98,14 @@ impl Fleet {
         let Mesh { vertices, indices, scratch } = mesh;
         vertices.clear();
         indices.clear();
-        vertices.reserve(4 * self.segments * self.count);
-        indices.reserve(6 * self.segments * self.count);
+        let [most_vertices, most_indices] =
+            self.ribbon.most_per_segment().map(|each| each * self.most_segments * self.count);
+        vertices.reserve(most_vertices);
+        indices.reserve(most_indices);
         for trail in 0..self.count {
             self.trace(trail, scratch);
-            self.ribbon.append(scratch, camera, vertices, indices);
+            let poses = self.poses.as_ref().map_or(&[][..], |poses| poses.of(trail));
+            self.ribbon.append(scratch, poses, camera, vertices, indices);
         }
     }
 
@@ -97,7 +136,7 @@ impl Fleet {
 
     #[inline]
     fn trace(&self, trail: usize, line: &mut Centreline) {
-        line.reset(self.segments);
+        line.reset(self.segments, self.most_segments);
         self.trails.centreline(trail, line);
         line.end_piece();
     }
@@ -108,11 +147,12 @@ impl Fleet {
     /// If there is no such trail.
     pub fn clear(&mut self, trail: usize) {
         self.trails.clear(trail);
+        self.poses.iter_mut().for_each(|poses| poses.clear(trail));
     }
 
     /// The bytes of state that each trail takes.
     pub fn state_bytes(&self) -> usize {
-        self.trails.state_bytes()
+        self.trails.state_bytes() + self.poses.as_ref().map_or(0, Poses::bytes_per_trail)
     }
 
     /// The sum of [`TrailAlgorithm::shader_bytes`] over all trails.
@@ -123,88 +163,18 @@ impl Fleet {
 
 impl Clone for Fleet {
     fn clone(&self) -> Self {
-        Self { trails: self.trails.duplicate(), ..*self }
+        Self {
+            trails: self.trails.duplicate(&self.settings),
+            poses: self.poses.clone(),
+            over_time: self.over_time.clone(),
+            settings: self.settings.clone(),
+            ..*self
+        }
     }
 }
 
 impl fmt::Debug for Fleet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Fleet").field("trails", &self.count).finish_non_exhaustive()
-    }
-}
-
-/// Hides the algorithm's type, while the loops over trails are still compiled for it.
-trait Trails: Send + Sync {
-    fn update(&mut self, dt: f32, emitters: &[Emitter]);
-    fn centreline(&self, trail: usize, line: &mut Centreline);
-    fn pack_spline(&self, trail: usize, curves: &mut Curves) -> bool;
-    fn stored_positions(&self, trail: usize) -> Option<Vec<Vec3>>;
-    fn duplicate(&self) -> Box<dyn Trails>;
-    fn clear(&mut self, trail: usize);
-    fn state_bytes(&self) -> usize;
-    fn shader_bytes(&self) -> Option<usize>;
-}
-
-struct Storage<A: TrailAlgorithm> {
-    algorithm: Arc<A>,
-    stride: usize,
-    trackers: Vec<Tracker>,
-    states: Vec<A::State>,
-    points: Vec<A::Point>,
-}
-
-impl<A: TrailAlgorithm> Storage<A> {
-    fn points_of(&self, trail: usize) -> &[A::Point] {
-        &self.points[trail * self.stride..][..self.stride]
-    }
-}
-
-impl<A: TrailAlgorithm> Trails for Storage<A> {
-    fn update(&mut self, dt: f32, emitters: &[Emitter]) {
-        let memory = self.states.iter_mut().zip(self.points.chunks_exact_mut(self.stride));
-        for ((tracker, emitter), (state, points)) in self.trackers.iter_mut().zip(emitters).zip(memory) {
-            if let Some(shift) = tracker.follow_shift(emitter) {
-                self.algorithm.translate(state, points, shift);
-            }
-            if let Some(step) = tracker.step(dt, emitter) {
-                self.algorithm.update(state, points, &step);
-            }
-        }
-    }
-
-    fn centreline(&self, trail: usize, line: &mut Centreline) {
-        self.algorithm.centreline(&self.states[trail], self.points_of(trail), line);
-    }
-
-    fn pack_spline(&self, trail: usize, curves: &mut Curves) -> bool {
-        self.algorithm.pack_spline(&self.states[trail], self.points_of(trail), curves)
-    }
-
-    fn stored_positions(&self, trail: usize) -> Option<Vec<Vec3>> {
-        self.algorithm.stored_positions(&self.states[trail], self.points_of(trail))
-    }
-
-    fn duplicate(&self) -> Box<dyn Trails> {
-        Box::new(Self {
-            algorithm: Arc::clone(&self.algorithm),
-            stride: self.stride,
-            trackers: self.trackers.clone(),
-            states: self.states.clone(),
-            points: self.points.clone(),
-        })
-    }
-
-    fn clear(&mut self, trail: usize) {
-        self.trackers[trail] = Tracker::default();
-        self.states[trail] = A::State::default();
-        self.points[trail * self.stride..][..self.stride].fill(A::Point::default());
-    }
-
-    fn state_bytes(&self) -> usize {
-        size_of::<Tracker>() + size_of::<A::State>() + self.stride * size_of::<A::Point>()
-    }
-
-    fn shader_bytes(&self) -> Option<usize> {
-        self.states.iter().map(|state| self.algorithm.shader_bytes(state)).sum()
     }
 }

@@ -7,7 +7,7 @@
 use glam::Vec3;
 
 use crate::{
-    Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
+    Centreline, Description, Facing, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
 };
 
 const CLOCK: Setting = Setting::new(
@@ -16,6 +16,22 @@ const CLOCK: Setting = Setting::new(
     "frames",
     "What the interval between shifts counts: frames, tuned for 60 fps, or seconds.",
 );
+
+const INTERVAL: Setting = Setting::new(
+    "homeworld.interval",
+    Range::Whole(1, 3600),
+    "auto",
+    "The time between shifts, which with `segments` then decides the length. Auto: what fits the lifetime.",
+)
+.with_unit("frames at 60 fps");
+const WAVINESS: Setting = Setting::new(
+    "homeworld.waviness",
+    Range::Number(0.0, 1e12),
+    "0",
+    "The most that each shift moves a point by chance, along each axis.",
+)
+.with_unit("units");
+const SEED: Setting = Setting::new("homeworld.seed", Range::Whole(0, u32::MAX), "1", "Decides the waviness.");
 
 /// The frame rate at which an artist tunes the interval.
 const TUNED_FPS: f64 = 60.0;
@@ -27,6 +43,10 @@ pub(crate) struct Homeworld {
     /// Between shifts, in frames or in seconds.
     interval: f32,
     counts_frames: bool,
+    waviness: f32,
+    seed: u32,
+    /// What waviness keeps to the plane of; zero for a ribbon that lies in none.
+    plane_normal: Vec3,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -36,6 +56,8 @@ pub(crate) struct State {
     /// How far the emitter has gone since it last drew.
     undrawn: f32,
     started: bool,
+    /// Counts the random numbers drawn.
+    draws: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -53,7 +75,7 @@ impl TrailAlgorithm for Homeworld {
         "A fixed array of points, shifted towards the tail every few frames.",
         Mapping::Age,
     )
-    .with_settings(&[CLOCK])
+    .with_settings(&[CLOCK, INTERVAL, WAVINESS, SEED])
     .with_variants(&[Variant::new("seconds", &[(CLOCK.key, "seconds")])]);
     type State = State;
     type Point = Slot;
@@ -63,14 +85,25 @@ impl TrailAlgorithm for Homeworld {
         let mut segments = frames.min(settings.segments() as f64);
         let counts_frames = settings.choice(&CLOCK) == Some("frames");
         let mut interval = settings.lifetime() / segments;
-        if counts_frames {
+        if let Some(given) = settings.number(&INTERVAL) {
+            (segments, interval) =
+                (settings.segments() as f64, if counts_frames { given } else { given / TUNED_FPS });
+        } else if counts_frames {
             interval = (frames / segments).round();
             if (interval * segments / frames - 1.0).abs() > DURATION_TOLERANCE {
                 interval = (frames / segments).ceil();
                 segments = (frames / interval).round();
             }
         }
-        Self { segments: segments as usize, interval: interval as f32, counts_frames }
+        let lies_in_plane = matches!(settings.facing(), Facing::Plane | Facing::Heading);
+        Self {
+            segments: segments as usize,
+            interval: interval as f32,
+            counts_frames,
+            waviness: settings.number(&WAVINESS).unwrap_or_default() as f32,
+            seed: settings.number(&SEED).unwrap_or_default() as u32,
+            plane_normal: if lies_in_plane { settings.plane_normal() } else { Vec3::ZERO },
+        }
     }
 
     fn capacity(&self) -> usize {
@@ -98,6 +131,9 @@ impl TrailAlgorithm for Homeworld {
             state.since_shift -= self.interval;
             pin_head(slots, (1.0 - state.since_shift / tick).max(0.0));
             shift(slots);
+            if self.waviness > 0.0 {
+                self.wave(state, &mut slots[1..]);
+            }
         }
         pin_head(slots, 1.0);
         if !step.drawing {
@@ -114,7 +150,7 @@ impl TrailAlgorithm for Homeworld {
     fn centreline(&self, state: &State, slots: &[Slot], line: &mut Centreline) {
         line.set_odometer(state.odometer);
         let mut behind = state.undrawn;
-        for (index, slot) in slots.iter().enumerate() {
+        for (index, slot) in slots.iter().enumerate().take(self.segments + 1) {
             line.push(Sample::new(slot.position, index as f32 / self.segments as f32, behind));
             behind += slot.travel;
             if !slot.joined {
@@ -124,11 +160,33 @@ impl TrailAlgorithm for Homeworld {
     }
 }
 
+impl Homeworld {
+    fn wave(&self, state: &mut State, slots: &mut [Slot]) {
+        for slot in slots {
+            let nudge = Vec3::from([(); 3].map(|()| {
+                state.draws = state.draws.wrapping_add(1);
+                chance(u64::from(self.seed) << 32 | u64::from(state.draws))
+            }));
+            slot.position += (nudge - self.plane_normal * nudge.dot(self.plane_normal)) * self.waviness;
+        }
+    }
+}
+
+/// A number from -1 to 1 for each key, by the SplitMix64 mixer: the same on every machine.
+fn chance(key: u64) -> f32 {
+    let mut bits = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    (bits >> 40) as f32 / (1 << 23) as f32 - 1.0
+}
+
 /// Hands every slot's contents to the one behind it.
 fn shift(slots: &mut [Slot]) {
     slots.copy_within(..slots.len() - 1, 1);
     slots[0].travel = 0.0;
     slots[0].joined = true;
+    // Should the array grow, the slots that it gains are empty.
+    slots[slots.len() - 1].joined = false;
 }
 
 fn begin_piece(state: &mut State, slots: &mut [Slot], position: Vec3) {
@@ -143,6 +201,7 @@ fn begin_piece(state: &mut State, slots: &mut [Slot], position: Vec3) {
         slots[0] = head;
     } else {
         slots.fill(head);
+        slots[slots.len() - 1].joined = false;
     }
     *state = State { since_shift: 0.0, undrawn: 0.0, started: true, ..*state };
 }

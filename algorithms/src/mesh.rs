@@ -1,7 +1,7 @@
 //! The triangles that come out, in a vertex format of the caller's choice.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::{Centreline, Mapping};
 
@@ -13,13 +13,19 @@ pub struct Corner {
     pub position: Vec3,
     /// `u` grows from head to tail; `v` is 0 on one edge and 1 on the other.
     pub uv: Vec2,
-    /// The middle of the ribbon, half-way to the other corner of the pair.
-    pub centre: Vec3,
+    /// The same under `second_mapping` and `second_scroll`.
+    pub second_uv: Vec2,
+    /// 1, but for `uvs=projective`: then interpolate `(u·q, v·q, q)`, and divide for each pixel.
+    pub q: f32,
+    /// sRGB and alpha from 0 to 1, not premultiplied.
+    pub colour: Vec4,
+    /// The unit vector out of the front, on which triangles run anticlockwise.
+    pub normal: Vec3,
     pub(crate) u_by_mapping: [f32; Mapping::ALL.len()],
 }
 
 impl Corner {
-    /// What `u` is here under any mapping, as for a second texture.
+    /// What `u` is here under any mapping, before scrolling.
     #[inline]
     pub fn u(&self, mapping: Mapping) -> f32 {
         self.u_by_mapping[mapping as usize]
@@ -30,6 +36,13 @@ impl Corner {
 pub trait Vertex: Copy + Send + Sync {
     /// The vertex for this corner.
     fn from_corner(corner: &Corner) -> Self;
+}
+
+impl Vertex for Corner {
+    #[inline]
+    fn from_corner(corner: &Corner) -> Self {
+        *corner
+    }
 }
 
 /// Position and texture coordinates in 20 bytes. This layout is fixed.
@@ -64,7 +77,7 @@ impl<V> Default for Mesh<V> {
 }
 
 impl<V> Mesh<V> {
-    /// The vertices of all trails, in pairs across the ribbon, each trail from head to tail.
+    /// The vertices of all trails, in pairs across the ribbon, each strip from head to tail.
     pub fn vertices(&self) -> &[V] {
         &self.vertices
     }

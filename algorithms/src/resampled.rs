@@ -56,15 +56,7 @@ impl TrailAlgorithm for Resampled {
         "Ronimo's particles, with the quads laid at equal distances along their path.",
         Mapping::Stretch,
     )
-    .with_settings(&[
-        ANCHOR,
-        SPACING,
-        ronimo::MIN_DISTANCE,
-        ronimo::SMOOTHING_STRENGTH,
-        ronimo::SMOOTHING_DURATION,
-        ronimo::MAX_LENGTH,
-        ronimo::GRAVITY,
-    ])
+    .with_settings(ronimo::particle_settings!(ANCHOR, SPACING))
     .with_variants(&[
         Variant::new("head", &[(ANCHOR.key, "head")]),
         Variant::new("world", &[(ANCHOR.key, "world")]),

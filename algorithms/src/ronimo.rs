@@ -9,6 +9,7 @@ use glam::Vec3;
 
 use crate::centreline::Rung;
 use crate::chain::{self, Link, SPARE_POINTS};
+use crate::flight::Flight;
 use crate::{
     Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
 };
@@ -38,15 +39,35 @@ pub(crate) const MAX_LENGTH: Setting = Setting::new(
     "ronimo.max_length",
     Range::LENGTH,
     "auto",
-    "The length at which the trail is cut off. Auto: no limit.",
+    "The length at which the trail is cut off. Auto: a preset's, or no limit.",
 )
 .with_unit("units");
-pub(crate) const GRAVITY: Setting =
-    Setting::new("ronimo.gravity", Range::Vector(-1e9, 1e9), "0,0,0", "The acceleration of laid particles.")
-        .with_unit("units per second²");
+pub(crate) const MAX_RATE: Setting = Setting::new(
+    "ronimo.max_rate",
+    Range::Number(1.0, 10_000.0),
+    "60",
+    "The most particles laid in a second, so that a fast machine shows no better a trail than players see.",
+)
+.with_unit("per second");
+pub(crate) const TAIL: Setting = Setting::new(
+    "ronimo.tail",
+    Range::Choice(&["slide", "drop"]),
+    "slide",
+    "What an expired particle does: slide to its neighbour, or vanish at once.",
+);
 
-/// The author's cap, so that a fast machine shows no better a trail than players will see.
-const MOST_PER_SECOND: f64 = 60.0;
+/// The settings that `resampled` shares, after any of its own.
+macro_rules! particle_settings {
+    ($($own:expr),*) => {{
+        use $crate::{flight as f, ronimo as r};
+        &[
+            $($own,)* r::MIN_DISTANCE, r::SMOOTHING_STRENGTH, r::SMOOTHING_DURATION, r::MAX_RATE, r::TAIL,
+            f::PRESET, r::MAX_LENGTH, f::GRAVITY, f::LAUNCH, f::INHERIT, f::WIND, f::DRAG, f::WAVINESS,
+            f::WAVE_FREQUENCY,
+        ]
+    }};
+}
+pub(crate) use particle_settings;
 
 pub(crate) struct Ronimo {
     lifetime: f32,
@@ -57,7 +78,8 @@ pub(crate) struct Ronimo {
     smoothing_strength: f32,
     smoothing_duration: f32,
     max_length: f32,
-    gravity: Vec3,
+    tail_slides: bool,
+    flight: Flight,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -66,6 +88,8 @@ pub(crate) struct State {
     live: usize,
     /// Whether the newest particle follows the emitter.
     attached: bool,
+    /// In turns.
+    wave_phase: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -93,7 +117,7 @@ impl TrailAlgorithm for Ronimo {
         "Particles joined by quads, and smoothed while they are young.",
         Mapping::Stretch,
     )
-    .with_settings(&[MIN_DISTANCE, SMOOTHING_STRENGTH, SMOOTHING_DURATION, MAX_LENGTH, GRAVITY])
+    .with_settings(particle_settings!())
     .with_variants(&[Variant::new("unsmoothed", &[(SMOOTHING_STRENGTH.key, "0")])]);
     type State = State;
     type Point = Particle;
@@ -101,7 +125,9 @@ impl TrailAlgorithm for Ronimo {
     fn new(settings: &Settings) -> Self {
         let lifetime = settings.lifetime();
         // The two partial segments at the ends take two quads, but span one interval together.
-        let intervals = ((settings.segments() - 1) as f64).min(MOST_PER_SECOND * lifetime);
+        let intervals =
+            ((settings.segments() - 1) as f64).min(settings.number(&MAX_RATE).unwrap_or_default() * lifetime);
+        let flight = Flight::new(settings);
         let number_or = |setting: &Setting, auto: f64| settings.number(setting).unwrap_or(auto) as f32;
         Self {
             lifetime: lifetime as f32,
@@ -110,8 +136,9 @@ impl TrailAlgorithm for Ronimo {
             min_distance: number_or(&MIN_DISTANCE, 0.1 * settings.width()),
             smoothing_strength: number_or(&SMOOTHING_STRENGTH, 0.0),
             smoothing_duration: number_or(&SMOOTHING_DURATION, 0.0),
-            max_length: number_or(&MAX_LENGTH, f64::INFINITY),
-            gravity: settings.vector(&GRAVITY).unwrap_or_default(),
+            max_length: number_or(&MAX_LENGTH, flight.max_length.map_or(f64::INFINITY, f64::from)),
+            tail_slides: settings.choice(&TAIL) == Some("slide"),
+            flight,
         }
     }
 
@@ -120,17 +147,41 @@ impl TrailAlgorithm for Ronimo {
     }
 
     fn update(&self, state: &mut State, particles: &mut [Particle], step: &Step) {
-        state.odometer += f64::from(step.distance);
-        let gained = self.gravity * step.dt;
+        // The length of ribbon that the frame lays, which is the emitter's way if particles stay put.
+        let drift = self.flight.drift(step.velocity);
+        let laid = if drift == Vec3::ZERO { step.distance } else { step.velocity.distance(drift) * step.dt };
+        state.odometer += f64::from(laid);
+        let advance = self.flight.advance(step.dt);
         for particle in &mut particles[..state.live] {
-            particle.position += (particle.velocity + 0.5 * gained) * step.dt;
-            particle.velocity += gained;
+            advance.apply(&mut particle.position, &mut particle.velocity);
             particle.age += step.dt;
-            particle.behind += step.distance;
+            particle.behind += laid;
         }
         state.attached &= step.drawing && state.live > 0;
+        let phase_before = state.wave_phase;
+        state.wave_phase += self.flight.wave_frequency * step.dt;
+        state.wave_phase -= state.wave_phase as u32 as f32;
         if step.drawing {
-            self.emit(state, particles, step);
+            let new = |position: Vec3, phase: f32| Particle {
+                position,
+                velocity: self.flight.starting_velocity(step.velocity, phase),
+                ..Particle::default()
+            };
+            let head = Particle { joined: true, ..new(step.to, state.wave_phase) };
+            if step.to == step.from && drift == Vec3::ZERO {
+                // A resting head grows old, so that the last stub of trail expires too.
+                if state.attached {
+                    particles[0] = Particle { age: particles[0].age, ..head };
+                }
+            } else if state.attached {
+                self.move_head(state, particles, head);
+            } else {
+                let mut first = Particle { age: step.dt, behind: laid, ..new(step.from, phase_before) };
+                advance.apply(&mut first.position, &mut first.velocity);
+                chain::push_front(particles, &mut state.live, first);
+                chain::push_front(particles, &mut state.live, head);
+                state.attached = true;
+            }
         }
         chain::expire(particles, &mut state.live, self.lifetime);
         self.smooth(&mut particles[..state.live], step.dt);
@@ -158,21 +209,9 @@ impl TrailAlgorithm for Ronimo {
 }
 
 impl Ronimo {
-    fn emit(&self, state: &mut State, particles: &mut [Particle], step: &Step) {
-        let head = Particle { position: step.to, joined: true, ..Particle::default() };
-        if step.to == step.from {
-            // A resting head grows old, so that the last stub of trail expires too.
-            if state.attached {
-                particles[0] = Particle { age: particles[0].age, ..head };
-            }
-        } else if !state.attached {
-            let velocity = self.gravity * step.dt;
-            let position = step.from + 0.5 * step.dt * velocity;
-            let first = Particle { position, velocity, age: step.dt, behind: step.distance, joined: false };
-            chain::push_front(particles, &mut state.live, first);
-            chain::push_front(particles, &mut state.live, head);
-            state.attached = true;
-        } else if chain::is_due(particles, self.interval)
+    /// Leaves the old head behind as a particle, if it is far enough from the one before.
+    fn move_head(&self, state: &mut State, particles: &mut [Particle], head: Particle) {
+        if chain::is_due(particles, self.interval)
             && particles[0].position.distance(particles[1].position) >= self.min_distance
         {
             chain::push_front(particles, &mut state.live, head);
@@ -209,6 +248,9 @@ impl Ronimo {
             let mut sample = Sample::new(particle.position, particle.age * per_lifetime, particle.behind);
             if let Some(newer) = newer {
                 if sample.age > 1.0 && sample.age > newer.age {
+                    if !self.tail_slides {
+                        return;
+                    }
                     sample = newer.lerp(sample, (1.0 - newer.age) / (sample.age - newer.age));
                 }
                 let chord = newer.position.distance(sample.position);

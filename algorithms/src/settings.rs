@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3};
 
-use crate::{Error, Range, Setting, Value};
+use crate::{Error, Range, Setting, TimeCurve, Value};
+
+/// The length of a tile where none is given, which makes a 256 × 64 texture's texels square.
+const TILE_WIDTHS: f64 = 4.0;
 
 /// How the texture's `u` runs along the trail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,14 +43,29 @@ impl Mapping {
     }
 }
 
-/// Which way the ribbon's face is turned.
+/// The ribbon's shape: which way its face is turned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Facing {
     /// Towards the camera's position.
     Camera,
-    /// Along Z, so that a path in the XY plane gets a ribbon in that plane.
+    /// Along `plane_normal`; by default Z, so that a path in the XY plane gets a ribbon in it.
     Plane,
+    /// Its width lies along the emitter's own `emitter_axis`.
+    Emitter,
+    /// Its width lies in the plane, across the way that the emitter's own X axis points.
+    Heading,
+    /// It is swept by the line between two points of the emitter.
+    Blade,
+    /// Three planes through the centreline.
+    Star,
+}
+
+impl Facing {
+    /// Whether the shape needs [`Emitter::orientation`](crate::Emitter::orientation).
+    pub fn follows_orientation(self) -> bool {
+        matches!(self, Self::Emitter | Self::Heading | Self::Blade)
+    }
 }
 
 /// Chosen values. Each is checked as it is set, and the rest keep their defaults.
@@ -90,13 +108,32 @@ impl Settings {
     /// `facing`.
     pub const FACING: Setting = Setting::new(
         "facing",
-        Range::Choice(&["camera", "plane"]),
+        Range::Choice(&["camera", "plane", "emitter", "heading", "blade", "star"]),
         "auto",
-        "What the ribbon faces. Auto: the XY plane for a tape that lies in it, else the camera.",
+        "The ribbon's shape. Auto: plane for a tape that lies in the XY plane, else camera.",
     );
     /// The settings that every algorithm obeys.
-    pub const SHARED: &[Setting] =
-        &[Self::LIFETIME, Self::SEGMENTS, Self::WIDTH, Self::MAPPING, Self::TILE_LENGTH, Self::FACING];
+    pub const SHARED: &[Setting] = &[
+        Self::LIFETIME,
+        Self::SEGMENTS,
+        Self::WIDTH,
+        Self::MAPPING,
+        Self::TILE_LENGTH,
+        Self::FACING,
+        Self::PLANE_NORMAL,
+        Self::EMITTER_AXIS,
+        Self::BLADE_BASE,
+        Self::BLADE_TIP,
+        Self::SIDES,
+        Self::WIDTH_CURVE,
+        Self::COLOUR,
+        Self::COLOUR_CURVE,
+        Self::CURVES_BY,
+        Self::SCROLL,
+        Self::SECOND_MAPPING,
+        Self::SECOND_SCROLL,
+        Self::UVS,
+    ];
 
     /// Sets a value, given as a number or as text. A refused value changes nothing.
     pub fn set(&mut self, setting: &Setting, value: impl ToString) -> Result<(), Error> {
@@ -125,9 +162,65 @@ impl Settings {
         chosen.or_else(|| setting.parse(setting.default).ok()).unwrap_or(Value::Auto)
     }
 
-    /// A numeric setting's value, or `None` where it is `auto`.
-    pub fn number(&self, setting: &Setting) -> Option<f64> {
+    /// The value, or what a curve over time starts with.
+    pub(crate) fn opening(&self, setting: &Setting) -> Value {
         match self.value(setting) {
+            Value::Curve(curve) => curve.at(0.0),
+            value => value,
+        }
+    }
+
+    /// Whether any setting is a curve over time.
+    pub fn change_over_time(&self) -> bool {
+        self.curves().next().is_some()
+    }
+
+    fn curves(&self) -> impl Iterator<Item = (&'static str, &TimeCurve)> {
+        self.chosen().filter_map(
+            |(key, value)| if let Value::Curve(curve) = value { Some((key, &**curve)) } else { None },
+        )
+    }
+
+    /// The settings as they are at this time, with no curve over time left.
+    pub fn at(&self, time: f64) -> Self {
+        let mut moment = self.clone();
+        // Else a pulsing width would pump the texture to and fro.
+        if matches!(self.value(&Self::WIDTH), Value::Curve(_))
+            && self.value(&Self::TILE_LENGTH) == Value::Auto
+        {
+            let widest = self.at_each_key_of(&Self::WIDTH).fold(0.0, f64::max);
+            moment.chosen.insert(Self::TILE_LENGTH.key, Value::Number(TILE_WIDTHS * widest));
+        }
+        self.move_to(time, &mut moment);
+        moment
+    }
+
+    /// Brings a result of [`at`](Self::at) to another time, and allocates nothing.
+    pub(crate) fn move_to(&self, time: f64, moment: &mut Self) {
+        self.curves().for_each(|(key, curve)| drop(moment.chosen.insert(key, curve.at(time))));
+    }
+
+    fn at_each_key_of(&self, setting: &Setting) -> impl Iterator<Item = f64> {
+        let keys = self.curves().filter(|(key, _)| *key == setting.key).flat_map(|(_, curve)| curve.keys());
+        keys.filter_map(|(_, value)| if let Value::Number(number) = value { Some(*number) } else { None })
+    }
+
+    /// The settings at the start, and at each key of each curve. Every extreme is among them.
+    pub fn at_each_key(&self) -> impl Iterator<Item = Self> {
+        let keys = self
+            .curves()
+            .flat_map(|(key, curve)| curve.keys().iter().map(move |(time, value)| (key, *time, value)));
+        // At its last key a loop has already started again.
+        std::iter::once(self.at(0.0)).chain(keys.map(|(key, time, value)| {
+            let mut moment = self.at(time);
+            moment.chosen.insert(key, value.clone());
+            moment
+        }))
+    }
+
+    /// A numeric setting's value, or `None` where it is `auto`. A curve over time gives its first.
+    pub fn number(&self, setting: &Setting) -> Option<f64> {
+        match self.opening(setting) {
             Value::Number(number) => Some(number),
             Value::Whole(number) => Some(number.into()),
             _ => None,
@@ -136,7 +229,7 @@ impl Settings {
 
     /// A vector setting's value, or `None` where it is `auto`.
     pub fn vector(&self, setting: &Setting) -> Option<Vec3> {
-        match self.value(setting) {
+        match self.opening(setting) {
             Value::Vector(parts) => Some(DVec3::from(parts).as_vec3()),
             _ => None,
         }
@@ -172,11 +265,18 @@ impl Settings {
 
     /// The length of one repeat of the texture.
     pub fn tile_length(&self) -> f64 {
-        self.number(&Self::TILE_LENGTH).unwrap_or(4.0 * self.width())
+        self.number(&Self::TILE_LENGTH).unwrap_or(TILE_WIDTHS * self.width())
     }
 
     /// What the ribbon faces.
     pub fn facing(&self) -> Facing {
-        if self.choice(&Self::FACING) == Some("plane") { Facing::Plane } else { Facing::Camera }
+        match self.choice(&Self::FACING) {
+            Some("plane") => Facing::Plane,
+            Some("emitter") => Facing::Emitter,
+            Some("heading") => Facing::Heading,
+            Some("blade") => Facing::Blade,
+            Some("star") => Facing::Star,
+            _ => Facing::Camera,
+        }
     }
 }

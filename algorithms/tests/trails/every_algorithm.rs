@@ -3,17 +3,13 @@
 use trailbench_algorithms::glam::Vec3;
 use trailbench_algorithms::{Emitter, Mesh, Registry};
 
-use crate::rig::{CAMERA, Changes, Rig, SPEED, circle, every_setup, line, settings};
-
-fn rigs(extra: Changes) -> Vec<Rig> {
-    every_setup().into_iter().map(|(name, changes)| Rig::new(name, &[changes, extra].concat())).collect()
-}
+use crate::rig::{CAMERA, Rig, SPEED, circle, every_rig, every_setup, line, settings};
 
 #[test]
 fn the_head_is_on_the_emitter_from_the_second_frame_at_any_budget_and_rate() {
     let far_circle = |time| circle(time) + 100.0;
     for (segments, fps) in [("2", 60.0), ("32", 20.0), ("32", 1000.0)] {
-        for mut rig in rigs(&[("segments", segments)]) {
+        for mut rig in every_rig(&[("segments", segments)]) {
             for _ in 0..150 {
                 let centres = rig.fly(far_circle, fps, 1).centres();
                 rig.near(centres[0].distance(far_circle(rig.time)), 0.0, 1e-4);
@@ -27,7 +23,7 @@ fn the_head_is_on_the_emitter_from_the_second_frame_at_any_budget_and_rate() {
 fn each_mapping_matches_its_definition() {
     for mapping in ["stretch", "age", "tile", "world"] {
         // Homeworld's `age` is its index, which is exact on a frame that fills the head segment.
-        for mut rig in rigs(&[("mapping", mapping), ("tile_length", "3"), ("segments", "20")]) {
+        for mut rig in every_rig(&[("mapping", mapping), ("tile_length", "3"), ("segments", "20")]) {
             let centres = rig.fly(line, 60.0, 150).centres();
             for (centre, u) in centres.iter().zip(rig.us()) {
                 let from_head = centres[0].x - centre.x;
@@ -44,7 +40,7 @@ fn each_mapping_matches_its_definition() {
 
 #[test]
 fn a_teleport_leaves_the_old_piece_where_it_was() {
-    for mut rig in rigs(&[]) {
+    for mut rig in every_rig(&[]) {
         rig.fly(line, 60.0, 120).fly_with(line, 60.0, 1, |emitter| {
             emitter.position.y = 100.0;
             emitter.teleported = true;
@@ -60,7 +56,7 @@ fn a_teleport_leaves_the_old_piece_where_it_was() {
 
 #[test]
 fn a_pause_in_emission_makes_two_pieces() {
-    for mut rig in rigs(&[("mapping", "world"), ("tile_length", "100"), ("segments", "30")]) {
+    for mut rig in every_rig(&[("mapping", "world"), ("tile_length", "100"), ("segments", "30")]) {
         rig.fly(line, 60.0, 120).fly_with(line, 60.0, 18, |emitter| emitter.emitting = false);
         rig.near(rig.centres()[0].x, 20.0, 1e-3);
         rig.fly(line, 60.0, 12);
@@ -75,7 +71,7 @@ fn a_pause_in_emission_makes_two_pieces() {
 #[test]
 fn a_resting_emitter_loses_its_trail_and_gets_a_new_one() {
     let stop_and_go = |time: f64| line(time.min(2.0) + (time - 4.0).max(0.0));
-    for mut rig in rigs(&[("segments", "30")]) {
+    for mut rig in every_rig(&[("segments", "30")]) {
         // A spline cannot tell when, between two control points, the emitter stopped.
         let grace = if rig.label.starts_with("hermite") { 8 } else { 2 };
         rig.fly(stop_and_go, 60.0, 180 + grace);
@@ -88,7 +84,7 @@ fn a_resting_emitter_loses_its_trail_and_gets_a_new_one() {
 #[test]
 fn a_paused_game_and_a_shifted_world_leave_the_shape_alone() {
     let shift = Vec3::new(50.0, -20.0, 0.0);
-    for mut rig in rigs(&[]) {
+    for mut rig in every_rig(&[]) {
         let before = rig.fly(circle, 60.0, 100).centres();
         let mut emitter = Emitter::new(circle(rig.time), Vec3::ZERO);
         (0..30).for_each(|_| rig.frame(0.0, emitter));
@@ -106,7 +102,7 @@ fn a_paused_game_and_a_shifted_world_leave_the_shape_alone() {
 
 #[test]
 fn a_sample_that_is_no_number_is_skipped() {
-    for mut rig in rigs(&[("segments", "30")]) {
+    for mut rig in every_rig(&[("segments", "30")]) {
         let before = rig.fly(line, 60.0, 100).centres();
         rig.fly_with(line, 60.0, 1, |emitter| emitter.position.x = f32::NAN);
         assert_eq!(rig.centres(), before);

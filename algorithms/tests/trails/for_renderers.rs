@@ -1,29 +1,16 @@
 //! What a renderer can ask of a fleet besides its basic mesh.
 
 use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{Corner, Curves, Mapping, Mesh, Vertex};
+use trailbench_algorithms::{Curves, Mapping};
 
-use crate::rig::{CAMERA, Rig, SPEED, circle, every_setup, line};
-
-#[derive(Clone, Copy)]
-struct Whole(Corner);
-
-impl Vertex for Whole {
-    fn from_corner(corner: &Corner) -> Self {
-        Self(*corner)
-    }
-}
+use crate::rig::{Rig, SPEED, circle, every_setup, line};
 
 #[test]
-fn a_corner_knows_its_centre_and_its_u_under_every_mapping() {
-    let mut mesh = Mesh::<Whole>::default();
-    Rig::new("ronimo", &[]).fly(circle, 60.0, 100).fleet.build_mesh(CAMERA, &mut mesh);
+fn a_corner_knows_its_u_under_every_mapping() {
+    let corners = Rig::new("ronimo", &[]).fly(circle, 60.0, 100).corners();
     for mapping in Mapping::ALL {
-        let mut rig = Rig::new("ronimo", &[("mapping", mapping.name())]);
-        rig.fly(circle, 60.0, 100);
-        let corners = || mesh.vertices().iter().step_by(2).map(|Whole(corner)| corner);
-        assert_eq!(corners().map(|corner| corner.u(*mapping)).collect::<Vec<_>>(), rig.us());
-        assert!(corners().zip(rig.centres()).all(|(corner, centre)| corner.centre.distance(centre) < 1e-5));
+        let us = Rig::new("ronimo", &[("mapping", mapping.name())]).fly(circle, 60.0, 100).us();
+        assert_eq!(corners.iter().step_by(2).map(|corner| corner.u(*mapping)).collect::<Vec<_>>(), us);
     }
 }
 

@@ -1,9 +1,26 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use trailbench_algorithms::Emitter;
-use trailbench_algorithms::glam::Vec3;
+use trailbench_algorithms::glam::{Quat, Vec3};
+use trailbench_algorithms::{Corner, Emitter};
 
 use crate::rig::{Rig, every_setup};
+
+const STYLES: &[(&str, &str)] = &[
+    ("uvs", "projective"),
+    ("sides", "two"),
+    ("width_curve", "0,3,0"),
+    ("scroll", "-100@0/100@1/loop"),
+    ("plane_normal", "0,0,0@0/1,0,0@1"),
+    ("blade_tip", "1e9,0,-1e9"),
+    ("ronimo.preset", "flame"),
+    ("ronimo.preset", "cape"),
+    ("ronimo.drag", "0@0/1000@2"),
+    ("ronimo.wind", "1e9,0,0"),
+    ("ronimo.tail", "drop"),
+    ("homeworld.waviness", "1e12"),
+    ("homeworld.interval", "1@0/9@1/loop"),
+    ("hermite.control_points", "3@0/40@0.3/loop"),
+];
 
 fn wild_vector() -> impl Strategy<Value = Vec3> {
     let scale = prop::sample::select(vec![0.0, 1e-6, 0.01, 0.3, 0.3, 0.3, 500.0, 1e11, f32::NAN]);
@@ -32,27 +49,31 @@ proptest! {
         lifetime in prop::sample::select(vec!["0.01", "0.3", "1", "60"]),
         width in prop::sample::select(vec!["1e-9", "0.5", "1e12"]),
         mapping in prop::sample::select(vec!["stretch", "age", "tile", "world"]),
-        facing in prop::sample::select(vec!["camera", "plane"]),
+        facing in prop::sample::select(vec!["camera", "plane", "emitter", "heading", "blade", "star"]),
+        style in prop::sample::subsequence(STYLES, 0..4),
     ) {
         let budget = segments.to_string();
         let shared =
             [("segments", &*budget), ("lifetime", lifetime), ("width", width), ("mapping", mapping), ("facing", facing)];
         for (name, changes) in every_setup() {
-            let mut rig = Rig::new(name, &[changes, &shared].concat());
+            let mut rig = Rig::new(name, &[changes, &shared, &style].concat());
             let mut position = Vec3::ZERO;
             for (dt, step, velocity, event) in &frames {
                 let mut emitter = Emitter::new(position + step, *velocity);
                 emitter.teleported = *event == 0;
+                emitter.orientation = (*event > 9).then(|| Quat::from_vec4(velocity.extend(step.x)));
                 emitter.emitting = *event != 1;
                 emitter.world_shift = if *event == 2 { *step } else { Vec3::ZERO };
                 position = if step.is_finite() { emitter.position } else { position };
                 rig.frame(*dt, emitter);
 
                 let (vertices, indices) = (rig.mesh.vertices(), rig.mesh.indices());
-                prop_assert!(indices.len() <= 6 * segments && vertices.len() <= 4 * segments, "{}", rig.label);
+                let quads = segments * if facing == "star" { 3 } else { 1 };
+                let sides = if style.contains(&("sides", "two")) { 2 } else { 1 };
+                prop_assert!(indices.len() <= 6 * sides * quads && vertices.len() <= 4 * quads, "{}", rig.label);
                 prop_assert!(indices.iter().all(|index| (*index as usize) < vertices.len()), "{}", rig.label);
-                let mut numbers = vertices.iter().flat_map(|vertex| vertex.position.iter().chain(&vertex.uv));
-                prop_assert!(numbers.all(|number| number.is_finite()), "{}", rig.label);
+                let is_finite = |at: &Corner| (at.position + at.normal).is_finite() && (at.uv * at.q).is_finite();
+                prop_assert!(rig.corners().iter().all(is_finite), "{}", rig.label);
             }
         }
     }

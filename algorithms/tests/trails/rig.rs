@@ -1,7 +1,7 @@
 //! One trail, flown by hand.
 
 use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{Emitter, Fleet, Mesh, Registry, Settings};
+use trailbench_algorithms::{Corner, Emitter, Fleet, Mesh, Registry, Settings};
 
 pub const WIDTH: f32 = 0.5;
 pub const SPEED: f32 = 10.0;
@@ -27,6 +27,10 @@ pub fn every_setup() -> Vec<(&'static str, Changes<'static>)> {
         setups.extend(description.variants.iter().map(|variant| (description.name, variant.settings)));
     }
     setups
+}
+
+pub fn every_rig(extra: Changes) -> Vec<Rig> {
+    every_setup().into_iter().map(|(name, changes)| Rig::new(name, &[changes, extra].concat())).collect()
 }
 
 pub struct Rig {
@@ -70,6 +74,12 @@ impl Rig {
     pub fn fly(&mut self, path: impl Fn(f64) -> Vec3, fps: f64, frames: usize) -> &mut Self {
         self.fly_with(path, fps, frames, |_| ());
         self
+    }
+
+    pub fn corners(&self) -> Vec<Corner> {
+        let mut mesh = Mesh::default();
+        self.fleet.build_mesh(CAMERA, &mut mesh);
+        mesh.vertices().to_vec()
     }
 
     pub fn pairs(&self) -> Vec<[Vec3; 2]> {

@@ -1,0 +1,145 @@
+//! The one builder that turns every algorithm's centreline into triangles.
+//!
+//! A shape says where the ribbon's edges lie at each sample. A [`Strip`] does the rest: the width
+//! curve, UVs, colours and triangles.
+
+mod flat;
+mod oriented;
+mod star;
+mod strip;
+
+use glam::{Vec3, Vec3A, Vec4};
+
+use crate::centreline::Rung;
+use crate::poses::Pose;
+use crate::{Centreline, Facing, Keys, Mapping, Settings, Vertex};
+use strip::Strip;
+
+/// The cosine of the sharpest turn that is mitred.
+const CREASE_COSINE: f32 = -0.5;
+/// Samples nearer than this, in widths, share one joint: their own direction is rounding noise.
+const COINCIDENT: f32 = 1e-3;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ribbon {
+    width: f32,
+    per_width: f32,
+    facing: Facing,
+    plane_normal: Vec3A,
+    /// For the two sets of UVs.
+    mappings: [Mapping; 2],
+    pub scrolled: [f32; 2],
+    pub tile_length: f64,
+    curves_by: Mapping,
+    width_curve: Keys<f32>,
+    colours: Keys<Vec4>,
+    is_projective: bool,
+    has_back: bool,
+}
+
+/// Samples that lie in one place, and the ways in and out towards the tail, in widths.
+struct Joint<'a> {
+    rungs: &'a [Rung],
+    /// Zero at the head.
+    incoming: Vec3A,
+    /// Zero at the tail.
+    outgoing: Vec3A,
+}
+
+impl Joint<'_> {
+    #[inline(always)]
+    fn centre(&self) -> Vec3 {
+        self.rungs[0].sample.position
+    }
+
+    /// Half-way between the two ways, unless they are opposite.
+    #[inline(always)]
+    fn along(&self) -> Vec3A {
+        let incoming = self.incoming.normalize_or_zero();
+        (incoming + self.outgoing.normalize_or_zero()).normalize_or(incoming)
+    }
+}
+
+impl Ribbon {
+    pub(crate) fn new(settings: &Settings, native_mapping: Mapping) -> Self {
+        Self {
+            width: settings.width() as f32,
+            per_width: (settings.width() as f32).recip(),
+            facing: settings.facing(),
+            plane_normal: settings.plane_normal().into(),
+            mappings: settings.mappings(native_mapping),
+            scrolled: [0.0; 2],
+            tile_length: settings.tile_length(),
+            curves_by: settings.curves_by(),
+            width_curve: settings.width_curve(),
+            colours: settings.colours(),
+            is_projective: settings.is_projective(),
+            has_back: settings.choice(&Settings::SIDES) == Some("two"),
+        }
+    }
+
+    /// The most vertices and indices that one segment comes to.
+    pub(crate) fn most_per_segment(&self) -> [usize; 2] {
+        let planes = if self.facing == Facing::Star { star::PLANES } else { 1 };
+        [4 * planes, 6 * planes * (1 + usize::from(self.has_back))]
+    }
+
+    /// Whether it is the usual ribbon, which is worth a loop of its own.
+    fn is_plain(&self) -> bool {
+        matches!(self.facing, Facing::Camera | Facing::Plane)
+            && !self.is_projective
+            && !self.has_back
+            && self.width_curve.keys() == [1.0]
+    }
+
+    pub(crate) fn append<V: Vertex>(
+        &self,
+        line: &Centreline,
+        poses: &[Pose],
+        camera: Vec3,
+        vertices: &mut Vec<V>,
+        indices: &mut Vec<u32>,
+    ) {
+        if self.is_plain() {
+            let mut strip = Strip::<V, true>::new(self, line, vertices, indices);
+            return line.pieces().for_each(|piece| flat::lay(self, piece, camera, &mut strip));
+        }
+        let mut strip = Strip::<V>::new(self, line, vertices, indices);
+        for piece in line.pieces() {
+            match self.facing {
+                Facing::Camera | Facing::Plane => flat::lay(self, piece, camera, &mut strip),
+                Facing::Star => star::lay(self, piece, &mut strip),
+                Facing::Emitter | Facing::Heading | Facing::Blade => {
+                    oriented::lay(self, piece, poses, line.odometer(), &mut strip)
+                }
+            }
+        }
+    }
+
+    /// In widths, so that products of directions neither overflow nor vanish.
+    #[inline(always)]
+    fn way(&self, from: Vec3, to: Vec3) -> Vec3A {
+        Vec3A::from(to - from) * self.per_width
+    }
+
+    /// A piece's joints from head to tail; none if it has no length.
+    #[inline(always)]
+    fn joints<'a>(&self, piece: &'a [Rung]) -> impl Iterator<Item = Joint<'a>> {
+        let (mut rest, mut incoming) = (piece, Vec3A::ZERO);
+        std::iter::from_fn(move || {
+            let centre = rest.first()?.sample.position;
+            let (mut count, mut outgoing) = (1, Vec3A::ZERO);
+            while count < rest.len() {
+                let onward = self.way(centre, rest[count].sample.position);
+                if onward.length_squared() > COINCIDENT * COINCIDENT {
+                    outgoing = onward;
+                    break;
+                }
+                count += 1;
+            }
+            let joint = Joint { rungs: &rest[..count], incoming, outgoing };
+            (rest, incoming) = (&rest[count..], outgoing);
+            (count < piece.len()).then_some(joint)
+        })
+    }
+}
