@@ -68,7 +68,7 @@ impl BuiltinTape {
 /// Samples `position`, which is called in the order of time and so may keep state.
 fn trace(mut position: impl FnMut(f64) -> DVec3) -> Vec<Row> {
     let times = (0..=(DURATION * SAMPLE_RATE) as usize).map(|index| index as f64 / SAMPLE_RATE);
-    times.map(|time| Row { time, position: position(time), velocity: None, events: Events::NONE }).collect()
+    times.map(|time| Row::at(time, position(time))).collect()
 }
 
 /// Sums `velocity` over time.
@@ -79,6 +79,14 @@ fn drive(mut velocity: impl FnMut(f64) -> DVec3) -> Vec<Row> {
         position += velocity(time) * DT;
         here
     })
+}
+
+/// Gives each row its orientation.
+fn turned(mut rows: Vec<Row>, orientations: &[DQuat]) -> Vec<Row> {
+    rows.iter_mut()
+        .zip(orientations)
+        .for_each(|(row, turn)| row.orientation = Some(turn.as_quat().to_array()));
+    rows
 }
 
 fn heading(angle: f64) -> DVec3 {
@@ -138,7 +146,8 @@ fn sword(rng: &mut ChaCha8Rng) -> Vec<Row> {
     let mut from = DVec3::new(0.6, 1.3, 0.0);
     let (mut to, mut start, mut end) = (from, 0.0, 0.0);
     let (mut slashing, mut direction) = (true, 1.0);
-    trace(|time| {
+    let mut orientations = Vec::new();
+    let rows = trace(|time| {
         if time >= end {
             (from, start, slashing) = (to, end, !slashing);
             if slashing {
@@ -156,18 +165,24 @@ fn sword(rng: &mut ChaCha8Rng) -> Vec<Row> {
             }
         }
         let pose = from.lerp(to, ease((time - start) / (end - start)));
+        // The sword's own Y runs along it, towards the tip.
+        orientations.push(DQuat::from_rotation_z(pose.x - 0.5 * PI));
         heading(pose.x) * pose.y + DVec3::X * pose.z
-    })
+    });
+    turned(rows, &orientations)
 }
 
 fn dogfight(rng: &mut ChaCha8Rng) -> Vec<Row> {
     let [roll, pitch, throttle] = [(); 3].map(|()| wander(rng));
     let mut attitude = DQuat::IDENTITY;
-    drive(|time| {
+    let mut orientations = Vec::new();
+    let rows = drive(|time| {
         let turn_rates = DVec3::new(3.0 * roll(time), 0.0, 1.3 + 1.5 * pitch(time));
         attitude = (attitude * DQuat::from_scaled_axis(turn_rates * DT)).normalize();
+        orientations.push(attitude);
         attitude * DVec3::X * (40.0 + 12.0 * throttle(time))
-    })
+    });
+    turned(rows, &orientations)
 }
 
 fn stop_and_go(rng: &mut ChaCha8Rng) -> Vec<Row> {

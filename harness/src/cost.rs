@@ -3,11 +3,12 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 use serde::Serialize;
-use trailbench_algorithms::{Emitter, Fleet, Mesh};
+use trailbench_algorithms::{BasicVertex, Emitter, Fleet, Mesh};
 
-use crate::metrics::{Overdraw, Triangles};
+use crate::metrics::{Ideal, Overdraw, Triangles};
+use crate::tape::Moment;
 use crate::{Replay, fleet_frames};
 
 /// Trails timed together, each on its own stretch of the tape. They fit the CPU's cache.
@@ -93,6 +94,7 @@ impl Replay<'_> {
 pub(crate) struct Meter {
     sums: Cost,
     frames: f64,
+    vertex_bytes: usize,
     overdraw: Overdraw,
     overdraw_interval: f64,
     next_overdraw: f64,
@@ -102,22 +104,32 @@ impl Meter {
     pub(crate) fn new(replay: &Replay) -> Self {
         let interval = replay.tape.duration() / OVERDRAW_FRAMES;
         let (sums, overdraw) = Default::default();
-        Self { sums, frames: 0.0, overdraw, overdraw_interval: interval, next_overdraw: 0.5 * interval }
+        let vertex_bytes =
+            size_of::<BasicVertex>() + usize::from(replay.settings.is_projective()) * size_of::<f32>();
+        Self {
+            sums,
+            frames: 0.0,
+            vertex_bytes,
+            overdraw,
+            overdraw_interval: interval,
+            next_overdraw: 0.5 * interval,
+        }
     }
 
-    pub(crate) fn add(&mut self, fleet: &Fleet, mesh: &Mesh) {
+    pub(crate) fn add(&mut self, fleet: &Fleet, mesh: &Triangles) {
         self.frames += 1.0;
-        self.sums.vertices += mesh.vertices().len() as f64;
-        self.sums.upload_bytes += (size_of_val(mesh.vertices()) + size_of_val(mesh.indices())) as f64;
+        self.sums.vertices += mesh.positions.len() as f64;
+        self.sums.upload_bytes +=
+            (mesh.positions.len() * self.vertex_bytes + size_of_val(&mesh.indices[..])) as f64;
         self.sums.state_bytes = fleet.state_bytes();
         if let Some(bytes) = fleet.shader_bytes() {
             *self.sums.shader_upload_bytes.get_or_insert(0.0) += bytes as f64;
         }
     }
 
-    pub(crate) fn sample_overdraw(&mut self, time: f64, triangles: &Triangles, camera: Option<DVec3>) {
-        if time >= self.next_overdraw {
-            self.overdraw.add(triangles, camera);
+    pub(crate) fn sample_overdraw(&mut self, now: &Moment, triangles: &Triangles, ideal: &Ideal) {
+        if now.time >= self.next_overdraw {
+            self.overdraw.add(triangles, ideal.camera_at(now), ideal.now.plane_normal);
             self.next_overdraw += self.overdraw_interval;
         }
     }
@@ -144,7 +156,11 @@ struct Heat {
 impl Heat {
     fn new(replays: &[&Replay]) -> Self {
         let Replay { tape, clock, .. } = *replays[0];
-        let longest_life = replays.iter().map(|replay| replay.settings.lifetime()).fold(0.0, f64::max);
+        let longest_life = replays
+            .iter()
+            .flat_map(|replay| replay.settings.at_each_key())
+            .map(|moment| moment.lifetime())
+            .fold(0.0, f64::max);
         // Homeworld's trail lasts as many frames as at 60 fps, however slowly they come.
         let warm_frames = (1.15 * longest_life * clock.fps.max(60.0)).min(MOST_WARM_FRAMES) as usize;
         let mut warming = fleet_frames(tape, clock, TIMED_TRAILS, warm_frames + ROUNDS * (1 + TIMED_FRAMES));

@@ -5,10 +5,12 @@
 //! replays and returns their [`Results`]. A [`Player`] moves through one replay at will.
 
 mod builtin;
+mod claims;
 mod clock;
 mod cost;
 mod error;
 mod event;
+mod flat;
 mod formation;
 mod import;
 mod limits;
@@ -26,9 +28,11 @@ mod sweep;
 mod tape;
 
 pub use builtin::BuiltinTape;
+pub use claims::{Breakdown, Claim, Trial, test_claims};
 pub use clock::{Clock, Pacing};
 pub use cost::{Cost, Timing};
 pub use error::Error;
+pub use flat::{FlatMesh, FlatVertex};
 pub use import::{TapeSource, TimeUnit};
 pub use machine::Machine;
 pub use metrics::{LiveFigures, Metric, Metrics};

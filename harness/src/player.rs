@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use glam::{DVec3, Vec3};
-use trailbench_algorithms::{Emitter, Fleet, Mesh, Settings};
+use glam::{DVec2, DVec3, Vec3};
+use trailbench_algorithms::{Emitter, Facing, Fleet, Mesh, Settings};
 
+use crate::flat::{FlatMesh, Screen};
 use crate::formation::Formation;
-use crate::metrics::{Gauge, Ideal, LiveFigures};
+use crate::metrics::{Gauge, Ideal, LiveFigures, Triangles};
 use crate::replay::Frame;
 use crate::tape::Moment;
 use crate::{Error, Replay, Tape, limits};
@@ -38,7 +39,6 @@ pub struct Framing {
 /// A replay at one of its frames. The trails depend on that frame alone, not on how it was reached.
 pub struct Player {
     tape: Tape,
-    settings: Settings,
     ideal: Ideal,
     framing: Framing,
     formation: Formation,
@@ -63,7 +63,10 @@ impl Replay<'_> {
     /// a place and in a direction of its own. The first flies it as in [`player`](Self::player).
     pub fn fleet_player(&self, trails: usize) -> Result<Player, Error> {
         let state_bytes = self.algorithm.fleet(&self.settings, 1).state_bytes();
-        let most = (limits::FLEET_SEGMENTS / self.settings.segments()).min(limits::FLEET_BYTES / state_bytes);
+        let planes = if self.settings.facing() == Facing::Star { 3 } else { 1 };
+        let segments =
+            planes * self.settings.at_each_key().map(|moment| moment.segments()).fold(1, usize::max);
+        let most = (limits::FLEET_SEGMENTS / segments).min(limits::FLEET_BYTES / state_bytes);
         if !(1..=most).contains(&trails) {
             return Err(Error::new(format!(
                 "with these settings a fleet has 1 to {most} trails, not {trails}"
@@ -77,13 +80,13 @@ impl Player {
     fn new(replay: &Replay, trails: usize, most_frames: usize) -> Self {
         let (tape, ideal) = (replay.tape, replay.ideal());
         let times: Vec<f64> = replay.times().take(most_frames).collect();
-        let longest_trail = tape.longest_trail(ideal.lifetime) as f32;
+        let longest_trail = ideal.path.longest_trail(ideal.longest_lifetime) as f32;
         let formation = Formation::new(trails, longest_trail, tape.is_planar());
         let fleet = replay.algorithm.fleet(&replay.settings, trails);
         let most_checkpoints = (CHECKPOINT_BYTES / (fleet.state_bytes() * trails)).max(1);
         let mut player = Self {
             tape: tape.clone(),
-            settings: replay.settings.clone(),
+
             ideal,
             framing: Framing {
                 origin: tape.origin,
@@ -163,9 +166,9 @@ impl Player {
         self.update_time
     }
 
-    /// The settings, with what the tape decides filled in.
+    /// The settings, with what the tape decides filled in. The fleet has them as they are now.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.ideal.settings
     }
 
     /// Where the motion lies.
@@ -189,16 +192,39 @@ impl Player {
 
     /// The ideal trail's centreline, as evenly spaced points from head to tail, piece by piece.
     pub fn true_path(&self) -> Vec<Vec<Vec3>> {
-        let now = self.moment();
-        let length = now.drawn - self.tape.at(now.time - self.ideal.lifetime).drawn;
-        let drawn_at = |index: usize| now.drawn - length * index as f64 / PATH_POINTS as f64;
-        let inner = (0..PATH_POINTS).map(|index| self.tape.place_reaching(drawn_at(index)));
-        let tail = self.tape.place_leaving(now.drawn - length);
-        let places: Vec<_> = inner.chain([tail]).flatten().filter(|_| length > 0.0).collect();
+        let carried = self.moment().carry.all;
+        self.settled_path(|point| (point + carried).as_vec3())
+    }
+
+    fn settled_path<T>(&self, convert: impl Fn(DVec3) -> T) -> Vec<Vec<T>> {
+        let (path, time) = (&self.ideal.path, self.times[self.frame]);
+        let [head, tail] = [time, time - self.fleet.settings().lifetime()].map(|time| path.at(time).drawn);
+        let inner = (0..PATH_POINTS)
+            .map(|index| path.place_reaching(head + (tail - head) * index as f64 / PATH_POINTS as f64));
+        let places: Vec<_> =
+            inner.chain([path.place_leaving(tail)]).flatten().filter(|_| head > tail).collect();
         let pieces = places.chunk_by(|newer, older| newer.piece == older.piece);
-        pieces
-            .map(|piece| piece.iter().map(|place| (place.settled + now.carry.all).as_vec3()).collect())
-            .collect()
+        pieces.map(|piece| piece.iter().map(|place| convert(place.settled)).collect()).collect()
+    }
+
+    /// The measured mesh as the report's camera sees it.
+    pub fn flat_mesh(&self) -> FlatMesh {
+        let mut flat = FlatMesh::default();
+        Screen::new(&self.ideal).project(&self.measured(), self.moment().carry.all, &mut flat);
+        flat
+    }
+
+    /// [`true_path`](Self::true_path) as that camera sees it.
+    pub fn flat_path(&self) -> Vec<Vec<DVec2>> {
+        let screen = Screen::new(&self.ideal);
+        self.settled_path(|point| screen.vertex(point, DVec2::ZERO, 1.0).place)
+    }
+
+    fn measured(&self) -> Triangles {
+        let (mut mesh, mut triangles) = (Mesh::default(), Triangles::default());
+        self.fleet.build_mesh(self.tape.camera_at(&self.moment()), &mut mesh);
+        triangles.copy_from(&mesh);
+        triangles
     }
 
     /// The figures of the last half second, by the report's method. `None` for a whole fleet.
@@ -209,12 +235,10 @@ impl Player {
         let now = self.frame;
         let wanted = Gauge::frames_wanted(self.frame_at(self.times[now] - Gauge::WINDOW)..now);
         let kept = self.gauge.take().filter(|gauge| (wanted.start..=now + 1).contains(&gauge.next_frame()));
-        let mut gauge = kept.unwrap_or_else(|| Gauge::new(&self.tape, self.ideal, wanted.start));
-        let mut mesh = Mesh::default();
+        let mut gauge = kept.unwrap_or_else(|| Gauge::new(&self.ideal, wanted.start));
         for frame in gauge.next_frame()..=now {
             self.seek(frame);
-            self.fleet.build_mesh(self.tape.camera_at(&self.moment()), &mut mesh);
-            gauge.add(self.moment(), &mesh);
+            gauge.add(self.times[frame], &self.measured());
         }
         Some(self.gauge.insert(gauge).read(wanted))
     }

@@ -39,14 +39,13 @@ impl<'a> Replay<'a> {
     }
 
     pub(crate) fn ideal(&self) -> Ideal {
-        let settings = &self.settings;
-        Ideal {
-            lifetime: settings.lifetime(),
-            width: settings.width(),
-            mapping: settings.mapping().unwrap_or(self.algorithm.description().native_mapping),
-            tile_length: settings.tile_length(),
-            camera: (settings.facing() == Facing::Camera).then(|| self.tape.camera()),
-        }
+        let is_seen_flat = match self.settings.facing() {
+            Facing::Camera => false,
+            Facing::Plane => true,
+            _ => self.tape.is_planar(),
+        };
+        let [mapping, _] = self.settings.mappings(self.algorithm.description().native_mapping);
+        Ideal::new(self.tape, &self.settings, mapping, (!is_seen_flat).then(|| self.tape.camera()))
     }
 
     /// The time of every frame.
@@ -57,25 +56,25 @@ impl<'a> Replay<'a> {
     /// Calls `visit` with every frame and its mesh, until it fails.
     pub(crate) fn play<E>(
         &self,
-        mut visit: impl FnMut(&Frame, &Fleet, &Mesh) -> Result<(), E>,
+        mut visit: impl FnMut(&Frame, &Fleet, &Triangles) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut fleet = self.algorithm.fleet(&self.settings, 1);
-        let (mut mesh, mut before) = (Mesh::default(), None);
+        let (mut mesh, mut triangles, mut before) = (Mesh::default(), Triangles::default(), None);
         self.times().try_for_each(|time| {
             let moment = self.tape.at(time);
             let frame = Frame::between(self.tape, before.replace(moment), moment);
             fleet.update(frame.dt, &[frame.emitter]);
             fleet.build_mesh(self.tape.camera_at(&moment), &mut mesh);
-            visit(&frame, &fleet, &mesh)
+            triangles.copy_from(&mesh);
+            visit(&frame, &fleet, &triangles)
         })
     }
 
     /// The figures that a study gives this replay; `None` if `go_on` says no before the end.
     pub fn score(&self, go_on: impl Fn() -> bool) -> Option<Metrics> {
-        let (mut scorer, mut triangles) = (Scorer::new(self.tape, self.ideal()), Triangles::default());
-        let played = self.play(|frame, _, mesh| {
-            triangles.copy_from(mesh);
-            scorer.add(frame.moment, &triangles);
+        let mut scorer = Scorer::new(&self.ideal());
+        let played = self.play(|frame, _, triangles| {
+            scorer.add(frame.moment.time, triangles);
             go_on().then_some(()).ok_or(())
         });
         played.is_ok().then(|| scorer.finish())
@@ -115,6 +114,7 @@ impl Frame {
 
         let mut emitter = Emitter::new(moment.position().as_vec3(), velocity.as_vec3());
         emitter.emitting = moment.emitting && !moment.vanishing && !blinked;
+        emitter.orientation = Some(tape.orientation(&moment).as_quat());
         emitter.teleported = passed.has(Events::TELEPORT);
         emitter.world_shift = (moment.carry.shifts - before.carry.shifts).as_vec3();
         Self { moment, dt: dt as f32, emitter, events }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 use trailbench_algorithms::{Mapping, Value};
 
-use crate::{Cost, Machine, Metrics, Pacing, TapeFacts};
+use crate::{Cost, Machine, Metrics, Pacing, Tape, TapeFacts};
 
 /// All runs of a study.
 #[derive(Clone, Debug, Serialize)]
@@ -25,6 +25,9 @@ pub struct Results {
     pub tapes: Vec<TapeFacts>,
     /// The baseline runs, then those of each sweep.
     pub runs: Vec<Run>,
+    /// The tapes themselves, in the same order, to replay any run. They are in no file.
+    #[serde(skip)]
+    pub loaded_tapes: Vec<Tape>,
 }
 
 /// What a run varies from the baseline.
@@ -72,6 +75,9 @@ pub struct Run {
     pub metrics: Metrics,
     /// Why it is not ranked; `None` if it is.
     pub unranked: Option<String>,
+    /// For baseline and mapping runs: flicker as rendered pixels show it, as a check of the metric.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pixel_flicker: Option<f64>,
     /// Its cost.
     pub cost: Cost,
     /// For baseline runs: a time in seconds, and the flicker around it.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use trailbench_algorithms::{Mesh, Setting, Settings};
 
 use crate::cost::{Meter, time_in_turns};
-use crate::metrics::{Scorer, Triangles};
+use crate::metrics::{PixelScorer, Scorer};
 use crate::{Clock, Contender, Error, Machine, Pacing, Replay, Results, Run, Study, Sweep, Tape, limits};
 
 /// How many groups of runs take turns at being timed. All their fleets are in memory at once.
@@ -82,6 +82,7 @@ impl Study {
             study,
             tapes: tapes.iter().map(Tape::facts).collect(),
             runs,
+            loaded_tapes: tapes,
         })
     }
 
@@ -172,14 +173,14 @@ impl Job<'_> {
     fn measure(&self) -> Run {
         let replay = &self.replay;
         let ideal = replay.ideal();
-        let (mut scorer, mut meter) = (Scorer::new(replay.tape, ideal), Meter::new(replay));
-        let mut triangles = Triangles::default();
-        let Ok(()) = replay.play(|frame, fleet, mesh| -> Result<(), Infallible> {
-            triangles.copy_from(mesh);
-            scorer.add(frame.moment, &triangles);
-            meter.add(fleet, mesh);
-
-            meter.sample_overdraw(frame.moment.time, &triangles, ideal.camera_at(&frame.moment));
+        let (mut scorer, mut meter) = (Scorer::new(&ideal), Meter::new(replay));
+        let mut pixels =
+            matches!(self.sweep, Sweep::Baseline | Sweep::Mapping).then(|| PixelScorer::new(&ideal));
+        let Ok(()) = replay.play(|frame, fleet, triangles| -> Result<(), Infallible> {
+            scorer.add(frame.moment.time, triangles);
+            pixels.iter_mut().for_each(|pixels| pixels.add(frame.moment.time, triangles));
+            meter.add(fleet, triangles);
+            meter.sample_overdraw(&frame.moment, triangles, &ideal);
             Ok(())
         });
         let flicker_over_time =
@@ -200,6 +201,7 @@ impl Job<'_> {
                 .collect(),
             unranked: metrics.unranked_because(),
             metrics,
+            pixel_flicker: pixels.and_then(PixelScorer::finish),
             cost: meter.finish(),
             flicker_over_time,
         }

@@ -12,6 +12,7 @@ const EVENT_NAMES: &[&str] = &["event", "events"];
 const TRACK_NAMES: &[&str] = &["track", "trackid", "trackname"];
 /// What stands beside the axis letter in a column's name.
 const POSITION_STEMS: &[&str] = &["", "pos", "position", "p", "t", "loc", "location", "prsr"];
+const ORIENTATION_STEMS: &[&str] = &["q", "qrs", "quat", "quaternion", "rot", "rotation", "orientation"];
 const VELOCITY_STEMS: &[&str] = &["v", "vel", "velocity"];
 
 /// Places in a row, from 0.
@@ -21,6 +22,8 @@ pub(super) struct Columns {
     pub time: Option<usize>,
     pub position: Vec<usize>,
     pub velocity: Vec<usize>,
+    /// A quaternion's x, y, z and w.
+    pub orientation: Option<[usize; 4]>,
     pub event: Option<usize>,
     pub track: Option<usize>,
 }
@@ -96,7 +99,22 @@ impl Header {
             return Err(Error::new("a velocity needs a column for each axis of the position"));
         }
         let (event, track) = (named(EVENT_NAMES, "; rename one")?, named(TRACK_NAMES, "; rename one")?);
-        Ok(Columns { time, position, velocity, event, track })
+        Ok(Columns { time, position, velocity, orientation: self.quaternion(), event, track })
+    }
+
+    /// Three columns alone are angles of some kind, and are not read.
+    fn quaternion(&self) -> Option<[usize; 4]> {
+        ORIENTATION_STEMS.iter().find_map(|stem| {
+            let [x, y, z, w] = ['x', 'y', 'z', 'w']
+                .map(|axis| self.only(|name| names_axis(name, &[stem], axis), "").ok().flatten());
+            Some([x?, y?, z?, w?])
+        })
+    }
+
+    /// Whether there are columns such as `qx`, but not all four.
+    pub(super) fn has_part_of_quaternion(&self) -> bool {
+        self.quaternion().is_none()
+            && self.names.iter().any(|name| ["qx", "qy", "qz", "qw"].contains(&name.as_str()))
     }
 
     /// The x, y and z columns, as far as they are present in that order.

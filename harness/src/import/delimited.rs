@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use csv::StringRecord;
-use glam::DVec3;
+use glam::{DVec3, DVec4};
 
 use super::columns::{Columns, Header, bare_unit};
 use super::layout::Layout;
@@ -78,6 +78,13 @@ pub(super) fn read(text: &str, options: &TapeSource) -> Result<(Vec<Row>, Readin
     reading.choices.insert("decimal_mark", if mark == DecimalMark::Point { "point" } else { "comma" }.into());
     if missing > 0 {
         reading.warnings.push(format!("{missing} rows have no position, and are skipped"));
+    }
+    if layout.header.has_part_of_quaternion() {
+        reading.warnings.push("an orientation needs each of qx, qy, qz and qw once, so none is read".into());
+    }
+    let unturned = rows.iter().filter(|row| row.orientation.is_none()).count();
+    if unturned > 0 && layout.columns.orientation.is_some() {
+        reading.warnings.push(format!("{unturned} rows have no usable orientation, and keep the one before"));
     }
     if let [first, .., last] = rows[..] {
         let step = (last.time - first.time) / (rows.len() - 1) as f64;
@@ -182,7 +189,20 @@ impl RowParser<'_> {
             }
             None => row_number as f64,
         };
-        Ok(Some(Row { time, position, velocity: self.vector(record, &self.columns.velocity)?, events }))
+        Ok(Some(Row {
+            time,
+            position,
+            velocity: self.vector(record, &self.columns.velocity)?,
+            orientation: self.orientation(record),
+            events,
+        }))
+    }
+
+    /// Most shapes need none, so a bad one is counted in a warning rather than refused.
+    fn orientation(&self, record: &StringRecord) -> Option<[f32; 4]> {
+        let number = |text: &str| DecimalMark::shown_by(text).unwrap_or(self.mark).parse(text);
+        let [x, y, z, w] = self.columns.orientation?.map(|column| number(cell(record, column)));
+        Some(DVec4::new(x?, y?, z?, w?).try_normalize()?.as_vec4().to_array())
     }
 
     /// `None` where every cell is missing.

@@ -123,13 +123,14 @@ impl Layout {
         let labels = |columns: &[usize]| -> String {
             columns.iter().map(|column| self.header.label(*column)).collect::<Vec<_>>().join(", ")
         };
-        let Columns { time, position, velocity, event, .. } = &self.columns;
+        let Columns { time, position, velocity, orientation, event, .. } = &self.columns;
         let choices = [
             ("format", "csv".to_owned()),
             ("delimiter", format!("{:?}", self.delimiter).to_lowercase()),
             ("time_column", labels(time.as_slice())),
             ("position_columns", labels(position)),
             ("velocity_columns", labels(velocity)),
+            ("orientation_columns", labels(orientation.as_slice().as_flattened())),
             ("event_column", labels(event.as_slice())),
         ];
         Reading {

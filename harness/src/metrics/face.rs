@@ -60,7 +60,8 @@ impl Face {
         let uv_area = (b.uv - a.uv).perp_dot(c.uv - a.uv);
         let can_tell = seen_area.abs() > SLIVER_AREA && uv_area.abs() > 1e-9;
 
-        // The width is one over the slope of `v`, as seen.
+        // The width is one over the slope of `v`, as seen or else in the triangle's own plane.
+        let view = if viewer.is_faced { view } else { normal.normalize_or_zero() };
         let [va, vb, vc] = [a, b, c].map(|point| (point.uv.y - 0.5) * point.q);
         let slope = (ab * (vc - va) - ac * (vb - va)).cross(view).length() * 3.0 / (a.q + b.q + c.q);
         let per_area_squared = normal.length_squared().recip();
@@ -68,7 +69,7 @@ impl Face {
             corners,
             area: normal.length(),
             handedness: if can_tell { (seen_area * uv_area).signum() as i8 } else { 0 },
-            width: if slope > 0.0 { seen_area.abs() / slope } else { 0.0 },
+            width: if slope > 0.0 { normal.dot(view).abs() / slope } else { 0.0 },
             to_weights: [ac.cross(normal) * per_area_squared, normal.cross(ab) * per_area_squared],
         }
     }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::face::Hit;
-use super::ideal::Station;
+use super::ideal_trail::Station;
 use super::matching::OPPOSITE_COST;
 use super::statistics::wrap;
 use super::surface::{Link, Surface};
@@ -144,6 +144,22 @@ pub(super) struct Stretch {
 }
 
 impl Stretch {
+    /// The squared distance to the ribbon's edge where `v` is 1, which a blade's tip draws.
+    pub(super) fn to_far_edge(self, surface: &Surface, probe: DVec3) -> Option<f64> {
+        let distances = surface.faces_of(self.first..self.last + 1).filter_map(|face| {
+            let mut on_edge = face
+                .corners
+                .iter()
+                .map(|corner| surface.points[*corner as usize])
+                .filter(|point| point.uv.y > 0.999);
+            let from = on_edge.next()?.position;
+            let edge = on_edge.next().map_or(DVec3::ZERO, |to| to.position - from);
+            let share = (probe - from).dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE);
+            Some(probe.distance_squared(from + edge * share.clamp(0.0, 1.0)))
+        });
+        distances.reduce(f64::min)
+    }
+
     pub(super) fn nearest(self, surface: &Surface, probe: DVec3) -> Option<Hit> {
         let mut best: Option<Hit> = None;
         let mut offer = |hit: Hit| {

@@ -3,13 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
-use trailbench_algorithms::Mesh;
-
 use super::scorer::StationReading;
 use super::statistics::Mean;
 use super::{Ideal, Scorer, Triangles};
-use crate::Tape;
-use crate::tape::Moment;
 
 /// At high frame rates the window is cut to this many frames, so that scrubbing stays quick.
 const MOST_FRAMES: usize = 120;
@@ -26,11 +22,13 @@ pub struct LiveFigures {
     pub path_error: Option<f64>,
     /// For each place with probes: its share of the mesh's length from the head, and its flicker.
     pub flicker_along: Vec<(f64, f64)>,
+    /// For each such place in this frame: its share of the ideal trail from the head, and the
+    /// mesh's `u` there. The share is of the lifetime under `age`, and else of the length.
+    pub texture_along: Vec<(f64, f64)>,
 }
 
 pub(crate) struct Gauge {
     scorer: Scorer,
-    triangles: Triangles,
     next_frame: usize,
     /// Each frame's readings, the latest first.
     recent: VecDeque<Vec<StationReading>>,
@@ -46,18 +44,17 @@ impl Gauge {
         end.saturating_sub(window.len().clamp(1, MOST_FRAMES) + LEAD_IN)..end
     }
 
-    pub(crate) fn new(tape: &Tape, ideal: Ideal, first_frame: usize) -> Self {
-        let scorer = Scorer::new(tape, ideal);
-        Self { scorer, triangles: Triangles::default(), next_frame: first_frame, recent: VecDeque::new() }
+    pub(crate) fn new(ideal: &Ideal, first_frame: usize) -> Self {
+        let scorer = Scorer::new(ideal);
+        Self { scorer, next_frame: first_frame, recent: VecDeque::new() }
     }
 
     pub(crate) fn next_frame(&self) -> usize {
         self.next_frame
     }
 
-    pub(crate) fn add(&mut self, now: Moment, mesh: &Mesh) {
-        self.triangles.copy_from(mesh);
-        self.scorer.add(now, &self.triangles);
+    pub(crate) fn add(&mut self, time: f64, triangles: &Triangles) {
+        self.scorer.add(time, triangles);
         self.recent.truncate(MOST_FRAMES - 1);
         self.recent.push_front(self.scorer.readings.clone());
         self.next_frame += 1;
@@ -69,7 +66,7 @@ impl Gauge {
         let mut by_station: BTreeMap<u64, Mean> = BTreeMap::new();
         for reading in self.recent.iter().take(frames.len().saturating_sub(LEAD_IN)).flatten() {
             flicker.merge(reading.flicker);
-            path_error.add(reading.path_error);
+            path_error.merge(reading.path_error);
             by_station.entry(reading.station).or_default().merge(reading.flicker);
         }
         let length = self.scorer.centreline_length;
@@ -77,6 +74,7 @@ impl Gauge {
             Some((reading.distance_from_head / length, by_station.get(&reading.station)?.root()?))
         };
         let flicker_along = self.scorer.readings.iter().filter(|_| length > 0.0).filter_map(along).collect();
-        LiveFigures { flicker: flicker.root(), path_error: path_error.root(), flicker_along }
+        let texture_along = self.scorer.readings.iter().filter_map(|reading| reading.texture).collect();
+        LiveFigures { texture_along, flicker: flicker.root(), path_error: path_error.root(), flicker_along }
     }
 }

@@ -5,7 +5,7 @@
 
 use glam::{DVec3, Vec3, Vec4};
 
-use super::ideal::IdealTrail;
+use super::ideal_trail::IdealTrail;
 use super::surface::Link;
 
 /// A station further than this from a link gains nothing by it, and so cannot drag others along.

@@ -6,22 +6,25 @@ mod face;
 mod foot;
 mod gauge;
 mod ideal;
+mod ideal_trail;
 mod matching;
 mod overdraw;
+mod pixels;
 mod scorer;
 mod shape;
 mod statistics;
 mod strand;
 mod surface;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use trailbench_algorithms::Mesh;
+use trailbench_algorithms::{Corner, Mesh, Vertex};
 
 pub(crate) use gauge::Gauge;
 pub use gauge::LiveFigures;
 pub(crate) use ideal::Ideal;
 pub(crate) use overdraw::Overdraw;
+pub(crate) use pixels::PixelScorer;
 pub(crate) use scorer::Scorer;
 
 /// The size of the texture in which UV errors are counted.
@@ -37,13 +40,32 @@ pub(crate) struct Triangles {
     pub indices: Vec<u32>,
 }
 
+/// What metrics need of a vertex.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Measured {
+    position: Vec3,
+    uv: Vec2,
+    q: f32,
+}
+
+impl Vertex for Measured {
+    #[inline]
+    fn from_corner(&Corner { position, uv, q, .. }: &Corner) -> Self {
+        Self { position, uv, q }
+    }
+}
+
 impl Triangles {
-    pub(crate) fn copy_from(&mut self, mesh: &Mesh) {
+    pub(crate) fn copy_from(&mut self, mesh: &Mesh<Measured>) {
+        let vertices = || mesh.vertices().iter();
         self.positions.clear();
-        self.positions
-            .extend(mesh.vertices().iter().map(|vertex| DVec3::from(vertex.position.map(f64::from))));
+        self.positions.extend(vertices().map(|vertex| vertex.position.as_dvec3()));
         self.uvs.clear();
-        self.uvs.extend(mesh.vertices().iter().map(|vertex| DVec2::from(vertex.uv.map(f64::from))));
+        self.uvs.extend(vertices().map(|vertex| vertex.uv.as_dvec2()));
+        self.q.clear();
+        if vertices().any(|vertex| vertex.q != 1.0) {
+            self.q.extend(vertices().map(|vertex| f64::from(vertex.q)));
+        }
         self.indices.clear();
         self.indices.extend(mesh.indices());
     }

@@ -17,10 +17,10 @@ pub(crate) struct Overdraw {
 }
 
 impl Overdraw {
-    /// Adds a frame as seen from `camera`, or along Z where there is none.
-    pub(crate) fn add(&mut self, triangles: &Triangles, camera: Option<DVec3>) {
+    /// Adds a frame as seen from `camera`, or along `normal` where there is none.
+    pub(crate) fn add(&mut self, triangles: &Triangles, camera: Option<DVec3>, normal: DVec3) {
         let Some(&target) = triangles.positions.first() else { return };
-        let forward = camera.map_or(DVec3::Z, |camera| (target - camera).normalize_or(DVec3::Z));
+        let forward = camera.map_or(normal, |camera| (target - camera).normalize_or(DVec3::Z));
         let (right, up) = forward.any_orthonormal_pair();
         let on_screen = |vertex: u32| {
             let position = triangles.positions[vertex as usize];
@@ -79,7 +79,7 @@ mod tests {
                     ..Triangles::default()
                 };
                 let mut overdraw = Overdraw::default();
-                (0..10).for_each(|_| overdraw.add(&triangles, camera));
+                (0..10).for_each(|_| overdraw.add(&triangles, camera, DVec3::Z));
                 let measured = overdraw.get().unwrap();
                 assert!((measured - expected).abs() < 0.02, "{measured}, not {expected}");
             }

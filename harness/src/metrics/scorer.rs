@@ -1,19 +1,24 @@
 //! Takes a run's meshes one frame after another, and sums up the metrics.
 
 use glam::{DVec2, DVec3};
-use trailbench_algorithms::Mapping;
+use trailbench_algorithms::{Facing, Mapping};
 
 use super::foot::Foot;
-use super::ideal::{IdealTrail, PROBE_OFFSETS};
+use super::ideal_trail::{COUNTED_LIFE, IdealTrail, PROBE_OFFSETS};
 use super::matching::Aligner;
 use super::statistics::{History, Mean, circular_deviations, wrap};
 use super::surface::Surface;
 use super::{Ideal, Metric, Metrics, TEXELS, Triangles, shape};
-use crate::Tape;
+
 use crate::tape::Moment;
 
-/// The part of its life in which a probe counts.
-const COUNTED_LIFE: std::ops::RangeInclusive<f64> = 0.1..=0.9;
+/// How many stations the longest trail of a tape has.
+const STATIONS: f64 = 64.0;
+/// Where the ideal ribbon is narrower than these, it has no probes at all, and none to the sides.
+const NO_WIDTH: f64 = 0.05;
+const ROOM_FOR_SIDES: f64 = 0.6;
+/// A ribbon that is meant to be seen narrower than this, as a blade in a thrust, has no width to judge.
+const EDGEWISE: f64 = 0.2;
 /// An emitter that goes less than this in a frame is not moving.
 const AT_REST: f64 = 2e-3;
 /// Flicker over time is given for spans of at least this many seconds, and for at most this many.
@@ -45,7 +50,9 @@ pub(super) struct StationReading {
     pub distance_from_head: f64,
     /// Squares, like the sums.
     pub flicker: Mean,
-    pub path_error: f64,
+    pub path_error: Mean,
+    /// The ideal `u` if that runs from 0 to 1, or else the share of the length; and the mesh's `u`.
+    pub texture: Option<(f64, f64)>,
 }
 
 pub(crate) struct Scorer {
@@ -53,7 +60,6 @@ pub(crate) struct Scorer {
     pub(super) readings: Vec<StationReading>,
     /// In the last frame.
     pub(super) centreline_length: f64,
-    ideal: Ideal,
     trail: IdealTrail,
     surface: Surface,
     aligner: Aligner,
@@ -70,13 +76,13 @@ pub(crate) struct Scorer {
 }
 
 impl Scorer {
-    pub(crate) fn new(tape: &Tape, ideal: Ideal) -> Self {
+    pub(crate) fn new(ideal: &Ideal) -> Self {
+        let tape = &ideal.path;
         let spans = (tape.duration() / SHORTEST_SPAN).round().clamp(1.0, MOST_SPANS);
         Self {
             readings: Vec::new(),
             centreline_length: 0.0,
-            ideal,
-            trail: IdealTrail::new(tape, ideal),
+            trail: IdealTrail::new(ideal.clone(), STATIONS),
             surface: Surface::default(),
             aligner: Aligner::default(),
             legs: Vec::new(),
@@ -91,12 +97,11 @@ impl Scorer {
         }
     }
 
-    /// Adds the mesh drawn at this moment of the tape, which must not be before the last.
-    pub(crate) fn add(&mut self, now: Moment, triangles: &Triangles) {
-        let time = now.time;
-        self.trail.advance_to(now);
-        self.surface.rebuild(triangles, &self.ideal, &now, &self.trail);
-        if time - self.world_errors_since > self.ideal.lifetime + 1e-6 {
+    /// Adds the mesh drawn at this time of the tape, which must not be before the last.
+    pub(crate) fn add(&mut self, time: f64, triangles: &Triangles) {
+        let now = self.trail.advance_to(time);
+        self.surface.rebuild(triangles, &now, &self.trail);
+        if time - self.world_errors_since > self.trail.ideal.now.lifetime + 1e-6 {
             self.settle_world_errors();
             self.world_errors_since = time;
         }
@@ -116,30 +121,35 @@ impl Scorer {
 
     fn measure_probes(&mut self, time: f64) {
         let Self { trail, surface, sums, .. } = self;
-        let is_world = self.ideal.mapping == Mapping::World;
+        let Ideal { facing, mapping, .. } = trail.ideal;
+        let (wraps, is_world) = (trail.ideal.wraps(), mapping == Mapping::World);
         let span = ((time / self.span) as usize).min(self.flicker_by_span.len() - 1);
         let aligned = self.aligner.align(trail, &surface.links);
         self.readings.clear();
         for index in 0..trail.stations.len() {
-            if !COUNTED_LIFE.contains(&trail.life(&trail.stations[index])) {
+            let station = &trail.stations[index];
+            let (life, width) = (trail.life(station), trail.width_at(station));
+            if !COUNTED_LIFE.contains(&life) || width < NO_WIDTH {
+                trail.stations[index].forget();
                 continue;
             }
-            let ideal_u = trail.u(&trail.stations[index]);
+            let ideal_u = trail.u(station);
+            let along = if mapping == Mapping::Age {
+                life
+            } else {
+                trail.distance_from_head(station) / trail.length()
+            };
+            // A ribbon that is laid at a slant to its path is that much narrower.
+            let slant = if facing.follows_orientation() {
+                station.side.cross(station.tailward.normalize_or_zero()).length()
+            } else {
+                1.0
+            };
             let station = &mut trail.stations[index];
             let foot = aligned.get(index).map(|link| Foot::nearest(&surface.links, *link, station, ideal_u));
             // Errors are measured on the nearest stretch, and jitter on the one that was followed.
-            let followed = foot.and_then(|foot| foot.hopped_from(&surface.links, station, ideal_u, is_world));
+            let followed = foot.and_then(|foot| foot.hopped_from(&surface.links, station, ideal_u, wraps));
             station.last_foot = followed.or(foot);
-            if let Some(Foot { position, distance_from_head, .. }) = foot {
-                let (path_error, flicker) = (position.distance_squared(station.centre), Mean::default());
-                sums.path_error.add(path_error);
-                self.readings.push(StationReading {
-                    station: station.index,
-                    distance_from_head,
-                    flicker,
-                    path_error,
-                });
-            }
             match station.last_foot {
                 Some(foot) => {
                     let jitter = station.offsets.push(time, foot.position - station.centre);
@@ -149,35 +159,60 @@ impl Scorer {
             }
             let [nearest, followed] =
                 [foot, followed].map(|foot| foot.map(|foot| foot.stretch(&surface.links)));
+            let (mut flicker, mut path_error, mut texture) = (Mean::default(), Mean::default(), None);
+            let tip = station.centre + station.side * 0.5 * width;
+            let at_tip = nearest
+                .filter(|_| facing == Facing::Blade)
+                .and_then(|stretch| stretch.to_far_edge(surface, tip));
+            let at_centre = foot.map(|foot| foot.position.distance_squared(station.centre));
+            at_centre.into_iter().chain(at_tip).for_each(|square| path_error.add(square));
+
+            // No one of a star's planes is the ideal one.
+            let has_sides = width >= ROOM_FOR_SIDES && facing != Facing::Star;
             for (across, history) in PROBE_OFFSETS.into_iter().zip(&mut station.uv_errors) {
+                if across != 0.0 && !has_sides {
+                    history.forget();
+                    continue;
+                }
                 let probe = station.centre + station.side * across;
                 let hit = nearest.and_then(|stretch| stretch.nearest(surface, probe));
                 let covering = hit.filter(|hit| hit.distance_squared <= 1.0);
                 sums.coverage.add(f64::from(u8::from(covering.is_some())));
-                if let Some(hit) = covering {
-                    sums.width_error.add(hit.width - 1.0);
+                if let Some(hit) = covering.filter(|_| slant > EDGEWISE) {
+                    sums.width_error.add(hit.width / (width * slant) - 1.0);
                 }
                 let Some(hit) = hit else {
                     history.forget();
                     continue;
                 };
                 let steady_hit = followed.and_then(|stretch| stretch.nearest(surface, probe)).unwrap_or(hit);
-                let mut error = steady_hit.uv - DVec2::new(ideal_u, 0.5 + across);
+                texture.get_or_insert((along, steady_hit.uv.x));
+                let mut error = steady_hit.uv - DVec2::new(ideal_u, 0.5 + across / width);
+                if let Some(latest) = history.latest().filter(|_| wraps) {
+                    error.x = latest.x + wrap(error.x - latest.x);
+                }
+                let u_error = hit.uv.x - ideal_u;
                 if is_world {
-                    self.world_errors.push(hit.uv.x - ideal_u);
-                    error.x = history.latest().map_or(error.x, |latest| latest.x + wrap(error.x - latest.x));
+                    self.world_errors.push(u_error);
                 } else {
-                    sums.uv_error.add(((hit.uv.x - ideal_u) * TEXELS.x).powi(2));
+                    sums.uv_error.add((if wraps { wrap(u_error) } else { u_error } * TEXELS.x).powi(2));
                 }
-                if let Some(jitter) = history.push(time, error) {
-                    let square = (jitter * TEXELS).length_squared();
-                    sums.flicker.add(square);
-                    self.flicker_by_span[span].add(square);
-                    if let Some(reading) = self.readings.last_mut() {
-                        reading.flicker.add(square);
-                    }
-                }
+                history
+                    .push(time, error)
+                    .into_iter()
+                    .for_each(|jitter| flicker.add((jitter * TEXELS).length_squared()));
             }
+            sums.path_error.merge(path_error);
+            sums.flicker.merge(flicker);
+            self.flicker_by_span[span].merge(flicker);
+            let reading = |foot: Foot| StationReading {
+                station: station.index,
+                distance_from_head: foot.distance_from_head,
+                flicker,
+                path_error,
+                texture,
+            };
+            self.readings.extend(foot.map(reading));
         }
     }
 
@@ -190,7 +225,7 @@ impl Scorer {
     }
 
     fn measure_head(&mut self, now: &Moment) {
-        let width = self.ideal.width;
+        let width = self.trail.ideal.width;
         // On the frame of a teleport or a start, the new piece is one point and cannot be drawn.
         let drew_all_frame = self.previous.is_some_and(|before| {
             before.piece == now.piece && !now.vanishing && now.drawn - before.drawn > AT_REST * width

@@ -5,10 +5,10 @@ use std::ops::Range;
 use glam::DVec3;
 use trailbench_algorithms::Mapping;
 
+use super::Triangles;
 use super::face::{Face, Point};
-use super::ideal::IdealTrail;
+use super::ideal_trail::IdealTrail;
 use super::strand::{Cut, Threader};
-use super::{Ideal, Triangles};
 use crate::tape::Moment;
 
 /// A cut shorter than this has no direction.
@@ -59,12 +59,14 @@ pub(super) struct Surface {
     /// Pairs of link and face, in order. Each face belongs to the link in or beside it.
     link_faces: Vec<(usize, usize)>,
     first_face_of_link: Vec<usize>,
+    distinct: Vec<(usize, [u32; 3])>,
     unthreaded: Vec<Cut>,
     threader: Threader,
 }
 
 impl Surface {
-    pub(super) fn rebuild(&mut self, triangles: &Triangles, ideal: &Ideal, now: &Moment, trail: &IdealTrail) {
+    pub(super) fn rebuild(&mut self, triangles: &Triangles, now: &Moment, trail: &IdealTrail) {
+        let ideal = &trail.ideal;
         self.points.clear();
         self.points.extend(triangles.positions.iter().zip(&triangles.uvs).enumerate().map(
             |(index, (position, uv))| {
@@ -73,9 +75,12 @@ impl Surface {
             },
         ));
         let (points, viewer) = (&self.points, ideal.viewer(now));
-        let (all, _) = triangles.indices.as_chunks::<3>();
-        let finite =
-            all.iter().filter(|corners| corners.iter().all(|corner| points[*corner as usize].is_finite()));
+        let all = &mut self.distinct;
+        without_backs(triangles.indices.as_chunks().0, all);
+        let finite = all
+            .iter()
+            .map(|(_, corners)| corners)
+            .filter(|corners| corners.iter().all(|corner| points[*corner as usize].is_finite()));
         self.faces.clear();
         self.faces.extend(finite.map(|corners| Face::new(*corners, points, viewer)));
         self.broken_faces = all.len() - self.faces.len();
@@ -83,7 +88,7 @@ impl Surface {
         self.unthreaded.clear();
         self.unthreaded
             .extend(self.faces.iter().enumerate().filter_map(|(at, face)| Cut::through(at, face, points)));
-        let u_repeats = matches!(ideal.mapping, Mapping::Tile | Mapping::World);
+        let u_repeats = ideal.mapping == Mapping::Tile || ideal.wraps();
         self.threader.thread(&self.unthreaded, points, u_repeats, &mut self.cuts, &mut self.strands);
         self.arrange_strands(trail, u_repeats);
         self.lay_links();
@@ -126,10 +131,15 @@ impl Surface {
         let mut ordered: Vec<_> = strands.drain(..).map(|strand| (order(&strand), strand)).collect();
         ordered.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         strands.extend(ordered.into_iter().map(|(_, strand)| strand));
-        // The two faces of a double-sided mesh have one centreline.
-        strands.dedup_by(|a, b| {
-            let [a, b] = [a, b].map(|strand| ends_of(&cuts[strand.clone()]));
-            a[0].distance(b[0]) + a[1].distance(b[1]) < 0.01 * TOUCHING
+        // The two faces of a double-sided mesh, and the planes of a star, have one centreline.
+        strands.dedup_by(|other, kept| {
+            let [a, b] = [&*other, &*kept].map(|strand| ends_of(&cuts[strand.clone()]));
+            let is_same = a[0].distance(b[0]) + a[1].distance(b[1]) < 0.01 * TOUCHING;
+            // Rounding must not choose another of them from frame to frame.
+            if is_same && cuts[other.start].face < cuts[kept.start].face {
+                std::mem::swap(other, kept);
+            }
+            is_same
         });
     }
 
@@ -194,6 +204,19 @@ impl Surface {
             }
         }
         self.link_faces.sort_by_key(|(link, _)| *link);
+    }
+}
+
+/// The triangles with their places, less any on the same vertices as an earlier one. Through a
+/// sliver, a centreline could otherwise run along a quad's front and return along its back.
+fn without_backs(triangles: &[[u32; 3]], distinct: &mut Vec<(usize, [u32; 3])>) {
+    let vertices = |(_, [a, b, c]): &(usize, [u32; 3])| [*a.min(b).min(c), *a.max(b).max(c), a ^ b ^ c];
+    distinct.clear();
+    distinct.extend(triangles.iter().copied().enumerate());
+    if !distinct.is_sorted_by(|first, second| vertices(first) < vertices(second)) {
+        distinct.sort_by_key(vertices);
+        distinct.dedup_by_key(|triangle| vertices(triangle));
+        distinct.sort_unstable();
     }
 }
 

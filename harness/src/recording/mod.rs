@@ -3,7 +3,24 @@
 mod read;
 mod write;
 
+use trailbench_algorithms::{Setting, Settings};
+
 pub use read::score_recording;
 
 const FORMAT: &str = "trailbench-meshes";
 const VERSION: u32 = 1;
+
+/// The settings that the ideal trail depends on, besides the mapping.
+const IDEAL_SETTINGS: [Setting; 11] = [
+    Settings::LIFETIME,
+    Settings::WIDTH,
+    Settings::TILE_LENGTH,
+    Settings::FACING,
+    Settings::PLANE_NORMAL,
+    Settings::EMITTER_AXIS,
+    Settings::BLADE_BASE,
+    Settings::BLADE_TIP,
+    Settings::WIDTH_CURVE,
+    Settings::CURVES_BY,
+    Settings::SCROLL,
+];

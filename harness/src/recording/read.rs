@@ -1,14 +1,15 @@
 //! Reads a recording from any engine, and measures it.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec4};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use trailbench_algorithms::{Mapping, Setting, Settings};
+use trailbench_algorithms::{Mapping, Settings};
 
-use super::{FORMAT, VERSION};
+use super::{FORMAT, IDEAL_SETTINGS, VERSION};
 use crate::error::{check_format, check_version, quoted};
 use crate::event::Events;
 use crate::import::text;
@@ -30,6 +31,8 @@ struct Header {
     mapping: String,
     tile_length: Option<f64>,
     camera: Option<[f64; 3]>,
+    #[serde(default)]
+    ribbon_settings: BTreeMap<String, serde_json::Value>,
 }
 
 #[derive(Deserialize)]
@@ -37,6 +40,9 @@ struct Motion {
     time: f64,
     emitter: [f64; 3],
     event: Option<String>,
+    /// Unless it is four numbers it is passed over, since an engine may log its own under this name.
+    #[serde(default)]
+    orientation: serde_json::Value,
 }
 
 /// `null` stands for a number that is not finite, which JSON cannot hold.
@@ -74,7 +80,7 @@ fn score(text: &str, given_tape: Option<&Tape>) -> Result<Metrics, Error> {
     let numbered = text.lines().map(str::trim).zip(1..);
     let mut lines = numbered.filter(|(line, _)| !line.is_empty() && !line.starts_with(['#', '/']));
     let (header, header_line) = lines.next().ok_or_else(|| Error::new("the recording is empty"))?;
-    let mut ideal = read_header(header).map_err(|error| error.on_line(header_line))?;
+    let (settings, mapping, camera) = read_header(header).map_err(|error| error.on_line(header_line))?;
 
     let mut rows: Vec<Row> = Vec::new();
     for (line, number) in lines.clone() {
@@ -82,12 +88,12 @@ fn score(text: &str, given_tape: Option<&Tape>) -> Result<Metrics, Error> {
     }
     let first_time = rows.first().ok_or_else(|| Error::new("the recording has a header but no frames"))?.time;
     let (tape, time_offset) = match given_tape {
-        Some(tape) => (Cow::Borrowed(tape), align_clocks(&rows, tape, ideal.width)?),
+        Some(tape) => (Cow::Borrowed(tape), align_clocks(&rows, tape, settings.width())?),
         None => (Cow::Owned(Tape::from_rows("recording", rows.clone(), Reading::default())?), first_time),
     };
-    ideal.camera = ideal.camera.map(|camera| camera - tape.origin);
+    let ideal = Ideal::new(&tape, &settings, mapping, camera.map(|camera| camera - tape.origin));
 
-    let mut scorer = Scorer::new(&tape, ideal);
+    let mut scorer = Scorer::new(&ideal);
     let mut skip_until = f64::NEG_INFINITY;
     for (index, (row, (line, number))) in rows.iter().zip(lines).enumerate() {
         let time = row.time - time_offset;
@@ -98,10 +104,10 @@ fn score(text: &str, given_tape: Option<&Tape>) -> Result<Metrics, Error> {
         let triangles = read_geometry(line, tape.origin).map_err(|error| error.on_line(number))?;
         // A trail that is there from the first frame was drawn by motion that the tape lacks.
         if index == 0 && time <= 0.0 && spans_more_than(&triangles, 2.0 * ideal.width) {
-            skip_until = ideal.lifetime;
+            skip_until = ideal.now.lifetime;
         }
         if time >= skip_until {
-            scorer.add(tape.at(time), &triangles);
+            scorer.add(time, &triangles);
         }
     }
     Ok(scorer.finish())
@@ -124,7 +130,8 @@ fn parse<T: DeserializeOwned>(line: &str) -> Result<T, Error> {
     })
 }
 
-fn read_header(line: &str) -> Result<Ideal, Error> {
+/// The settings, the mapping and the camera.
+fn read_header(line: &str) -> Result<(Settings, Mapping, Option<DVec3>), Error> {
     let Signature { format: Some(format), version: Some(Whole(version)) } = parse(line)? else {
         return Err(Error::new(format!(
             "a recording starts with {{\"format\":\"{FORMAT}\",\"version\":{VERSION},…}}"
@@ -139,25 +146,30 @@ fn read_header(line: &str) -> Result<Ideal, Error> {
             quoted(&header.mapping)
         ))
     })?;
-    let checked = |setting: &Setting, value: f64| setting.parse(&value.to_string()).map(|_| value);
-    let tile_length = match (mapping, header.tile_length) {
-        (Mapping::Tile | Mapping::World, Some(length)) => checked(&Settings::TILE_LENGTH, length)?,
-        (Mapping::Tile | Mapping::World, None) => {
-            return Err(Error::new(format!("the `{}` mapping needs a `tile_length`", mapping.name())));
-        }
-        _ => 1.0,
-    };
-    Ok(Ideal {
-        lifetime: checked(&Settings::LIFETIME, header.lifetime)?,
-        width: checked(&Settings::WIDTH, header.width)?,
-        mapping,
-        tile_length,
-        camera: header.camera.map(DVec3::from),
-    })
+    let mut settings = Settings::default();
+    settings.set(&Settings::LIFETIME, header.lifetime)?;
+    settings.set(&Settings::WIDTH, header.width)?;
+    settings.set(&Settings::FACING, if header.camera.is_some() { "camera" } else { "plane" })?;
+    if matches!(mapping, Mapping::Tile | Mapping::World) {
+        let missing = || Error::new(format!("the `{}` mapping needs a `tile_length`", mapping.name()));
+        settings.set(&Settings::TILE_LENGTH, header.tile_length.ok_or_else(missing)?)?;
+    }
+    for (key, value) in &header.ribbon_settings {
+        let unknown = || {
+            trailbench_algorithms::Error::unknown(
+                "ribbon setting",
+                key,
+                IDEAL_SETTINGS.map(|setting| setting.key),
+            )
+        };
+        let setting = IDEAL_SETTINGS.iter().find(|setting| setting.key == key).ok_or_else(unknown)?;
+        settings.set(setting, value.as_str().map_or_else(|| value.to_string(), str::to_owned))?;
+    }
+    Ok((settings, mapping, header.camera.map(DVec3::from)))
 }
 
 fn read_motion(line: &str, before: Option<&Row>) -> Result<Row, Error> {
-    let Motion { time, emitter, event } = parse(line)?;
+    let Motion { time, emitter, event, orientation } = parse(line)?;
     if before.is_some_and(|before| time < before.time) {
         return Err(Error::new(format!("time runs backwards, to {time}")));
     }
@@ -168,6 +180,10 @@ fn read_motion(line: &str, before: Option<&Row>) -> Result<Row, Error> {
         time,
         position: emitter.into(),
         velocity: None,
+        orientation: serde_json::from_value(orientation)
+            .ok()
+            .and_then(|parts| Vec4::from_array(parts).try_normalize())
+            .map(Into::into),
         events: Events::parse(&event.unwrap_or_default())?,
     })
 }

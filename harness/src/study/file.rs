@@ -215,9 +215,11 @@ impl Reader<'_> {
                     continue;
                 }
                 toml::Value::String(text) => text,
-                toml::Value::Array(parts) => {
-                    parts.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
-                }
+                toml::Value::Array(parts) => parts
+                    .iter()
+                    .map(|part| part.as_str().map_or_else(|| part.to_string(), str::to_owned))
+                    .collect::<Vec<_>>()
+                    .join(","),
                 other => other.to_string(),
             };
             let place: Vec<&str> = path.iter().copied().chain(keys.iter().map(String::as_str)).collect();

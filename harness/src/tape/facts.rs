@@ -38,6 +38,8 @@ pub struct TapeFacts {
     pub last_position: [f64; 3],
     /// Whether `z` never changes.
     pub planar: bool,
+    /// Whether it says how the emitter is turned.
+    pub oriented: bool,
     /// What `width=auto` stands for.
     pub default_width: f64,
     /// How often each event occurs.
@@ -63,6 +65,7 @@ impl Tape {
             first_position: self.ends[0].into(),
             last_position: self.ends[1].into(),
             planar: self.is_planar(),
+            oriented: !self.orientations.is_empty(),
             default_width: self.default_width(),
             events,
             reading: self.reading.clone(),

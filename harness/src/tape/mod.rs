@@ -6,6 +6,7 @@
 mod facts;
 mod settle;
 mod sketch;
+mod turning;
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use glam::{DVec3, Vec3};
 use crate::event::Events;
 use crate::{Error, limits};
 pub use facts::{Reading, TapeFacts};
-use settle::settle;
+use settle::{orientations, settle};
 pub use sketch::Sketch;
 
 /// A frame this near to a sample has reached it: logs round their times to the microsecond.
@@ -27,7 +28,16 @@ pub(crate) struct Row {
     pub time: f64,
     pub position: DVec3,
     pub velocity: Option<DVec3>,
+    /// A quaternion as x, y, z and w, of any length but zero.
+    pub orientation: Option<[f32; 4]>,
     pub events: Events,
+}
+
+impl Row {
+    /// A sample with nothing but its position.
+    pub(crate) fn at(time: f64, position: DVec3) -> Self {
+        Self { time, position, velocity: None, orientation: None, events: Events::NONE }
+    }
 }
 
 /// One emitter's motion. Clones share their samples.
@@ -45,6 +55,8 @@ pub struct Tape {
 
     knots: Arc<Vec<Knot>>,
     carries: Arc<Vec<Carry>>,
+    /// One for each knot, or none.
+    orientations: Arc<Vec<[f32; 4]>>,
 }
 
 /// A sample, and the step that ends on it.
@@ -174,6 +186,7 @@ impl Tape {
             ends: [first.position, last.position],
             knots: Arc::new(knots),
             carries: Arc::new(carries),
+            orientations: Arc::new(orientations(&rows)),
         })
     }
 

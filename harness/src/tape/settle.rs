@@ -44,3 +44,13 @@ pub(super) fn settle(rows: &[Row]) -> (Vec<Knot>, Vec<Carry>) {
     }
     (knots, carries)
 }
+
+/// A row with no orientation keeps the one before. Empty if no row has one.
+pub(super) fn orientations(rows: &[Row]) -> Vec<[f32; 4]> {
+    let Some(mut latest) = rows.iter().find_map(|row| row.orientation) else { return Vec::new() };
+    let held = |row: &Row| {
+        latest = row.orientation.unwrap_or(latest);
+        latest
+    };
+    rows.iter().map(held).collect()
+}

@@ -35,7 +35,7 @@ impl Sketch {
             _ => Events::NONE,
         };
         self.pen_is_down = pen.is_some();
-        self.rows.push(Row { time, position, velocity: None, events });
+        self.rows.push(Row { events, ..Row::at(time, position) });
     }
 
     /// The time of the last sample.

@@ -1,0 +1,196 @@
+//! The ideal trail, and the stations along it at which probes stand.
+
+use std::collections::VecDeque;
+
+use glam::{DVec2, DVec3};
+use trailbench_algorithms::{Facing, Mapping};
+
+use super::Ideal;
+use super::foot::Foot;
+use super::statistics::History;
+
+use crate::seeded::golden_share;
+use crate::tape::{Moment, Place};
+
+/// The part of its life in which a probe counts.
+pub(super) const COUNTED_LIFE: std::ops::RangeInclusive<f64> = 0.1..=0.9;
+/// Where a station's three probes stand, in widths from the centre.
+pub(super) const PROBE_OFFSETS: [f64; 3] = [0.0, -0.25, 0.25];
+
+/// A point fixed on the ideal trail, with what its probes saw in the last two frames.
+#[derive(Clone, Debug)]
+pub(super) struct Station {
+    /// Counts up along the tape.
+    pub index: u64,
+    pub centre: DVec3,
+    /// The unit vector across the ideal ribbon.
+    pub side: DVec3,
+    /// The length of a blade as it passed here.
+    blade: Option<f64>,
+    /// Towards the tail. Shorter than 1 where the path turns sharply and has no one direction.
+    pub tailward: DVec3,
+    /// The length of drawn path before it, in the tape's units.
+    drawn: f64,
+    place: Place,
+    pub uv_errors: [History<DVec2>; 3],
+    pub offsets: History<DVec3>,
+    pub last_foot: Option<Foot>,
+}
+
+impl Station {
+    pub(super) fn piece(&self) -> u32 {
+        self.place.piece
+    }
+
+    /// Jitter is of frames in a row, so a probe that has not counted starts afresh.
+    pub(super) fn forget(&mut self) {
+        if self.last_foot.take().is_some() {
+            (self.uv_errors, self.offsets) = Default::default();
+        }
+    }
+}
+
+/// The ideal trail as time goes on.
+pub(super) struct IdealTrail {
+    pub ideal: Ideal,
+    /// Between stations, in the tape's units.
+    spacing: f64,
+    /// The trail's greatest length, in the tape's units.
+    longest: f64,
+    next_station: u64,
+    now: Moment,
+    tail_drawn: f64,
+    /// From head to tail.
+    pub stations: VecDeque<Station>,
+}
+
+impl IdealTrail {
+    /// The longest trail has this many `stations`.
+    pub(super) fn new(ideal: Ideal, stations: f64) -> Self {
+        let (longest, now) = (ideal.path.longest_trail(ideal.longest_lifetime), ideal.path.at(0.0));
+        Self {
+            ideal,
+            spacing: longest / stations,
+            longest,
+            next_station: 0,
+            now,
+            tail_drawn: 0.0,
+            stations: VecDeque::new(),
+        }
+    }
+
+    pub(super) fn advance_to(&mut self, time: f64) -> Moment {
+        self.ideal.move_to(time);
+        let (now, spacing) = (self.ideal.path.at(time), self.spacing);
+        self.now = now;
+        self.tail_drawn = self.ideal.path.at(time - self.ideal.now.lifetime).drawn;
+        while self.stations.pop_back_if(|station| station.drawn < self.tail_drawn).is_some() {}
+        if spacing <= 0.0 {
+            return now;
+        }
+        let at = |index: u64| (index as f64 + golden_share(index)) * spacing;
+        let mut index = self.next_station.max((self.tail_drawn / spacing) as u64);
+        while at(index) < now.drawn {
+            if let Some(station) =
+                self.station_at(index, at(index)).filter(|station| station.drawn >= self.tail_drawn)
+            {
+                self.stations.push_front(station);
+            }
+            index += 1;
+        }
+        self.next_station = index;
+        now
+    }
+
+    fn station_at(&self, index: u64, drawn: f64) -> Option<Station> {
+        let (tape, width) = (&self.ideal.path, self.ideal.width);
+        let place = tape.place_leaving(drawn)?;
+        // A chord of half a width gives a direction that noise in the tape does not upset.
+        let (start, end) = tape.piece_span(place.piece);
+        let (from, to) = ((drawn - 0.25 * width).max(start), (drawn + 0.25 * width).min(end));
+        let tailward = (tape.place_leaving(from)?.settled - tape.place_reaching(to)?.settled) / (to - from);
+        let centre = place.settled / width;
+        let view = self.ideal.viewer(&tape.at(place.time)).seen_from(centre);
+        let across = self.ideal.across(place.time);
+        let side = across.unwrap_or(view.cross(tailward)).normalize_or(view.any_orthonormal_vector());
+        Some(Station {
+            index,
+            centre,
+            side,
+            blade: across.filter(|_| self.ideal.facing == Facing::Blade).map(|blade| blade.length()),
+            tailward,
+            drawn,
+            place,
+            uv_errors: Default::default(),
+            offsets: History::default(),
+            last_foot: None,
+        })
+    }
+
+    pub(super) fn length(&self) -> f64 {
+        (self.now.drawn - self.tail_drawn) / self.ideal.width
+    }
+
+    pub(super) fn longest(&self) -> f64 {
+        self.longest / self.ideal.width
+    }
+
+    /// From one edge of the ribbon to the other, along the station's side.
+    pub(super) fn width_at(&self, station: &Station) -> f64 {
+        let Ideal { width_curve, curves_by, now, width, .. } = &self.ideal;
+        let along = if *curves_by == Mapping::Age {
+            self.life(station)
+        } else {
+            self.distance_from_head(station) / self.length()
+        };
+        station.blade.unwrap_or(now.width) / width * f64::from(width_curve.at(along as f32))
+    }
+
+    /// Whether the trail is so short that a ratio to its length would be mostly noise.
+    pub(super) fn is_stub(&self) -> bool {
+        self.length() <= (0.05 * self.longest / self.ideal.width).min(1.0)
+    }
+
+    pub(super) fn distance_from_head(&self, station: &Station) -> f64 {
+        (self.now.drawn - station.drawn) / self.ideal.width
+    }
+
+    /// The station's age as a share of the lifetime.
+    pub(super) fn life(&self, station: &Station) -> f64 {
+        (self.now.time - station.place.time) / self.ideal.now.lifetime
+    }
+
+    pub(super) fn u(&self, station: &Station) -> f64 {
+        self.unscrolled_u(station) - self.ideal.now.scrolled.unwrap_or_default()
+    }
+
+    fn unscrolled_u(&self, station: &Station) -> f64 {
+        match self.ideal.mapping {
+            Mapping::Age => self.life(station),
+            Mapping::Tile => (self.now.drawn - station.drawn) / self.ideal.now.tile_length,
+            Mapping::World => -station.place.travelled / self.ideal.now.tile_length,
+            _ => self.distance_from_head(station) / self.length(),
+        }
+    }
+
+    pub(super) fn head(&self) -> DVec3 {
+        let head = self.ideal.path.place_reaching(self.now.drawn);
+        head.map_or(self.now.settled, |head| head.settled) / self.ideal.width
+    }
+
+    /// The tail and the piece that it is on, while there is a trail.
+    pub(super) fn tail(&self) -> Option<(DVec3, u32)> {
+        let tail = self.ideal.path.place_leaving(self.tail_drawn).filter(|_| self.length() > 0.0)?;
+        Some((tail.settled / self.ideal.width, tail.piece))
+    }
+
+    /// The ends of the path on the far side of the breaks before and after this piece.
+    pub(super) fn across_breaks(&self, piece: u32) -> impl Iterator<Item = DVec3> {
+        let (start, end) = self.ideal.path.piece_span(piece);
+        let after = self.ideal.path.place_leaving(end).filter(|_| end < self.now.drawn);
+        [self.ideal.path.place_reaching(start), after]
+            .into_iter()
+            .flatten()
+            .map(|place| place.settled / self.ideal.width)
+    }
+}

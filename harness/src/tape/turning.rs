@@ -1,0 +1,77 @@
+//! How the emitter is turned, and the path of a point that is fixed to it.
+
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3, Quat};
+
+use super::{Knot, Moment, Tape};
+use crate::event::Events;
+use crate::limits;
+
+/// A point that swings round is followed in steps of at most this many radians and seconds.
+const LARGEST_TURN: f64 = 0.02;
+const LONGEST_STEP: f64 = 1.0 / 240.0;
+
+impl Tape {
+    /// Between samples it turns evenly.
+    pub(crate) fn orientation(&self, now: &Moment) -> DQuat {
+        let (reached, from) = (&self.knots[now.sample], self.orientation_at(now.sample));
+        match self.knots.get(now.sample + 1).filter(|_| now.time > reached.time && !now.vanishing) {
+            Some(next) => from.slerp(
+                self.orientation_at(now.sample + 1),
+                (now.time - reached.time) / (next.time - reached.time),
+            ),
+            None => from,
+        }
+    }
+
+    /// Where the tape gives none, the emitter's X axis points the way that it last moved in XY.
+    fn orientation_at(&self, sample: usize) -> DQuat {
+        if let Some(given) = self.orientations.get(sample) {
+            return Quat::from_array(*given).as_dquat().normalize();
+        }
+        let Knot { travelled, step, .. } = self.knots[sample];
+        let last_move =
+            || self.knots.partition_point(|knot| knot.travelled < travelled || knot.travelled == 0.0);
+        let step = if step == DVec3::ZERO {
+            self.knots.get(last_move()).map_or(DVec3::X, |knot| knot.step)
+        } else {
+            step
+        };
+        DQuat::from_rotation_z(step.truncate().to_angle())
+    }
+
+    /// The path of a point that lies at `offset_at` a time, in the emitter's own axes.
+    pub(crate) fn following(&self, offset_at: impl Fn(f64) -> DVec3) -> Self {
+        let point_at = |time: f64| {
+            let now = self.at(time);
+            now.settled + self.orientation(&now) * offset_at(time)
+        };
+        let most_parts = (limits::SAMPLES / self.knots.len()).max(1);
+        let mut knots = vec![Knot { settled: point_at(0.0), ..self.knots[0] }];
+        for (index, [before, knot]) in self.knots.array_windows().enumerate() {
+            let (turn, dt) = (
+                self.orientation_at(index).angle_between(self.orientation_at(index + 1)),
+                knot.time - before.time,
+            );
+            let wanted = (turn / LARGEST_TURN).max(dt / LONGEST_STEP).ceil() as usize;
+            let parts = if knot.events.has(Events::JUMPS) { 1 } else { wanted.clamp(1, most_parts) };
+            for parts_left in (0..parts).rev() {
+                let (last, time) =
+                    (knots[knots.len() - 1], knot.time - dt * parts_left as f64 / parts as f64);
+                let (settled, teleports) = (point_at(time), knot.events.has(Events::TELEPORT));
+                let step = if teleports { knot.step } else { settled - last.settled };
+                let drawn = last.drawn + if knot.emitting && !teleports { step.length() } else { 0.0 };
+                knots.push(Knot {
+                    time,
+                    settled,
+                    step,
+                    drawn,
+                    travelled: last.travelled + step.length(),
+                    ..*knot
+                });
+            }
+        }
+        Self { knots: Arc::new(knots), orientations: Arc::default(), ..self.clone() }
+    }
+}

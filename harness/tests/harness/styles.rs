@@ -1,0 +1,196 @@
+//! Metrics of ribbons with other shapes, curves and UVs, and the check of flicker by pixels.
+
+use trailbench_algorithms::Registry;
+use trailbench_harness::{Contender, Metric, Metrics, Replay, Run, Study, Sweeps, Tape, TapeSource};
+
+use crate::support::{
+    assert_answer, assert_refused, assert_same, assert_within, builtin, dump, frames, score, settings,
+    steady, tape,
+};
+
+type Changes<'a> = &'a [(&'a str, &'a str)];
+
+fn measure(algorithm: &str, tape: &Tape, changes: Changes) -> Metrics {
+    let replay = Replay::new(
+        tape,
+        Registry::builtin().algorithm(algorithm).unwrap(),
+        &settings(changes),
+        steady(60.0),
+    );
+    replay.unwrap().score(|| true).unwrap()
+}
+
+/// A hilt that stands still, and turns about Z at 4 radians a second, sampled only five times a second.
+fn swinging() -> Tape {
+    let row = |sample: i32| {
+        format!(
+            "{},5,5,0,0,0,{},{}\n",
+            0.2 * f64::from(sample),
+            (0.4 * f64::from(sample)).sin(),
+            (0.4 * f64::from(sample)).cos()
+        )
+    };
+    tape("time,x,y,z,qx,qy,qz,qw\n".to_owned() + &(0..=20).map(row).collect::<String>()).unwrap()
+}
+
+const BLADE: Changes = &[("facing", "blade"), ("blade_base", "1,0,0"), ("blade_tip", "3,0,0")];
+
+const STYLES: [Changes; 11] = [
+    &[("facing", "emitter")],
+    &[("facing", "heading")],
+    &[("facing", "blade"), ("blade_base", "0,-1,0"), ("blade_tip", "0,1,0.5")],
+    &[("facing", "star")],
+    &[("sides", "two")],
+    &[("width_curve", "1,2,0")],
+    &[("width", "1@0/2@0.7/1@1.4/loop"), ("curves_by", "length"), ("width_curve", "2,1")],
+    &[("lifetime", "1@0/0.5@3/1@6"), ("mapping", "age")],
+    &[("scroll", "1"), ("mapping", "tile")],
+    &[("scroll", "0@0/-3@6"), ("mapping", "stretch")],
+    &[("uvs", "projective"), ("mapping", "world")],
+];
+
+#[test]
+fn a_faithful_ribbon_scores_well_in_every_style_and_the_same_from_its_recording() {
+    for name in ["line", "dogfight"] {
+        let tape = builtin(name);
+        for style in STYLES {
+            let changes = [style, &[("segments", "64"), ("ronimo.smoothing_strength", "0")]].concat();
+            let metrics = measure("ronimo", &tape, &changes);
+            println!("{name} {style:?}");
+            assert_within(&metrics, Metric::Coverage, 1.0, 1e-3);
+            for (metric, allowed) in [
+                (Metric::WidthError, 0.02),
+                (Metric::LengthError, 0.01),
+                (Metric::PathError, 0.02),
+                (Metric::UvError, 0.5),
+                (Metric::Flicker, 0.2),
+            ] {
+                assert_within(&metrics, metric, 0.0, allowed);
+            }
+            assert_same(
+                &score(dump("ronimo", &tape, &changes, steady(60.0)), Some(&tape)).unwrap(),
+                &metrics,
+                1e-6,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_ribbon_that_ignores_its_style_is_found_out() {
+    let line = builtin("line");
+    let claiming = |settings: &str| {
+        let recording = dump("hermite", &line, &[], steady(60.0)).replacen(
+            '{',
+            &format!("{{\"ribbon_settings\":{settings},"),
+            1,
+        );
+        score(recording, Some(&line))
+    };
+    assert_answer(&claiming(r#"{"width_curve":"2"}"#).unwrap(), Metric::WidthError, -0.5);
+    // The error in `u` runs evenly through every value of a repeat.
+    assert_answer(&claiming(r#"{"scroll":1}"#).unwrap(), Metric::UvError, 256.0 / 12_f64.sqrt());
+    assert_refused(claiming(r#"{"scrol":1}"#), &["line 1", "did you mean `scroll`"]);
+}
+
+#[test]
+fn a_blades_path_error_counts_its_tip() {
+    // Chords of angle a leave a circle of radius r by an RMS of r·a²/√120. The blade is 2 long, with
+    // its middle at radius 2 and its tip at 3; a shift on every sixth frame makes a = 0.4.
+    let metrics = measure("homeworld", &swinging(), &[BLADE, &[("segments", "10")]].concat());
+    let [middle, tip] = [2.0, 3.0].map(|radius: f64| radius * 0.16 / 120_f64.sqrt() / 2.0);
+    assert_answer(&metrics, Metric::PathError, f64::midpoint(middle * middle, tip * tip).sqrt());
+
+    let recording = dump("hermite", &swinging(), BLADE, steady(60.0));
+    let head = &frames(&recording)[31]["positions"][1];
+    let (sin, cos) = (4.0_f64 * 31.0 / 60.0).sin_cos();
+    assert!(
+        (head[0].as_f64().unwrap() - 5.0 - 3.0 * cos).hypot(head[1].as_f64().unwrap() - 5.0 - 3.0 * sin)
+            < 1e-5,
+        "{head}"
+    );
+    assert_within(&score(recording, None).unwrap(), Metric::PathError, 0.0, 0.01);
+}
+
+#[test]
+fn orientation_is_read_under_its_usual_names_and_a_bad_one_is_only_counted() {
+    for names in ["qx,qy,qz,qw", "q_x,q_y,q_z,q_w", "Rotation.X,Rotation.Y,Rotation.Z,Rotation.W"] {
+        let tape =
+            tape(format!("time,x,y,{names}\n0,0,0,3,0,0,3\n1,10,0,0,0,0,0\n2,20,0,oops,0,0,1\n")).unwrap();
+        assert_eq!(
+            tape.facts().reading.warnings,
+            ["2 rows have no usable orientation, and keep the one before"]
+        );
+        // A quarter turn about X takes Y to Z.
+        let edge = &frames(&dump("ronimo", &tape, &[("facing", "emitter"), ("width", "2")], steady(60.0)))
+            [100]["positions"][1];
+        assert!(tape.facts().oriented && (edge[2].as_f64().unwrap() - 1.0).abs() < 1e-5, "{edge}");
+    }
+    assert!(
+        tape("time,x,y,qx,qy,qz\n0,0,0,0,0,0\n1,1,0,0,0,0\n").unwrap().facts().reading.warnings[0]
+            .contains("qw")
+    );
+    assert!(!tape("time,x,y,rot_x,rot_y,rot_z\n0,0,0,0,0,90\n1,1,0,0,0,90\n").unwrap().facts().oriented);
+}
+
+#[test]
+fn projective_uvs_remove_the_skew_of_a_taper_and_a_bend() {
+    for (name, taper) in [("line", "3,0.5"), ("circle", "2")] {
+        let skew = |uvs| {
+            measure("homeworld", &builtin(name), &[("uvs", uvs), ("width_curve", taper), ("segments", "10")])
+                .get(Metric::Skew)
+                .unwrap()
+        };
+        assert!(
+            skew("affine") > 0.5 && skew("projective") < 0.01,
+            "{name}: {} and {}",
+            skew("affine"),
+            skew("projective")
+        );
+    }
+}
+
+fn runs(algorithm: &str, tape: &str, changes: Changes) -> Vec<Run> {
+    let registry = Registry::builtin();
+    let mut study = Study::standard(&registry, settings(changes)).unwrap();
+    (study.tapes, study.sweeps) = (vec![TapeSource::new(tape)], Sweeps::default());
+    study.contenders = vec![Contender::plain(registry.algorithm(algorithm).unwrap())];
+    study.run(|_| ()).unwrap().runs
+}
+
+#[test]
+fn pixels_give_the_known_flicker_too() {
+    for tape in ["line", "circle", "dogfight"] {
+        for sides in ["one", "two"] {
+            let flicker =
+                runs("homeworld", tape, &[("segments", "20"), ("sides", sides)])[0].pixel_flicker.unwrap();
+            assert!(
+                (flicker / (256.0 / 20.0 * (2.0_f64 / 3.0).sqrt()) - 1.0).abs() < 0.05,
+                "{tape}: {flicker}"
+            );
+        }
+    }
+    for mapping in ["stretch", "age", "tile", "world"] {
+        assert!(
+            runs("ronimo", "line", &[("mapping", mapping), ("scroll", "0.7")])[0].pixel_flicker.unwrap()
+                < 0.01,
+            "{mapping}"
+        );
+    }
+}
+
+#[test]
+fn styles_are_stored_in_a_study() {
+    let text = "tapes = ['line']\n[settings]\nwidth = '1@0/2@1/loop'\nwidth_curve = [1, 0.5]\ncolour_curve = ['#ffffff', 'ff800000']\nronimo.preset = 'flag'\n";
+    let read = |text: &str| Study::read(crate::support::file(text).path(), &Registry::builtin()).unwrap();
+    let expected = settings(&[
+        ("width", "1@0/2@1/loop"),
+        ("width_curve", "1,0.5"),
+        ("colour_curve", "ffffffff,ff800000"),
+        ("ronimo.preset", "flag"),
+    ]);
+    assert_eq!(
+        [read(text).settings, read(&read(text).to_toml().unwrap()).settings],
+        [expected.clone(), expected]
+    );
+}
