@@ -32,6 +32,17 @@ pub(crate) enum Command {
     Dump(Dump),
     /// Measure a recording, from `dump` or from your own engine
     Score(Score),
+    /// Put the articles' claims to the test
+    Claims(Claims),
+}
+
+#[derive(Args)]
+pub(crate) struct Claims {
+    #[command(flatten)]
+    pub format: Json,
+    /// Seeds the built-in tapes and uneven frames
+    #[arg(long, value_name = "N", default_value_t = Study::DEFAULT_SEED)]
+    pub seed: u64,
 }
 
 #[derive(Args)]
@@ -53,6 +64,9 @@ pub(crate) struct Compare {
     /// The frame rate at which algorithms are ranked [default: 60]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub fps: Option<f64>,
+    /// Leave the pictures and the articles' claims out of the report
+    #[arg(long)]
+    pub brief: bool,
     #[command(flatten)]
     pub reading: TapeOptions,
 }

@@ -2,6 +2,7 @@
 //!
 //! Call [`run`] from a program of your own to get all of it with more algorithms.
 
+mod agreement;
 mod arguments;
 mod charts;
 mod commands;
@@ -9,6 +10,7 @@ mod failure;
 mod findings;
 mod output;
 mod page;
+mod pictures;
 mod spreadsheet;
 mod standings;
 mod summary;

@@ -1,17 +1,20 @@
-//! `index.html`: the whole report in one file, with no script and nothing to fetch.
+//! `index.html`: the whole report in one file, with nothing to fetch.
 
 use askama::Template;
-use trailbench_harness::{Metric, Results, Run, TapeFacts};
+use trailbench_harness::{Claim, Metric, Results, Run, TapeFacts};
 
 use crate::charts::Section;
 use crate::failure::Failure;
 use crate::findings::{Finding, findings};
+use crate::pictures::Pictures;
 use crate::standings::{Condition, Standings};
 use crate::summary::Summary;
 use crate::words::{figure, floored, listed};
 
 /// Near the top of the template, where it marks the page as ours.
 pub(crate) const SIGNATURE: &str = r#"<meta name="generator" content="Trailbench">"#;
+
+const PLAYER: &str = include_str!("../templates/player.js");
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -20,6 +23,10 @@ struct Page<'a> {
     findings: Vec<Finding>,
     summary: Summary,
     sections: &'a [Section],
+    pictures: Option<&'a Pictures>,
+    /// The tape that the player starts on, if the study has it: one with both arcs and corners.
+    opening_tape: &'a str,
+    claims: &'a [Claim],
     tapes: Vec<TapeTable<'a>>,
     /// A name and a unit for each column of the tapes' tables.
     headings: Vec<(&'static str, &'static str)>,
@@ -51,7 +58,12 @@ const COST_COLUMNS: [Column; 8] = [
     ("overdraw", "layers", |run| figure(run.cost.overdraw)),
 ];
 
-pub(crate) fn render(standings: &Standings, sections: &[Section]) -> Result<String, Failure> {
+pub(crate) fn render(
+    standings: &Standings,
+    sections: &[Section],
+    pictures: Option<&Pictures>,
+    claims: &[Claim],
+) -> Result<String, Failure> {
     let results = standings.results;
     let metric_headings = Metric::ALL.iter().map(|metric| (metric.name(), metric.unit()));
     let bound = |metric: &Metric| {
@@ -62,6 +74,9 @@ pub(crate) fn render(standings: &Standings, sections: &[Section]) -> Result<Stri
         findings: findings(standings),
         summary: Summary::new(standings),
         sections,
+        pictures,
+        opening_tape: "platformer",
+        claims,
         tapes: standings.all_tapes().map(|tape| tape_table(standings, tape)).collect(),
         headings: metric_headings.chain(COST_COLUMNS.map(|(name, unit, _)| (name, unit))).collect(),
         unranked: results
@@ -87,8 +102,11 @@ fn tape_table<'a>(standings: &Standings<'a>, tape: usize) -> TapeTable<'a> {
     let runs = standings.all_contenders().filter_map(|who| standings.run(who, tape, Condition::Baseline));
     let rows: Vec<(&Run, Vec<String>)> = runs.map(|run| (run, cells(run))).collect();
     let setting = |key: &str| {
-        let mut values: Vec<String> =
-            rows.iter().map(|(run, _)| figure(run.settings[key].to_string().parse().ok())).collect();
+        let mut values: Vec<String> = rows
+            .iter()
+            .map(|(run, _)| run.settings[key].to_string())
+            .map(|text| text.parse::<f64>().map_or(text, figure))
+            .collect();
         values.dedup();
         values.join(", ")
     };

@@ -26,6 +26,14 @@ pub(crate) fn floored(value: Option<f64>, floor: Option<f64>) -> String {
     }
 }
 
+pub(crate) fn if_ranked(value: &Option<f64>) -> String {
+    value.map_or("not ranked".to_owned(), figure)
+}
+
+pub(crate) fn verdict(trial: &trailbench_harness::Trial) -> &'static str {
+    if trial.holds { "holds" } else { "fails" }
+}
+
 /// `a, b and c`.
 pub(crate) fn listed(items: &[impl AsRef<str>]) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();

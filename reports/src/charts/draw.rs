@@ -67,6 +67,17 @@ impl Frame {
         self.draw(LINE_PLOT, &notes, |canvas, plot| draw_lines(canvas, plot, self, &lines))
     }
 
+    /// The points alone, with no line through them.
+    pub(super) fn dots(&self, mut lines: Lines) -> Result<Chart, Failure> {
+        let marks: Vec<Option<Mark>> =
+            lines.series.iter().flatten().map(|point| point.map(|(_, mark)| mark)).collect();
+        lines
+            .series
+            .iter_mut()
+            .for_each(|series| *series = series.iter().flat_map(|point| [*point, None]).collect());
+        self.draw(LINE_PLOT, &hollow_note(&marks), |canvas, plot| draw_lines(canvas, plot, self, &lines))
+    }
+
     pub(super) fn stems(&self, stems: &Stems) -> Result<Chart, Failure> {
         let marks: Vec<Option<Mark>> = stems.groups.iter().flat_map(|(_, marks)| marks.clone()).collect();
         let height = TEXT_ROW + stems.groups.len() as i32 * self.group_height() + X_LABELS;

@@ -9,6 +9,7 @@ use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, SVGBackend};
 use trailbench_algorithms::Registry;
 use trailbench_harness::{Metric, Run, Sweep};
 
+use crate::agreement::Agreement;
 use crate::failure::Failure;
 use crate::standings::{Condition, Figure, Quantity, Standings};
 use axis::Axis;
@@ -33,7 +34,7 @@ pub(crate) struct Chart {
 pub(crate) struct Section {
     pub id: &'static str,
     pub title: &'static str,
-    pub introduction: &'static str,
+    pub introduction: String,
     pub charts: Vec<Chart>,
 }
 
@@ -47,6 +48,8 @@ pub(crate) fn sections(standings: &Standings, registry: &Registry) -> Result<Vec
     let roughness = Quantity::Quality(Metric::Roughness);
     let over_budgets =
         |name: &str, title: &str, x: Quantity, y: Quantity| charts.over_budgets(name, title, x, y);
+    let agreement = Agreement::new(standings.results);
+    let check = agreement.in_words();
     let sections = [
         (
             "cost",
@@ -120,11 +123,17 @@ pub(crate) fn sections(standings: &Standings, registry: &Registry) -> Result<Vec
                 over_budgets("value-path-error", "Path error against cost", Quantity::TotalTime, PATH_ERROR),
             ],
         ),
+        ("pixels", "A check of the metric", &check, charts.against_pixels(&agreement).into_iter().collect()),
     ];
     let sections = sections.into_iter().filter(|(.., charts)| !charts.is_empty());
     sections
         .map(|(id, title, introduction, charts)| {
-            Ok(Section { id, title, introduction, charts: charts.into_iter().collect::<Result<_, _>>()? })
+            Ok(Section {
+                id,
+                title,
+                introduction: introduction.to_owned(),
+                charts: charts.into_iter().collect::<Result<_, _>>()?,
+            })
         })
         .collect()
 }
@@ -268,6 +277,26 @@ impl<'a> Charts<'a> {
         );
         frame.legend = shown.iter().map(|who| self.legend[*who].clone()).collect();
         frame.lines(Lines { x, y, series, is_sparse: false })
+    }
+
+    fn against_pixels(&self, agreement: &Agreement) -> Option<Result<Chart, Failure>> {
+        let (count, correlation) = agreement.over(false);
+        let series = |(label, _): &(String, Look)| {
+            let own = agreement.pairs.iter().filter(|(run, _)| run.contender == *label);
+            own.map(|(run, [probes, pixels])| {
+                Some((*probes, Mark { figure: Figure::exact(*pixels), is_ranked: run.unranked.is_none() }))
+            })
+            .collect()
+        };
+        let axis = Axis::log(agreement.pairs.iter().flat_map(|(_, pair)| *pair), FLICKER.floor());
+        let [x, y] = ["at the probes", "in the pixels"]
+            .map(|place| (axis.clone(), format!("flicker {place} (texels), lower is better")));
+        let frame = self.frame(
+            "flicker-against-pixels",
+            "Flicker, measured two ways",
+            format!("{count} runs, rank correlation {:.2}", correlation?),
+        );
+        Some(frame.dots(Lines { x, y, series: self.legend.iter().map(series).collect(), is_sparse: true }))
     }
 
     fn frame_rates(&self) -> Vec<Result<Chart, Failure>> {

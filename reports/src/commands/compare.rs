@@ -6,11 +6,12 @@ use std::path::Path;
 use clap::CommandFactory;
 use indicatif::{ProgressBar, ProgressStyle};
 use trailbench_algorithms::{Algorithm, Registry, nearest_name};
-use trailbench_harness::{BuiltinTape, Contender, Results, Study, TapeSource};
+use trailbench_harness::{BuiltinTape, Contender, Results, Study, TapeSource, test_claims};
 
 use crate::arguments::{Arguments, Compare, warn_of_unused};
 use crate::failure::{Failure, warn};
 use crate::output::{Folder, Report};
+use crate::pictures::Pictures;
 use crate::standings::Standings;
 use crate::{charts, page, spreadsheet, summary};
 
@@ -25,8 +26,10 @@ pub(super) fn run(arguments: &Compare, registry: &Registry, out: &mut impl Write
 
     let standings = Standings::new(&results);
     let sections = charts::sections(&standings, registry)?;
+    let pictures = (!arguments.brief).then(|| Pictures::new(&standings, &study)).transpose()?;
+    let claims = if arguments.brief { Vec::new() } else { test_claims(study.seed)? };
     let index = folder.write(&Report {
-        page: page::render(&standings, &sections)?,
+        page: page::render(&standings, &sections, pictures.as_ref(), &claims)?,
         json: serde_json::to_string(&results).map_err(Failure::other)? + "\n",
         csv: spreadsheet::render(&results)?,
         study: &results.study,

@@ -26,12 +26,16 @@ fn describe(setting: &Setting) -> Value {
         Range::Whole(min, max) => json!({ "type": "whole", "min": min, "max": max }),
         Range::Vector(min, max) => json!({ "type": "vector", "min": min, "max": max }),
         Range::Choice(choices) => json!({ "type": "choice", "choices": choices }),
+        Range::Keys(min, max) => json!({ "type": "keys", "min": min, "max": max }),
+        Range::Colour => json!({ "type": "colour" }),
+        Range::Colours => json!({ "type": "colours" }),
         _ => json!({}),
     };
     entry["name"] = setting.key.into();
     entry["range"] = setting.range.to_string().into();
     entry["default"] = setting.default.into();
     entry["unit"] = setting.unit.into();
+    entry["can_change"] = setting.range.can_change().into();
     entry["about"] = setting.about.into();
     entry
 }
@@ -45,6 +49,10 @@ pub(super) fn print(registry: &Registry, out: &mut impl Write) -> io::Result<()>
         writeln!(out, "\n{name}: {summary} Native mapping: {mapping}.")?;
         print_settings(description.settings, out)?;
     }
+    writeln!(
+        out,
+        "\nA number, vector or colour can be a curve over time: width=0.5@0/2@1.5, with /loop to repeat."
+    )?;
     writeln!(out, "\nBuilt-in tapes")?;
     BuiltinTape::ALL.iter().try_for_each(|tape| writeln!(out, "  {:<13}{}", tape.name, tape.summary))
 }

@@ -1,13 +1,17 @@
 //! What each command does.
 
+mod claims;
 mod compare;
 mod list;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use serde::Serialize;
 use trailbench_algorithms::Registry;
-use trailbench_harness::{Clock, Metric, Replay, Tape, TapeFacts, TapeOptions, TapeSource, score_recording};
+use trailbench_harness::{
+    Clock, Metric, Replay, Tape, TapeFacts, TapeOptions, TapeSource, score_recording, test_claims,
+};
 
 use crate::arguments::{Arguments, Command, Dump, Inspect, Score, warn_of_unused};
 use crate::failure::{Failure, warn};
@@ -23,6 +27,10 @@ pub(crate) fn run(arguments: Arguments, registry: &Registry, out: &mut impl Writ
         Some(Command::Inspect(arguments)) => inspect(&arguments, out),
         Some(Command::Dump(arguments)) => dump(&arguments, registry, out),
         Some(Command::Score(arguments)) => score(&arguments, out),
+        Some(Command::Claims(arguments)) if arguments.format.json => {
+            print_json(&BTreeMap::from([("claims", test_claims(arguments.seed)?)]), out)
+        }
+        Some(Command::Claims(arguments)) => Ok(claims::print(&test_claims(arguments.seed)?, out)?),
     }
 }
 
@@ -41,11 +49,12 @@ fn inspect(arguments: &Inspect, out: &mut impl Write) -> Result<(), Failure> {
         ("first_position", facts.first_position.map(rounded).join(", ")),
         ("last_position", facts.last_position.map(rounded).join(", ")),
         ("planar", if facts.planar { "yes" } else { "no" }.to_owned()),
+        ("oriented", if facts.oriented { "yes" } else { "no" }.to_owned()),
         ("default_width", rounded(facts.default_width)),
         ("events", if events.is_empty() { "none".to_owned() } else { listed(&events) }),
     ];
     for (name, value) in rows.into_iter().chain(facts.reading.choices) {
-        writeln!(out, "{name:<18}{}", printable(&value))?;
+        writeln!(out, "{name:<17} {}", printable(&value))?;
     }
     Ok(())
 }

@@ -50,7 +50,7 @@ fn dump_then_score_gives_the_figures_of_compare() {
         "sweeps = { segments = [12], mappings = ['world'], fps = [45], pacings = ['dropped'] }",
     );
     desk.run(
-        "arc.csv dogfight --study one-of-each.toml --algorithm ronimo --algorithm hermite --seed 9 --out out",
+        "arc.csv dogfight --study one-of-each.toml --algorithm ronimo --algorithm hermite --seed 9 --out out --brief",
     );
     let runs = desk.runs("out");
     // Five conditions, two tapes, and the study's two ronimos beside hermite.

@@ -3,5 +3,6 @@
 mod commands;
 mod output_folder;
 mod own_algorithm;
+mod pictures;
 mod report;
 mod support;

@@ -1,6 +1,6 @@
 use crate::support::Desk;
 
-const QUICK: &str = "--study quick.toml --algorithm hermite --out out";
+const QUICK: &str = "--study quick.toml --algorithm hermite --out out --brief";
 
 #[test]
 fn a_second_report_replaces_the_first_and_nothing_else() {
@@ -48,7 +48,7 @@ fn an_edited_study_is_kept() {
     desk.run(QUICK);
     let edited = desk.read("out/study.toml").replace("fps = 60.0", "fps = 30.0 # for the handheld");
     desk.write("out/study.toml", &edited);
-    desk.run("--study out/study.toml --out out");
+    desk.run("--study out/study.toml --out out --brief");
     assert_eq!((desk.read("out/study.toml"), desk.runs("out")[0]["fps"].as_f64()), (edited, Some(30.0)));
 }
 

@@ -22,7 +22,7 @@ fn charts(desk: &Desk) -> Vec<(String, Vec<String>)> {
 #[test]
 fn a_users_tape_gets_the_whole_report_in_one_page() {
     let desk = Desk::new();
-    let table = desk.run("arc.csv --out out");
+    let table = desk.run("arc.csv --out out --brief");
     assert!(
         ["homeworld", "ronimo", "resampled (world)", "hermite", "On arc.csv"]
             .iter()
@@ -30,7 +30,7 @@ fn a_users_tape_gets_the_whole_report_in_one_page() {
     );
 
     let (page, charts) = (desk.read("out/index.html"), charts(&desk));
-    assert_eq!(charts.len(), 17);
+    assert_eq!(charts.len(), 18);
     for (name, texts) in &charts {
         assert!(page.contains(&desk.read(&format!("out/charts/{name}"))), "{name} is not in the page");
         assert!(texts.iter().any(|text| text.ends_with("is better") || text.ends_with("is best")), "{name}");
@@ -52,7 +52,7 @@ fn findings_follow_the_data() {
         let study =
             format!("tapes = ['line']\nsweeps.fps = [30, 120]\n{}{}", entry("A", first), entry("B", second));
         desk.write("pair.toml", &study);
-        desk.run("--study pair.toml --out out");
+        desk.run("--study pair.toml --out out --brief");
         desk.read("out/index.html")
     };
     // Homeworld's flicker is 256/N·√(2/3) at 20 segments, and 256/N at 30.
@@ -70,7 +70,7 @@ fn drawing_less_does_not_win() {
     let contenders = "contenders = [{ algorithm = 'homeworld' }, \
                       { algorithm = 'ronimo', label = 'stub', settings = { 'ronimo.max_length' = 1 } }]";
     desk.write("stub.toml", &format!("tapes = ['line']\n{contenders}\n[sweeps]"));
-    let table = desk.run("--study stub.toml --out out");
+    let table = desk.run("--study stub.toml --out out --brief");
     assert!(
         table.contains("stub [not ranked]") && table.contains("stub is outside the bounds for"),
         "{table}"
@@ -101,11 +101,11 @@ fn a_tape_with_nothing_to_measure_is_shown_as_missing() {
 fn the_reports_study_reproduces_it_from_another_folder() {
     let desk = Desk::new();
     desk.run(
-        "arc.csv zigzag --study quick.toml --seed 3 --fps 50 --set ronimo.smoothing_strength=9 --out out",
+        "arc.csv zigzag --study quick.toml --seed 3 --fps 50 --set ronimo.smoothing_strength=9 --out out --brief",
     );
     let elsewhere = Desk::new();
     elsewhere.write("saved.toml", &desk.read("out/study.toml"));
-    elsewhere.run("--study saved.toml --out again");
+    elsewhere.run("--study saved.toml --out again --brief");
     let figures = |runs: Vec<Value>| -> Vec<String> {
         runs.iter()
             .map(|run| format!("{} {} {}", run["contender"], run["settings"], run["metrics"]))
@@ -121,7 +121,7 @@ fn a_users_text_stays_text() {
     desk.write("<script>&.csv", &arc());
     let contenders = r#"contenders = [{ algorithm = "hermite", label = "=1+1 \u001b\"</svg>" }]"#;
     desk.write("odd.toml", &format!("tapes = ['<script>&.csv']\n{contenders}\n[sweeps]"));
-    assert!(!desk.run("--study odd.toml --out out").contains('\u{1b}'));
+    assert!(!desk.run("--study odd.toml --out out --brief").contains('\u{1b}'));
 
     let (page, charts) = (desk.read("out/index.html"), charts(&desk));
     assert!(!page.contains("<script") && page.matches("</svg>").count() == charts.len());

@@ -1,0 +1,107 @@
+//! The report's pictures, its check of flicker, and the claims.
+
+use std::io::{Cursor, Read};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::support::Desk;
+
+/// The bytes in each attribute that starts with this.
+fn embedded(page: &str, start: &str) -> Vec<Vec<u8>> {
+    page.split(start)
+        .skip(1)
+        .map(|rest| BASE64_STANDARD.decode(rest.split('"').next().unwrap()).unwrap())
+        .collect()
+}
+
+/// Rows of red, green and blue.
+fn rows(png: &[u8]) -> Vec<Vec<[u8; 3]>> {
+    let mut reader = png::Decoder::new(Cursor::new(png)).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut bytes).unwrap();
+    bytes.chunks(frame.line_size).map(|row| row.as_chunks().0.to_vec()).collect()
+}
+
+#[test]
+fn the_page_shows_the_meshes_their_flicker_and_the_claims() {
+    let desk = Desk::new();
+    let contenders =
+        "contenders = [{ algorithm = 'homeworld' }, { algorithm = 'hermite', label = '</script><b>' }]";
+    desk.write("pair.toml", &format!("tapes = ['line']\nsettings.segments = 20\n{contenders}\nsweeps.mappings = ['stretch', 'tile', 'world']"));
+    desk.run("--study pair.toml --out out");
+    let page = desk.read("out/index.html");
+    assert_eq!(
+        ["<script", "</script", "<canvas", "class=\"claim\""].map(|part| page.matches(part).count()),
+        [1, 1, 2, 11]
+    );
+    assert_eq!(page.matches("src=\"").count(), page.matches("src=\"data:").count());
+    assert!(page.contains(
+        "Over all 8 runs of a contender, a tape and a mapping, the rank correlation of the two is 1.00."
+    ));
+
+    let [still, ragged, _, smooth] = embedded(&page, "data:image/png;base64,")
+        .iter()
+        .map(|png| rows(png))
+        .collect::<Vec<_>>()
+        .try_into()
+        .unwrap();
+    // The true path runs through the middle of a ribbon that is a twentieth as wide as it is long.
+    let column: Vec<[u8; 3]> = still.iter().map(|row| row[230]).collect();
+    let drawn = column.iter().filter(|pixel| **pixel != column[0]).count();
+    assert!(column[150][0] > 200 && column[150][2] < 120 && (21..=25).contains(&drawn), "{drawn}");
+    // Homeworld's texture saws by two frames' travel: 2/60 of the picture's 480 pixels.
+    let sway = |picture: &[Vec<[u8; 3]>]| {
+        let edges =
+            picture.iter().map(|row| (215..260).find(|x| row[*x][0] > 200 && row[x - 2][0] < 100).unwrap());
+        edges.clone().max().unwrap() - edges.min().unwrap()
+    };
+    assert!(
+        (15..=17).contains(&sway(&ragged)) && sway(&smooth) == 0,
+        "{} and {}",
+        sway(&ragged),
+        sway(&smooth)
+    );
+
+    // The reel starts with a camera, and then the x of Homeworld's 42 vertices.
+    let mut bytes = Vec::new();
+    flate2::read::ZlibDecoder::new(&embedded(&page, "data-reel=\"")[0][..]).read_to_end(&mut bytes).unwrap();
+    let numbers: Vec<i32> = bytes.as_chunks().0.iter().map(|bytes| i32::from_le_bytes(*bytes)).collect();
+    // 20 widths of trail and 3 of margin fill 6,400 units, so a segment of one width is 278.
+    assert!(
+        numbers[2] == 42 && numbers[7..45].iter().all(|step| (step + 278).abs() <= 1),
+        "{:?}",
+        &numbers[..45]
+    );
+
+    desk.run("--study pair.toml --out out --brief");
+    assert!(
+        ["<script", "<img", "class=\"claim\""].iter().all(|part| !desk.read("out/index.html").contains(part))
+    );
+}
+
+#[test]
+fn claims_are_printed_with_their_verdicts_and_controls() {
+    let desk = Desk::new();
+    let (json, text) = (desk.json("claims --json"), desk.run("claims"));
+    let claims = json["claims"].as_array().unwrap();
+    for (number, claim) in (1..).zip(claims) {
+        assert!(
+            ["claim", "source", "experiment"].iter().all(|key| claim[key].is_string())
+                && claim["control"]["holds"].is_boolean()
+        );
+        assert!(
+            claim["figures"]
+                .as_object()
+                .unwrap()
+                .iter()
+                .all(|(name, value)| value.is_number() && text.contains(name))
+        );
+        assert!(
+            text.contains(&format!("{number}. {}: ", if claim["holds"] == true { "HOLDS" } else { "FAILS" }))
+        );
+    }
+    assert!(text.ends_with(&format!(
+        "{} of 11 claims hold.\n",
+        claims.iter().filter(|claim| claim["holds"] == true).count()
+    )));
+}
