@@ -4,16 +4,15 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
-use trailbench_algorithms::{Algorithm, Mapping, Registry};
+use trailbench_algorithms::{Algorithm, Registry};
 use trailbench_harness::{Changes, Contender, Pacing, Study, TapeOptions, TapeSource};
 
 use crate::capture::{Order, Subject};
 use crate::failure::Failure;
 use crate::model::{
-    Blend, Blind, Camera, ColourCurve, Combine, CurvesBy, Layer, Layout, Look, MOST_SHIPS, OpenTape, Overlay,
-    Setup, Shape, Texture, Transport, Viewpoint, WidthCurve, push_with_free_label,
+    Blend, Blind, Camera, Combine, Layout, Look, MOST_SHIPS, OpenTape, Overlay, Setup, Shape, Texture,
+    Transport, Viewpoint, push_with_free_label,
 };
 use crate::viewer::Viewer;
 
@@ -99,21 +98,9 @@ struct LookOptions {
     /// checker, glow, flame, or a PNG with the trail's head on its left
     #[arg(long, value_name = "NAME|FILE", default_value = "checker")]
     texture: PathBuf,
-    /// The texture's mapping [default: each contender's own]
-    #[arg(long, value_name = "MAPPING", value_parser = mapping())]
-    texture_mapping: Option<Mapping>,
-    /// Repeats a second that the texture moves towards the tail
-    #[arg(long, value_name = "N", default_value_t = 0.0, value_parser = within(Look::SCROLL))]
-    scroll: f32,
-    /// A texture to combine with the first
+    /// A texture to combine with the first; the settings second_mapping and second_scroll place it
     #[arg(long, value_name = "NAME|FILE")]
     second_texture: Option<PathBuf>,
-    /// The second texture's mapping [default: each contender's own]
-    #[arg(long, value_name = "MAPPING", value_parser = mapping(), requires = "second_texture")]
-    second_mapping: Option<Mapping>,
-    /// The second texture's scrolling
-    #[arg(long, value_name = "N", default_value_t = 0.0, value_parser = within(Look::SCROLL), requires = "second_texture")]
-    second_scroll: f32,
     /// How the two textures are combined
     #[arg(long, value_enum, default_value_t, requires = "second_texture")]
     combine: Combine,
@@ -123,15 +110,6 @@ struct LookOptions {
     /// Multiplies the trail's light
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = within(Look::BRIGHTNESS))]
     brightness: f32,
-    /// Up to eight multiples of the width, evenly spaced from head to tail, as in 1,1.5,0
-    #[arg(long, value_name = "KEYS")]
-    width_curve: Option<WidthCurve>,
-    /// Up to eight colours likewise, as in ffffff,ff800000 [default: what suits the texture]
-    #[arg(long, value_name = "KEYS")]
-    colour_curve: Option<ColourCurve>,
-    /// What the two curves run over
-    #[arg(long, value_enum, default_value_t)]
-    curves_by: CurvesBy,
 }
 
 #[derive(Clone, Copy)]
@@ -155,11 +133,6 @@ where
         let number = text.trim().parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| format!("`{text}` is not a number from {} to {}", range.start(), range.end()))
     }
-}
-
-fn mapping() -> impl TypedValueParser<Value = Mapping> {
-    let names = PossibleValuesParser::new(Mapping::ALL.iter().map(|mapping| mapping.name()));
-    names.try_map(|name| Mapping::from_name(&name).ok_or("no such mapping"))
 }
 
 impl Arguments {
@@ -251,25 +224,13 @@ impl Arguments {
 
 impl LookOptions {
     fn look(&self) -> Result<Look, Failure> {
-        let second = self.second_texture.as_deref().map(Texture::open).transpose()?;
         Ok(Look {
             shape: self.shape,
-            first: Layer {
-                texture: Texture::open(&self.texture)?,
-                mapping: self.texture_mapping,
-                scroll: self.scroll,
-            },
-            second: second.map(|texture| Layer {
-                texture,
-                mapping: self.second_mapping,
-                scroll: self.second_scroll,
-            }),
+            first: Texture::open(&self.texture)?,
+            second: self.second_texture.as_deref().map(Texture::open).transpose()?,
             combine: self.combine,
             brightness: self.brightness,
-            width_curve: self.width_curve.clone().unwrap_or(Look::default().width_curve),
-            curves_by: self.curves_by,
             chosen_blend: self.blend,
-            chosen_colours: self.colour_curve.clone(),
         })
     }
 }

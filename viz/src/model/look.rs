@@ -1,12 +1,14 @@
 //! How trails are dressed. One look serves every contender, and no figure depends on it.
+//! Mappings, scrolling and curves are settings, since they shape the mesh.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use clap::ValueEnum;
-use trailbench_algorithms::Mapping;
+use glam::Vec4;
+use trailbench_algorithms::{Keys, Settings, Value};
 
-use super::{ColourCurve, Curve, Image, WidthCurve};
+use super::Image;
 use crate::failure::Failure;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
@@ -35,19 +37,6 @@ pub(crate) enum Combine {
     Add,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
-pub(crate) enum CurvesBy {
-    #[default]
-    Age,
-    Length,
-}
-
-impl CurvesBy {
-    pub(crate) fn mapping(self) -> Mapping {
-        if self == Self::Age { Mapping::Age } else { Mapping::Stretch }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub(crate) enum Overlay {
     /// The measured triangles' edges
@@ -60,9 +49,8 @@ pub(crate) enum Overlay {
     Flicker,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) enum Texture {
-    #[default]
     Checker,
     Glow,
     Flame,
@@ -113,52 +101,35 @@ impl Texture {
     }
 }
 
-/// One of the two textures.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Layer {
-    pub texture: Texture,
-    /// With none, the mapping that the contender is measured under.
-    pub mapping: Option<Mapping>,
-    /// Repeats a second, towards the tail.
-    pub scroll: f32,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Look {
     pub shape: Shape,
-    pub first: Layer,
-    pub second: Option<Layer>,
+    pub first: Texture,
+    pub second: Option<Texture>,
     pub combine: Combine,
     pub brightness: f32,
-    pub width_curve: WidthCurve,
-    pub curves_by: CurvesBy,
-    /// With none of these two, what suits the shape and the texture.
+    /// With none, what suits the texture.
     pub chosen_blend: Option<Blend>,
-    pub chosen_colours: Option<ColourCurve>,
 }
 
 impl Default for Look {
     fn default() -> Self {
         Self {
-            shape: Shape::default(),
-            first: Layer::default(),
+            shape: Shape::Mesh,
+            first: Texture::Checker,
             second: None,
-            combine: Combine::default(),
+            combine: Combine::Multiply,
             brightness: 1.0,
-            width_curve: Curve::new([1.0; 3]),
-            curves_by: CurvesBy::default(),
             chosen_blend: None,
-            chosen_colours: None,
         }
     }
 }
 
 impl Look {
     pub(crate) const BRIGHTNESS: std::ops::RangeInclusive<f32> = 0.02..=20.0;
-    pub(crate) const SCROLL: std::ops::RangeInclusive<f32> = -10.0..=10.0;
 
     pub(crate) fn blend(&self) -> Blend {
-        let shines = matches!(self.first.texture, Texture::Glow | Texture::Flame);
+        let shines = matches!(self.first, Texture::Glow | Texture::Flame);
         match self.chosen_blend {
             _ if self.shape == Shape::Cylinders => Blend::Additive,
             Some(blend) => blend,
@@ -167,15 +138,17 @@ impl Look {
         }
     }
 
-    pub(crate) fn colour_curve(&self) -> ColourCurve {
-        const ENGINE: [[u8; 4]; 4] =
-            [[190, 225, 255, 255], [90, 160, 255, 170], [50, 100, 255, 60], [40, 60, 255, 0]];
-        const WHITE: [u8; 4] = [255; 4];
-        self.chosen_colours.clone().unwrap_or_else(|| match (self.shape, &self.first.texture) {
-            (Shape::Cylinders, _) | (_, Texture::Glow) => Curve::new(ENGINE),
-            (_, Texture::Flame) => Curve::new([WHITE, [255, 200, 170, 170], [255, 120, 90, 0]]),
+    /// The settings' colours; where `colour_curve` is auto, times a fade that suits the look.
+    pub(crate) fn colours(&self, settings: &Settings) -> Keys<Vec4> {
+        let colours = settings.colours();
+        let fade: &[u32] = match (self.shape, &self.first) {
+            _ if settings.value(&Settings::COLOUR_CURVE) != Value::Auto => &[],
+            (Shape::Cylinders, _) | (_, Texture::Glow) => &[0xbee1ffff, 0x5aa0ffaa, 0x3264ff3c, 0x283cff00],
+            (_, Texture::Flame) => &[0xffffffff, 0xffc8aaaa, 0xff785a00],
             // No fade, which would hide what the tail does.
-            _ => Curve::new([WHITE; 3]),
-        })
+            _ => &[],
+        };
+        let tinted = |key: &u32| Vec4::from(key.to_be_bytes().map(f32::from)) / 255.0 * colours.at(0.0);
+        Keys::new(fade.iter().map(tinted)).unwrap_or(colours)
     }
 }

@@ -2,7 +2,7 @@
 
 mod blind;
 mod camera;
-mod curve;
+
 mod drawing;
 mod image;
 mod look;
@@ -13,10 +13,10 @@ mod transport;
 
 pub(crate) use blind::Blind;
 pub(crate) use camera::{Camera, Lens, Viewpoint};
-pub(crate) use curve::{ColourCurve, Curve, Key, MOST_KEYS, WIDEST, WidthCurve};
+
 pub(crate) use drawing::Drawing;
 pub(crate) use image::Image;
-pub(crate) use look::{Blend, Combine, CurvesBy, Layer, Look, Overlay, Shape, Texture};
+pub(crate) use look::{Blend, Combine, Look, Overlay, Shape, Texture};
 pub(crate) use scores::Score;
 pub(crate) use setup::{Layout, MOST_CONTENDERS, MOST_SHIPS, OpenTape, Setup, push_with_free_label};
 pub(crate) use stage::Stage;

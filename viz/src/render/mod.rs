@@ -15,7 +15,7 @@ use pipelines::{LIGHT_FORMAT, Pipelines};
 pub(crate) use scene::{Geometry, Grid, MAPPINGS, Scene, StyledMesh, StyledVertex, Trails, View};
 pub(crate) use timer::GpuClock;
 use timer::Timer;
-pub(crate) use uniforms::MOST_COLOURS;
+pub(crate) use uniforms::COLOURS;
 use uniforms::Uniforms;
 use uploads::{Uploaded, Uploads, bind};
 
@@ -132,7 +132,7 @@ impl Renderer {
 
     fn upload(&mut self, view: &View, trails: &Trails) -> Uploaded {
         let look = &trails.look;
-        let textures = [&look.first, look.second.as_ref().unwrap_or(&look.first)].map(|layer| &layer.texture);
+        let textures = [&look.first, look.second.as_ref().unwrap_or(&look.first)];
         self.uploads.add(&Uniforms::of_trails(view, trails), trails.geometry.buffers(), textures)
     }
 

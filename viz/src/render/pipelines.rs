@@ -105,7 +105,7 @@ impl Pipelines {
         let program =
             Program { device, layout: Some(&layout), module: &module, target, samples, constants: &[] };
 
-        let styled = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32, 2 => Float32x4];
+        let styled = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32, 2 => Float32x4, 3 => Float32];
         let basic = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2];
         let surface = |vertex: &str, buffers: &[wgpu::VertexBufferLayout<'_>]| {
             program.pipeline([vertex, "surface_fragment"], buffers, None)

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
-use trailbench_algorithms::{Curves, Mapping, Mesh, Settings};
+use glam::{Vec3, Vec4};
+use trailbench_algorithms::{Curves, Keys, Mapping, Mesh, Settings};
 
 use crate::model::{Blend, Lens, Look};
 
@@ -36,33 +37,31 @@ pub(crate) struct Grid {
 #[derive(Clone)]
 pub(crate) struct Trails {
     pub geometry: Geometry,
+    /// As they are at this frame.
     pub settings: Settings,
-    /// The mapping that the contender is measured under.
-    pub mapping: Mapping,
+    /// For the two textures.
+    pub mappings: [Mapping; 2],
+    pub scrolled: [Option<f32>; 2],
     pub look: Look,
-    /// In seconds, for scrolling.
-    pub time: f64,
-    /// Linear red, green and blue.
-    pub tint: [f32; 3],
-    /// Colours from head to tail, which replace the textures and the colour curve.
+    /// From head to tail: sRGB, and alpha.
+    pub colours: Keys<Vec4>,
+    /// Linear colours along the length, which replace the textures and the colour curve.
     pub heat: Option<Vec<[f32; 4]>>,
 }
 
 impl Trails {
     /// Gives the trail one colour, and lets the others in its panel shine through it.
-    pub(crate) fn share_panel(&mut self, colour: glam::Vec3) {
-        self.tint = colour.into();
+    pub(crate) fn share_panel(&mut self, colour: Vec3) {
         self.look.chosen_blend = Some(Blend::Additive);
         self.look.brightness *= 0.15;
-        let mut colours = self.look.colour_curve();
-        colours.keys_mut().iter_mut().for_each(|key| key[..3].fill(255));
-        self.look.chosen_colours = Some(colours);
+        self.colours =
+            Keys::new(self.colours.keys().iter().map(|key| colour.extend(key.w))).unwrap_or(self.colours);
     }
 }
 
 #[derive(Clone)]
 pub(crate) enum Geometry {
-    /// The measured triangles, with what two textures and the curves need.
+    /// The measured triangles, with `u` under every mapping.
     Styled(Arc<StyledMesh>),
     /// The measured triangles in the 20 bytes a vertex that the report counts.
     Basic(Arc<Mesh>),
@@ -83,6 +82,7 @@ pub(crate) struct StyledVertex {
     pub v: f32,
     /// Under each of [`MAPPINGS`].
     pub u: [f32; 4],
+    pub q: f32,
 }
 
 /// The order in which shaders hold a point's `u` under each mapping.

@@ -1,14 +1,15 @@
 //! What the shaders are told for one draw.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
-use trailbench_algorithms::{Facing, Mapping};
+use glam::{Vec3, Vec4};
+use nannou::prelude::egui::ecolor::linear_from_gamma;
+use trailbench_algorithms::{Facing, MOST_KEYS, Mapping};
 
 use super::scene::{Geometry, Grid, MAPPINGS, Trails, View};
-use crate::model::{Blend, Combine, Layer, MOST_KEYS, Shape};
+use crate::model::{Blend, Combine, Shape};
 
-/// The most colours along a trail, which a heat map uses.
-pub(crate) const MOST_COLOURS: usize = 64;
+/// How many colours along a trail the shaders get.
+pub(crate) const COLOURS: usize = 64;
 
 /// What a ray gathers in one width of cylinder, before the colour.
 pub(super) const LIGHT_PER_WIDTH: f32 = 0.7;
@@ -36,16 +37,16 @@ pub(super) struct Uniforms {
     lifetime: f32,
     per_tile: f32,
 
-    faces_camera: u32,
     /// None, one, two multiplied or two added.
     textures: u32,
     additive: u32,
     width_keys: u32,
-    colour_keys: u32,
-    padding: u32,
+    padding: [u32; 3],
+    /// And 1 if the ribbon lies in that plane, rather than facing the camera.
+    plane_normal: [f32; 4],
     colour_mapping: [f32; 4],
     widths: [f32; MOST_KEYS],
-    colours: [[f32; 4]; MOST_COLOURS],
+    colours: [[f32; 4]; COLOURS],
 }
 
 impl Uniforms {
@@ -72,18 +73,16 @@ impl Uniforms {
     }
 
     pub(super) fn of_trails(view: &View, trails: &Trails) -> Self {
-        let Trails { look, settings, geometry, heat, .. } = trails;
-        // A basic vertex has only the contender's own `u`, which serves for everything.
+        let Trails { look, settings, geometry, heat, mappings, scrolled, .. } = trails;
+        // A basic vertex has only the first set's `u`, already scrolled, which serves for everything.
         let is_basic = matches!(geometry, Geometry::Basic(_));
-        let mapping_of = |layer: &Layer| layer.mapping.filter(|_| !is_basic).unwrap_or(trails.mapping);
-        let curve_mapping =
-            if is_basic && tiles(trails.mapping) { [0.0; 4] } else { selector(look.curves_by.mapping()) };
-        let layers = [&look.first, look.second.as_ref().unwrap_or(&look.first)];
-
-        let [red, green, blue] = trails.tint;
-        let tinted = |[r, g, b, a]: [f32; 4]| [r * red, g * green, b * blue, a];
-        let colours = heat.clone().unwrap_or_else(|| look.colour_curve().linear_keys().map(tinted).collect());
-        let widths = look.width_curve.keys();
+        let repeats = [0, 1]
+            .map(|set| if is_basic { 0 } else { set })
+            .map(|set| scrolled[set].is_some() || tiles(mappings[set]));
+        let curve_mapping = if is_basic && repeats[0] { [0.0; 4] } else { selector(settings.curves_by()) };
+        let colour_at =
+            |index: usize| premultiplied_light(trails.colours.at(index as f32 / (COLOURS - 1) as f32));
+        let width_curve = settings.width_curve();
         let exposure = match (look.shape, look.blend()) {
             (Shape::Cylinders, _) => LIGHT_PER_WIDTH,
             // Three planes lie over each other wherever one of them would.
@@ -93,14 +92,17 @@ impl Uniforms {
         Self {
             per_width: settings.width().recip() as f32,
             brightness: if heat.is_some() { 1.0 } else { look.brightness * exposure },
-            layer_mappings: layers.map(|layer| selector(mapping_of(layer))),
+            layer_mappings: mappings.map(selector),
             curve_mapping,
-            scroll: layers.map(|layer| (f64::from(layer.scroll) * trails.time).rem_euclid(1.0) as f32),
-            repeats: layers.map(|layer| u32::from(layer.scroll != 0.0 || tiles(mapping_of(layer)))),
+            scroll: scrolled.map(|scrolled| scrolled.filter(|_| !is_basic).unwrap_or_default()),
+            repeats: repeats.map(u32::from),
             lifetime: settings.lifetime() as f32,
             per_tile: settings.tile_length().recip() as f32,
 
-            faces_camera: (settings.facing() == Facing::Camera).into(),
+            plane_normal: settings
+                .plane_normal()
+                .extend(f32::from(matches!(settings.facing(), Facing::Plane | Facing::Heading)))
+                .into(),
             textures: match (heat, &look.second, look.combine) {
                 (Some(_), ..) => 0,
                 (_, None, _) => 1,
@@ -108,14 +110,17 @@ impl Uniforms {
                 (.., Combine::Add) => 3,
             },
             additive: (heat.is_none() && look.blend() == Blend::Additive).into(),
-            width_keys: widths.len() as u32,
-            colour_keys: colours.len() as u32,
+            width_keys: width_curve.keys().len() as u32,
             colour_mapping: if heat.is_some() { selector(Mapping::Stretch) } else { curve_mapping },
-            widths: padded(widths),
-            colours: padded(&colours),
+            widths: padded(width_curve.keys()),
+            colours: heat.as_deref().map_or_else(|| std::array::from_fn(colour_at), padded),
             ..Self::of_view(view)
         }
     }
+}
+
+fn premultiplied_light(colour: Vec4) -> [f32; 4] {
+    (colour.truncate().map(linear_from_gamma).extend(1.0) * colour.w).into()
 }
 
 fn tiles(mapping: Mapping) -> bool {

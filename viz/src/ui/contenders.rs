@@ -4,17 +4,27 @@ use nannou::prelude::egui::{self, RichText, Ui};
 use trailbench_algorithms::Settings;
 use trailbench_harness::Contender;
 
-use super::{colour_of, settings};
+use super::colour_of;
+use super::settings::{self, InEffect};
 use crate::model::{MOST_CONTENDERS, Setup};
 use crate::viewer::Viewer;
 
 pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
     let setup = &mut viewer.setup;
     // What `auto` comes to on this tape. The stage may be a frame behind, which does no harm here.
-    let in_effect = viewer.stage.player(setup.selected).settings();
-    egui::CollapsingHeader::new("Settings for all").default_open(true).show_unindented(ui, |ui| {
-        settings::sliders(ui, Settings::SHARED, &mut setup.study.settings, &Settings::default(), in_effect);
-    });
+    let in_effect = &InEffect {
+        settings: viewer.stage.player(setup.selected).settings(),
+        colours: setup.look.colours(&Settings::default()),
+    };
+    // The settings up to the shape are those that a comparison usually turns on.
+    let (usual, style) = Settings::SHARED.split_at(
+        Settings::SHARED.iter().position(|setting| *setting == Settings::FACING).map_or(0, |last| last + 1),
+    );
+    for (title, group) in [("Settings for all", usual), ("Shape, curves and UVs, for all", style)] {
+        egui::CollapsingHeader::new(title).default_open(group == usual).show_unindented(ui, |ui| {
+            settings::sliders(ui, group, &mut setup.study.settings, &Settings::default(), in_effect);
+        });
+    }
     ui.separator();
     list(setup, ui);
 

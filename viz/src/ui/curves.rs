@@ -1,67 +1,94 @@
-//! Editors for the width and colour curves.
+//! Editors for curves: along the trail, and over time. Each returns the new value, if it changed.
 
+use std::ops::{Add, Mul, Sub};
+
+use glam::Vec4;
 use nannou::prelude::egui::{self, Pos2, Sense, Stroke, Ui, pos2};
+use trailbench_algorithms::{Keys, Setting, Value};
 
-use super::TEXT;
-use crate::model::{Curve, Key, Look, WIDEST, WidthCurve};
+use super::{ERROR, TEXT};
 
-/// The ribbon's outline from head to tail. Dragging in it moves the nearest key.
-pub(super) fn width(ui: &mut Ui, curve: &mut WidthCurve) {
-    let (area, response) = ui.allocate_exact_size([176.0, 44.0].into(), Sense::click_and_drag());
-    let inside = area.shrink(4.0);
-    let last = curve.keys().len() - 1;
-    if let Some(pointer) = response.interact_pointer_pos() {
-        let nearest = ((pointer.x - inside.left()) / inside.width() * last as f32).round() as usize;
-        let width = WIDEST * (inside.bottom() - pointer.y) / inside.height();
-        curve.keys_mut()[nearest.min(last)] = (width.clamp(0.0, WIDEST) * 10.0).round() / 10.0;
-    }
-    let place = |along: f32, width: f32| {
-        pos2(inside.left() + along * inside.width(), inside.bottom() - width / WIDEST * inside.height())
+const WIDTH: f32 = 96.0;
+
+/// A graph from head to tail. Dragging in it moves the nearest key.
+pub(super) fn numbers(ui: &mut Ui, curve: &Keys<f32>, [low, high]: [f32; 2]) -> Option<Keys<f32>> {
+    let (area, response) = ui.allocate_exact_size([WIDTH, 40.0].into(), Sense::click_and_drag());
+    let (inside, last) = (area.shrink(4.0), curve.keys().len() - 1);
+    let place = |along: f32, value: f32| {
+        pos2(
+            inside.left() + along * inside.width(),
+            egui::remap(value, low..=high, inside.bottom()..=inside.top()),
+        )
     };
-    let keys: Vec<Pos2> = (0..=last.max(1))
-        .map(|key| key as f32 / last.max(1) as f32)
-        .map(|along| place(along, curve.at(along)))
-        .collect();
+    let shares = (0..=last.max(1)).map(|key| key as f32 / last.max(1) as f32);
+    let points: Vec<Pos2> = shares.map(|along| place(along, curve.at(along))).collect();
     let painter = ui.painter();
     painter.rect_filled(area, 2.0, ui.visuals().extreme_bg_color);
-    painter.line_segment([place(0.0, 1.0), place(1.0, 1.0)], ui.visuals().widgets.noninteractive.bg_stroke);
-    painter.extend(keys.iter().map(|key| egui::Shape::circle_filled(*key, 3.0, TEXT)));
-    painter.line(keys, Stroke::new(1.5, TEXT));
-    response.on_hover_text(format!("Widths from head to tail: {:?}", curve.keys()));
-    key_count(ui, curve);
+    painter.extend(points.iter().map(|point| egui::Shape::circle_filled(*point, 3.0, TEXT)));
+    painter.line(points, Stroke::new(1.5, TEXT));
+
+    let dragged = response.interact_pointer_pos().and_then(|pointer| {
+        let nearest =
+            (((pointer.x - inside.left()) / inside.width() * last as f32).round() as usize).min(last);
+        let value =
+            (egui::remap_clamp(pointer.y, inside.bottom()..=inside.top(), low..=high) * 10.0).round() / 10.0;
+        Keys::new(
+            curve.keys().iter().enumerate().map(|(index, key)| if index == nearest { value } else { *key }),
+        )
+    });
+    response.on_hover_text(format!("From head to tail: {:?}", curve.keys()));
+    key_count(ui, curve).or(dragged)
+}
+
+pub(super) fn colour(ui: &mut Ui, colour: Vec4) -> Option<Vec4> {
+    let mut bytes = (colour * 255.0).round().to_array().map(|part| part as u8);
+    ui.color_edit_button_srgba_unmultiplied(&mut bytes)
+        .changed()
+        .then(|| Vec4::from(bytes.map(f32::from)) / 255.0)
 }
 
 /// A colour for each key, from head to tail.
-pub(super) fn colours(ui: &mut Ui, look: &mut Look) {
-    let mut curve = look.colour_curve();
-    ui.spacing_mut().interact_size.x =
-        (180.0 / curve.keys().len() as f32 - ui.spacing().item_spacing.x).floor();
-    // Only a change counts, since the picker rounds the colours of clear keys.
-    let mut edited = false;
-    for key in curve.keys_mut() {
-        let mut picked = *key;
-        if ui.color_edit_button_srgba_unmultiplied(&mut picked).changed() {
-            (*key, edited) = (picked, true);
-        }
-    }
-    if key_count(ui, &mut curve) || edited {
-        look.chosen_colours = Some(curve);
-    }
-    if look.chosen_colours.is_some()
-        && ui.small_button("⟲").on_hover_text("Back to what suits the texture").clicked()
-    {
-        look.chosen_colours = None;
-    }
+pub(super) fn colours(ui: &mut Ui, curve: &Keys<Vec4>) -> Option<Keys<Vec4>> {
+    let picked: Vec<Option<Vec4>> = ui
+        .scope(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.spacing_mut().interact_size.x = (WIDTH / curve.keys().len() as f32).floor();
+            curve.keys().iter().map(|key| colour(ui, *key)).collect()
+        })
+        .inner;
+    let edited = Keys::new(picked.iter().zip(curve.keys()).map(|(picked, key)| picked.unwrap_or(*key)));
+    key_count(ui, curve).or(edited.filter(|edited| edited != curve))
 }
 
-/// Buttons for a key less and a key more. Returns whether one was clicked.
-fn key_count<K: Key>(ui: &mut Ui, curve: &mut Curve<K>) -> bool {
+/// Buttons for much the same curve with a key less, and with a key more.
+fn key_count<K>(ui: &mut Ui, curve: &Keys<K>) -> Option<Keys<K>>
+where
+    K: Copy + Add<Output = K> + Sub<Output = K> + Mul<f32, Output = K>,
+{
+    ui.spacing_mut().item_spacing.x = 2.0;
     let count = curve.keys().len();
-    let mut clicked = false;
-    for (sign, hint, keys) in [("-", "One key less", count - 1), ("+", "One key more", count + 1)] {
-        if ui.add(egui::Button::new(sign).small()).on_hover_text(hint).clicked() {
-            (*curve, clicked) = (curve.resampled(keys), true);
-        }
-    }
-    clicked
+    let [fewer, more] = [("-", "One key less", count - 1), ("+", "One key more", count + 1)]
+        .map(|(sign, hint, keys)| ui.small_button(sign).on_hover_text(hint).clicked().then_some(keys));
+    let keys = fewer.or(more)?;
+    Keys::new((0..keys).map(|key| curve.at(key as f32 / (keys.max(2) - 1) as f32)))
+}
+
+/// A curve over time, as the text that `--set` takes. It is taken over whenever it is well formed.
+pub(super) fn over_time(ui: &mut Ui, setting: &Setting, value: &Value) -> Option<Value> {
+    let id = ui.id().with(setting.key);
+    let typed =
+        ui.data(|data| data.get_temp::<String>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let mut text = typed.unwrap_or_else(|| value.to_string());
+    let fault = setting.parse(&text).err();
+    let field = egui::TextEdit::singleline(&mut text)
+        .id(id)
+        .desired_width(WIDTH + 32.0)
+        .text_color_opt(fault.as_ref().map(|_| ERROR));
+    let hint = fault
+        .map_or("VALUE@SECONDS/VALUE@SECONDS…, with /loop to repeat".to_owned(), |fault| fault.to_string());
+    let changed = ui.add(field).on_hover_text(hint).changed();
+    // A plain number on the way to a curve would swap this field for a slider.
+    let curve = setting.parse(&text).ok().filter(|parsed| changed && matches!(parsed, Value::Curve(_)));
+    ui.data_mut(|data| data.insert_temp(id, text));
+    curve
 }

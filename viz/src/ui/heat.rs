@@ -3,7 +3,7 @@
 use nannou::prelude::egui::{Align2, Color32, FontId, Painter, Rect, Rgba, pos2, vec2};
 
 use super::FAINT;
-use crate::render::MOST_COLOURS;
+use crate::render::COLOURS;
 
 /// The powers of ten, in texels, at the ends of the scale.
 const DECADES: [i32; 2] = [-2, 1];
@@ -29,14 +29,14 @@ pub(super) fn colour(level: f32) -> Color32 {
 /// Evenly spaced colours from head to tail, each that of the nearest reading.
 pub(super) fn along_ribbon(readings: &[(f64, f64)]) -> Vec<[f32; 4]> {
     let colour_at = |index: usize| {
-        let distance = |(along, _): &&(f64, f64)| (along - index as f64 / (MOST_COLOURS - 1) as f64).abs();
+        let distance = |(along, _): &&(f64, f64)| (along - index as f64 / (COLOURS - 1) as f64).abs();
         let nearest = readings
             .iter()
             .filter(|reading| distance(reading) < REACH)
             .min_by(|a, b| distance(a).total_cmp(&distance(b)));
         Rgba::from(nearest.map_or(UNMEASURED, |(_, flicker)| colour(level(*flicker)))).to_array()
     };
-    (0..MOST_COLOURS).map(colour_at).collect()
+    (0..COLOURS).map(colour_at).collect()
 }
 
 /// The scale, in the panel's top right corner.

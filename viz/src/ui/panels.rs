@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
-use nannou::prelude::egui::{self, Color32, Painter, PointerButton, Rect, Response, Rgba, Sense, Stroke, Ui};
-use trailbench_algorithms::BasicVertex;
+use nannou::prelude::egui::{self, Color32, Painter, PointerButton, Rect, Response, Sense, Stroke, Ui};
 
 use super::captions::{self, Readout};
 use super::overlays::Tracer;
@@ -172,7 +171,7 @@ fn trail(viewer: &mut Viewer, tracer: &Tracer<'_>, contender: usize) -> (Option<
     let (setup, eye) = (&viewer.setup, tracer.lens.eye);
     let player = viewer.stage.player_at(contender, setup.transport.time);
     let live = player.live_figures().unwrap_or_default();
-    let mesh = Arc::new(styled_mesh(player.fleet(), eye, &setup.look));
+    let (mesh, mesh_bytes) = styled_mesh(player.fleet(), eye);
     if setup.shows(Overlay::Wireframe) || setup.layout == Layout::Overlay {
         tracer.edges(&mesh, setup.shows(Overlay::Wireframe), colour_of(setup, contender));
     }
@@ -181,10 +180,7 @@ fn trail(viewer: &mut Viewer, tracer: &Tracer<'_>, contender: usize) -> (Option<
     }
     let vertices = mesh.vertices.len();
     let (upload_bytes, geometry) = match setup.look.shape {
-        // As the report counts it, without the viewer's extra coordinates.
-        Shape::Mesh => {
-            (vertices * size_of::<BasicVertex>() + size_of_val(&mesh.indices[..]), Geometry::Styled(mesh))
-        }
+        Shape::Mesh => (mesh_bytes, Geometry::Styled(Arc::new(mesh))),
         shape => {
             let geometry = viewer.geometries.build(player.fleet(), eye, shape);
             (geometry.upload_bytes(), geometry)
@@ -197,7 +193,7 @@ fn trail(viewer: &mut Viewer, tracer: &Tracer<'_>, contender: usize) -> (Option<
         trails.look.brightness *= UNDER_LINES;
     }
     if setup.layout == Layout::Overlay {
-        trails.share_panel(Vec3::from_slice(&Rgba::from(colour_of(setup, contender)).to_array()));
+        trails.share_panel(Vec3::from_slice(&colour_of(setup, contender).to_normalized_gamma_f32()));
     }
     (Some(trails), Readout { contender, vertices, upload_bytes, live, score })
 }
@@ -205,13 +201,15 @@ fn trail(viewer: &mut Viewer, tracer: &Tracer<'_>, contender: usize) -> (Option<
 fn dressed(viewer: &Viewer, contender: usize, geometry: Geometry) -> Trails {
     let player = viewer.stage.player(contender);
     let native = viewer.setup.study.contenders[contender].algorithm.description().native_mapping;
+    let (settings, look) = (player.fleet().settings().clone(), viewer.setup.look.clone());
+    let scrolled = player.settings().scrolled(player.times()[player.frame()]);
     Trails {
         geometry,
-        settings: player.settings().clone(),
-        mapping: player.settings().mapping().unwrap_or(native),
-        look: viewer.setup.look.clone(),
-        time: player.times()[player.frame()],
-        tint: [1.0; 3],
+        mappings: settings.mappings(native),
+        scrolled,
+        colours: look.colours(&settings),
+        settings,
+        look,
         heat: None,
     }
 }

@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use glam::Vec4;
 use nannou::prelude::egui::{self, RichText, Ui};
-use trailbench_algorithms::{Range, Setting, Settings, Value};
+use trailbench_algorithms::{Keys, Range, Setting, Settings, Value};
 
+use super::curves;
 use super::words::figure;
 
 const NAME_WIDTH: f32 = 122.0;
@@ -13,54 +15,104 @@ const UNBOUNDED: f64 = 1e6;
 /// Such a range is of lengths, and its slider spans this many widths and as many times less.
 const SLIDER_WIDTHS: f64 = 100.0;
 
+/// What `auto` comes to, as far as that is known.
+pub(super) struct InEffect<'a> {
+    pub settings: &'a Settings,
+    pub colours: Keys<Vec4>,
+}
+
 /// A row for each setting. What is not in `chosen` comes from `inherited`, or else is the default.
 pub(super) fn sliders(
     ui: &mut Ui,
     all: &[Setting],
     chosen: &mut Settings,
     inherited: &Settings,
-    in_effect: &Settings,
+    in_effect: &InEffect<'_>,
 ) {
     let mut shown = inherited.clone();
     shown.overlay(chosen);
-    egui::Grid::new("settings").min_col_width(0.0).spacing([4.0, 3.0]).show(ui, |ui| {
-        for setting in all {
-            let is_chosen = chosen.chosen().any(|(key, _)| key == setting.key);
-            let name = setting.key.rsplit('.').next().unwrap_or_default().replace('_', " ");
-            let unit = if setting.unit.is_empty() { String::new() } else { format!(", in {}", setting.unit) };
-            let label = egui::Label::new(if is_chosen { RichText::new(name).strong() } else { name.into() });
-            ui.allocate_ui_with_layout(
-                [NAME_WIDTH, 18.0].into(),
-                egui::Layout::left_to_right(egui::Align::Center),
-                |ui| {
-                    ui.set_min_width(NAME_WIDTH);
-                    ui.add(label.truncate())
-                        .on_hover_text(format!("{}{unit}\n{}", setting.key, setting.about));
-                },
-            );
-            if let Some(value) =
-                ui.horizontal(|ui| control(ui, setting, shown.value(setting), in_effect)).inner
-            {
-                // The controls keep to the range, so nothing is refused.
-                drop(chosen.set(setting, value));
+    egui::Grid::new((all.first().map(|setting| setting.key), ui.next_auto_id()))
+        .min_col_width(0.0)
+        .spacing([4.0, 3.0])
+        .show(ui, |ui| {
+            for setting in all {
+                let is_chosen = chosen.chosen().any(|(key, _)| key == setting.key);
+                let name = setting.key.rsplit('.').next().unwrap_or_default().replace('_', " ");
+                let unit =
+                    if setting.unit.is_empty() { String::new() } else { format!(", in {}", setting.unit) };
+                let label =
+                    egui::Label::new(if is_chosen { RichText::new(name).strong() } else { name.into() });
+                ui.allocate_ui_with_layout(
+                    [NAME_WIDTH, 18.0].into(),
+                    egui::Layout::left_to_right(egui::Align::Center),
+                    |ui| {
+                        ui.set_min_width(NAME_WIDTH);
+                        ui.add(label.truncate())
+                            .on_hover_text(format!("{}{unit}\n{}", setting.key, setting.about));
+                    },
+                );
+                let value = shown.value(setting);
+                let edited = ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 3.0;
+                    control(ui, setting, value.clone(), in_effect)
+                });
+                if let Some(value) = edited.inner.or(time_switch(ui, setting, &value, in_effect)) {
+                    // The controls keep to the range, so nothing is refused.
+                    drop(chosen.set(setting, value));
+                }
+                if is_chosen && ui.small_button("⟲").on_hover_text("Reset").clicked() {
+                    chosen.unset(setting);
+                }
+                ui.end_row();
             }
-            if is_chosen && ui.small_button("⟲").on_hover_text("Reset").clicked() {
-                chosen.unset(setting);
-            }
-            ui.end_row();
+        });
+}
+
+/// A button that turns a value into a curve over time, and back.
+fn time_switch(ui: &mut Ui, setting: &Setting, value: &Value, in_effect: &InEffect<'_>) -> Option<Value> {
+    if !setting.range.can_change() {
+        ui.label("");
+        return None;
+    }
+    let button = egui::Button::new("~").small().selected(matches!(value, Value::Curve(_)));
+    ui.add(button).on_hover_text("Change it over time").clicked().then_some(())?;
+    let start = match (value, setting.range) {
+        (Value::Curve(curve), _) => return Some(curve.at(0.0)),
+        (Value::Auto, Range::Vector(..)) => "0,0,0".to_owned(),
+        (Value::Auto, Range::Whole(low, _)) => low.to_string(),
+        (Value::Auto, Range::Number(low, high)) => {
+            let unknown = if low > 0.0 { in_effect.settings.tile_length() } else { 0.0 };
+            figure(Some(in_effect.settings.number(setting).unwrap_or(unknown).clamp(low, high)), None)
         }
-    });
+        (value, _) => value.to_string(),
+    };
+    setting.parse(&format!("{start}@0/{start}@1/loop")).ok()
 }
 
 /// Returns the new value, if the user changed it.
-fn control(ui: &mut Ui, setting: &Setting, value: Value, in_effect: &Settings) -> Option<Value> {
+fn control(ui: &mut Ui, setting: &Setting, value: Value, in_effect: &InEffect<'_>) -> Option<Value> {
     match setting.range {
+        _ if matches!(value, Value::Curve(_)) => curves::over_time(ui, setting, &value),
+        Range::Keys(low, high) => curves::numbers(
+            ui,
+            &if let Value::Keys(keys) = value { keys } else { Keys::constant(low as f32) },
+            [low as f32, high as f32],
+        )
+        .map(Value::Keys),
+        Range::Colour => {
+            curves::colour(ui, if let Value::Colour(colour) = value { colour } else { Vec4::ONE })
+                .map(Value::Colour)
+        }
+        Range::Colours => {
+            curves::colours(ui, if let Value::Colours(keys) = &value { keys } else { &in_effect.colours })
+                .map(Value::Colours)
+        }
         Range::Number(low, high) => {
             let span = slider_span(ui, setting, low..=high, in_effect);
             let derived = if *setting == Settings::TILE_LENGTH {
-                Some(in_effect.tile_length())
+                Some(in_effect.settings.tile_length())
             } else {
-                in_effect.number(setting)
+                in_effect.settings.number(setting)
             };
             number(ui, &value, span, derived, false).map(|number| Value::Number(number.clamp(low, high)))
         }
@@ -70,11 +122,14 @@ fn control(ui: &mut Ui, setting: &Setting, value: Value, in_effect: &Settings) -
         }
         Range::Vector(low, high) => {
             let mut parts = if let Value::Vector(parts) = value { parts } else { [0.0; 3] };
-            let speed = if high - low > UNBOUNDED { 0.5 * in_effect.width() } else { (high - low) / 200.0 };
+            let speed =
+                if high - low > UNBOUNDED { 0.5 * in_effect.settings.width() } else { (high - low) / 200.0 };
             let mut changed = false;
+            let is_auto = value == Value::Auto;
             for part in &mut parts {
+                let text = move |number: f64, _: RangeInclusive<usize>| shown_number(number, is_auto);
                 changed |= ui
-                    .add(egui::DragValue::new(part).range(low..=high).speed(speed).min_decimals(0))
+                    .add(egui::DragValue::new(part).range(low..=high).speed(speed).custom_formatter(text))
                     .changed();
             }
             changed.then_some(Value::Vector(parts))
@@ -100,7 +155,7 @@ fn slider_span(
     ui: &Ui,
     setting: &Setting,
     range: RangeInclusive<f64>,
-    in_effect: &Settings,
+    in_effect: &InEffect<'_>,
 ) -> RangeInclusive<f64> {
     let (low, high) = range.into_inner();
     if high - low <= UNBOUNDED {
@@ -109,8 +164,8 @@ fn slider_span(
     // The width's own slider must not move its ends while it is dragged.
     let is_dragging = ui.input(|input| input.pointer.any_down());
     let width = ui.data_mut(|data| {
-        let held = data.get_temp_mut_or(egui::Id::new(setting.key), in_effect.width());
-        *held = if is_dragging { *held } else { in_effect.width() };
+        let held = data.get_temp_mut_or(egui::Id::new(setting.key), in_effect.settings.width());
+        *held = if is_dragging { *held } else { in_effect.settings.width() };
         *held
     });
     let least = if low > 0.0 { width / SLIDER_WIDTHS } else { -width * SLIDER_WIDTHS };
@@ -133,11 +188,7 @@ fn number(
     let (before, smallest) = (number, span.end().abs() / 1e4);
     let is_wide = *span.start() <= 0.0 && *span.end() > 10.0
         || *span.end() > 30.0 * span.start().abs() && *span.start() > 0.0;
-    let text = move |number: f64, _: RangeInclusive<usize>| match number {
-        _ if is_auto => "auto".to_owned(),
-        _ if number.fract() == 0.0 => number.to_string(),
-        _ => figure(Some(number), None),
-    };
+    let text = move |number: f64, _: RangeInclusive<usize>| shown_number(number, is_auto);
     let mut slider = egui::Slider::new(&mut number, span).logarithmic(is_wide).smallest_positive(smallest);
     if is_whole {
         slider = slider.step_by(1.0);
@@ -145,4 +196,12 @@ fn number(
     let response = ui
         .add(slider.clamping(egui::SliderClamping::Never).update_while_editing(false).custom_formatter(text));
     (response.changed() && number.is_finite() && number != before).then_some(number)
+}
+
+fn shown_number(number: f64, is_auto: bool) -> String {
+    match number {
+        _ if is_auto => "auto".to_owned(),
+        _ if number.fract() == 0.0 => number.to_string(),
+        _ => figure(Some(number), None),
+    }
 }

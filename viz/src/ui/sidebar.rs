@@ -4,29 +4,28 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use nannou::prelude::egui::{self, Ui};
-use trailbench_algorithms::Mapping;
 
 use super::words::name_and_help;
-use super::{FAINT, action_button, contenders, curves};
-use crate::model::{Camera, Layer, Layout, Look, MOST_SHIPS, Overlay, Shape, Texture};
+use super::{FAINT, action_button, contenders};
+use crate::model::{Camera, Layout, Look, MOST_SHIPS, Overlay, Shape, Texture};
 use crate::viewer::{Action, FileJob, Viewer};
 
 pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
     ui.add_space(6.0);
-    ui.spacing_mut().slider_width = 92.0;
+    ui.spacing_mut().slider_width = 70.0;
     tape(viewer, ui);
     ui.separator();
     view(viewer, ui);
+    ui.separator();
+    egui::CollapsingHeader::new("Look")
+        .default_open(true)
+        .show_unindented(ui, |ui| look(&mut viewer.setup.look, ui));
     ui.separator();
     if viewer.setup.hides_names() {
         ui.colored_label(FAINT, "Contenders are hidden until you pick.");
     } else {
         contenders::show(viewer, ui);
     }
-    ui.separator();
-    egui::CollapsingHeader::new("Look")
-        .default_open(true)
-        .show_unindented(ui, |ui| look(&mut viewer.setup.look, ui));
 }
 
 fn tape(viewer: &mut Viewer, ui: &mut Ui) {
@@ -114,11 +113,11 @@ fn view(viewer: &mut Viewer, ui: &mut Ui) {
 fn look(look: &mut Look, ui: &mut Ui) {
     look.shape = choose(ui, "shape", look.shape).unwrap_or(look.shape);
     if look.shape != Shape::Cylinders {
-        layer(ui, "texture", &mut look.first);
+        texture(ui, "texture", &mut look.first);
         ui.horizontal(|ui| {
             let mut has_second = look.second.is_some();
             if ui.checkbox(&mut has_second, "second texture").changed() {
-                look.second = has_second.then(|| Layer { texture: Texture::Glow, ..Layer::default() });
+                look.second = has_second.then_some(Texture::Glow);
             }
             if let Some(second) = &mut look.second
                 && ui.button("swap").on_hover_text("A PNG that you open becomes the first texture").clicked()
@@ -127,37 +126,25 @@ fn look(look: &mut Look, ui: &mut Ui) {
             }
         });
         if let Some(second) = &mut look.second {
-            layer(ui, "second", second);
+            texture(ui, "second", second);
             look.combine = choose(ui, "combine", look.combine).unwrap_or(look.combine);
         }
         look.chosen_blend = choose(ui, "blend", look.blend()).or(look.chosen_blend);
     }
     let brightness = egui::Slider::new(&mut look.brightness, Look::BRIGHTNESS).logarithmic(true);
     row(ui, "light", |ui| ui.add(brightness.clamping(egui::SliderClamping::Edits)));
-    row(ui, "width", |ui| curves::width(ui, &mut look.width_curve));
-    row(ui, "colour", |ui| curves::colours(ui, look));
-    look.curves_by = choose(ui, "by", look.curves_by).unwrap_or(look.curves_by);
 }
 
-fn layer(ui: &mut Ui, name: &str, layer: &mut Layer) {
+fn texture(ui: &mut Ui, name: &str, chosen: &mut Texture) {
     row(ui, name, |ui| {
         for texture in Texture::BUILT_IN {
-            if ui.selectable_label(texture.name() == layer.texture.name(), texture.name()).clicked() {
-                layer.texture = texture;
+            if ui.selectable_label(texture.name() == chosen.name(), texture.name()).clicked() {
+                *chosen = texture;
             }
         }
-        if let Texture::File(file_name, _) = &layer.texture {
+        if let Texture::File(file_name, _) = &*chosen {
             ui.selectable_label(true, "PNG").on_hover_text(file_name);
         }
-    });
-    row(ui, "", |ui| {
-        let name_of = |mapping: Option<Mapping>| mapping.map_or("as measured", Mapping::name);
-        egui::ComboBox::from_id_salt(name).selected_text(name_of(layer.mapping)).show_ui(ui, |ui| {
-            for mapping in std::iter::once(None).chain(Mapping::ALL.iter().copied().map(Some)) {
-                ui.selectable_value(&mut layer.mapping, mapping, name_of(mapping));
-            }
-        });
-        ui.add(egui::DragValue::new(&mut layer.scroll).range(Look::SCROLL).speed(0.01).prefix("scroll "));
     });
 }
 

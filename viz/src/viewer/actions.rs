@@ -80,9 +80,8 @@ impl Viewer {
             Action::BlindTest => setup.start_blind_test(Blind::new(setup.study.contenders.len())),
             Action::Toggle(overlay) => setup.overlays = &setup.overlays ^ &[overlay].into(),
             Action::NextTexture => {
-                let next =
-                    after(&Texture::BUILT_IN, |texture| texture.name() == setup.look.first.texture.name());
-                setup.look.first.texture = next;
+                let next = after(&Texture::BUILT_IN, |texture| texture.name() == setup.look.first.name());
+                setup.look.first = next;
             }
             Action::NextShape => {
                 setup.look.shape = after(Shape::value_variants(), |shape| *shape == setup.look.shape)

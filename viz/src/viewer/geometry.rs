@@ -3,36 +3,28 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use trailbench_algorithms::{Corner, Curves, Fleet, Mesh, Vertex};
+use trailbench_algorithms::{BasicVertex, Corner, Curves, Fleet, Mesh, Settings};
 
-use crate::model::{Look, Shape};
+use crate::model::Shape;
 use crate::render::{Geometry, MAPPINGS, StyledMesh, StyledVertex};
 
-#[derive(Clone, Copy)]
-struct WholeCorner(Corner);
-
-impl Vertex for WholeCorner {
-    fn from_corner(corner: &Corner) -> Self {
-        Self(*corner)
-    }
-}
-
-/// The measured triangles as seen from `eye`, with the look's width curve applied.
-pub(crate) fn styled_mesh(fleet: &Fleet, eye: Vec3, look: &Look) -> StyledMesh {
-    let mut mesh = Mesh::<WholeCorner>::default();
+/// The measured triangles as seen from `eye`, and the bytes that the report counts for them.
+pub(crate) fn styled_mesh(fleet: &Fleet, eye: Vec3) -> (StyledMesh, usize) {
+    let (mut mesh, settings) = (Mesh::<Corner>::default(), fleet.settings());
     fleet.build_mesh(eye, &mut mesh);
-    let styled = |WholeCorner(corner): &WholeCorner| {
-        let width = look.width_curve.at(corner.u(look.curves_by.mapping()));
-        let position = corner.position + (corner.position - corner.centre) * (width - 1.0);
-        StyledVertex {
-            position: position.into(),
-            v: corner.uv.y,
-            u: MAPPINGS.map(|mapping| corner.u(mapping)),
-        }
+    let styled = |corner: &Corner| StyledVertex {
+        position: corner.position.into(),
+        v: corner.uv.y,
+        u: MAPPINGS.map(|mapping| corner.u(mapping)),
+        q: corner.q,
     };
+    // Nothing is culled here, so a quad's back would only draw it twice.
+    let per_quad = if settings.choice(&Settings::SIDES) == Some("two") { 12 } else { 6 };
     // From the tail on, so that where the trail crosses itself the newer part lies on top.
-    let indices = mesh.indices().iter().rev().copied().collect();
-    StyledMesh { vertices: mesh.vertices().iter().map(styled).collect(), indices }
+    let indices = mesh.indices().chunks(per_quad).rev().flat_map(|quad| &quad[..6]).copied().collect();
+    let vertex_bytes = size_of::<BasicVertex>() + usize::from(settings.is_projective()) * size_of::<f32>();
+    let bytes = mesh.vertices().len() * vertex_bytes + size_of_val(mesh.indices());
+    (StyledMesh { vertices: mesh.vertices().iter().map(styled).collect(), indices }, bytes)
 }
 
 /// Buffers to use again once the renderer has let go of them, so that a fleet's time is not that

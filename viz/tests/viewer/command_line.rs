@@ -82,7 +82,7 @@ fn bad_input_is_refused_before_any_window_is_needed() {
         ("--texture bad.csv", "cannot be read as a PNG"),
         ("--fleet 10001", "from 1 to 10000"),
         ("--size 10x10", "from 64 to 4096"),
-        ("--colour-curve red", "RRGGBB"),
+        ("--set colour_curve=red", "RRGGBB"),
     ];
     for (arguments, part) in cases {
         fails(&mut viewer(folder.path(), arguments), 2, &[part]);

@@ -19,18 +19,18 @@ struct Uniforms {
     repeats: vec2<u32>,
     lifetime: f32,
     per_tile: f32,
-    faces_camera: u32,
     textures: u32,
     additive: u32,
     width_keys: u32,
-    colour_keys: u32,
+    plane_normal: vec4f,
     colour_mapping: vec4f,
     widths: array<vec4f, 2>,
-    colours: array<vec4f, 64>,
+    colours: array<vec4f, COLOURS>,
 }
 
 @group(0) @binding(0) var<uniform> draw: Uniforms;
 
+const COLOURS = 64u;
 const NEAR: f32 = 1e-3;
 // A corner here is clipped, and takes its triangle along if the others are too.
 const NOWHERE = vec4f(0.0, 0.0, -1.0, 1.0);
@@ -72,6 +72,6 @@ fn radius_at(u: vec4f) -> f32 {
 
 // With premultiplied alpha, as all colours here are.
 fn colour_at(u: vec4f) -> vec4f {
-    let at = between(dot(u, draw.colour_mapping), draw.colour_keys);
+    let at = between(dot(u, draw.colour_mapping), COLOURS);
     return mix(draw.colours[at.first], draw.colours[at.second], at.share);
 }

@@ -10,7 +10,7 @@ fn surface_corner(segment: Segment, corner: u32, across: vec3f) -> Surface {
     let u = select(segment.start.u, segment.end.u, at_end);
     let v = f32((corner >> 1u) & 1u);
     let position = select(segment.start.position, segment.end.position, at_end) + across * radius_at(u) * (2.0 * v - 1.0);
-    return Surface(select(NOWHERE, to_clip(position), segment.length > COINCIDENT), u, v);
+    return Surface(select(NOWHERE, to_clip(position), segment.length > COINCIDENT), u, v, 1.0);
 }
 
 fn side(direction: vec3f, view: vec3f) -> vec3f {
@@ -24,7 +24,7 @@ fn plane_vertex(@location(0) vertex: vec2u, @builtin(instance_index) piece: u32)
     let segment = segment_at(pieces[piece], vertex.x);
     let at_end = (vertex.y & 1u) != 0u;
     let centre = select(segment.start.position, segment.end.position, at_end);
-    let view = select(vec3f(0.0, 0.0, 1.0), direction_or(-centre, -draw.forward), draw.faces_camera != 0u);
+    let view = select(direction_or(-centre, -draw.forward), draw.plane_normal.xyz, draw.plane_normal.w > 0.0);
     let own = side(segment.axis, view);
     let other = side(select(segment.before, segment.after, at_end), view);
     let joined = select(other, -other, dot(own, other) < CREASE_COSINE);

@@ -12,18 +12,25 @@ const MULTIPLIED = 2u;
 
 struct Surface {
     @builtin(position) clip: vec4f,
+    // The coordinates are multiplied by `q` until they reach a pixel.
     @location(0) u: vec4f,
     @location(1) v: f32,
+    @location(2) q: f32,
 }
 
 @vertex
-fn styled_vertex(@location(0) position: vec3f, @location(1) v: f32, @location(2) u: vec4f) -> Surface {
-    return Surface(to_clip(from_world(position)), u, v);
+fn styled_vertex(
+    @location(0) position: vec3f,
+    @location(1) v: f32,
+    @location(2) u: vec4f,
+    @location(3) q: f32,
+) -> Surface {
+    return Surface(to_clip(from_world(position)), u * q, v * q, q);
 }
 
 @vertex
 fn basic_vertex(@location(0) position: vec3f, @location(1) uv: vec2f) -> Surface {
-    return Surface(to_clip(from_world(position)), vec4f(uv.x), uv.y);
+    return Surface(to_clip(from_world(position)), vec4f(uv.x), uv.y, 1.0);
 }
 
 fn texel(image: texture_2d<f32>, layer: u32, surface: Surface) -> vec4f {
@@ -36,7 +43,8 @@ fn texel(image: texture_2d<f32>, layer: u32, surface: Surface) -> vec4f {
 }
 
 @fragment
-fn surface_fragment(surface: Surface) -> @location(0) vec4f {
+fn surface_fragment(weighted: Surface) -> @location(0) vec4f {
+    let surface = Surface(weighted.clip, weighted.u / weighted.q, weighted.v / weighted.q, 1.0);
     var colour = vec4f(1.0);
     if draw.textures != NO_TEXTURE {
         colour = texel(first_texture, 0u, surface);

@@ -69,20 +69,19 @@ fn ray_lengths_agree_with_closed_forms() {
 #[test]
 fn a_width_curve_makes_cones_and_a_fade_is_summed_along_the_ray() {
     let Some(mut renderer) = renderer(false) else { return };
-    let tapered = Look { width_curve: Curve::new([1.0, 0.0]), ..glow() };
-    let faded = Look { chosen_colours: Some(Curve::new([[255; 4], [255, 255, 255, 0]])), ..glow() };
+    let (tapered, faded) = (("width_curve", "1,0"), ("colour_curve", "ffffff,ffffff00"));
     let cases = [
-        (&tapered, vec3(1.0, 0.0, 9.0), Vec3::NEG_Z, 0.75),
-        (&tapered, vec3(9.0, 0.25, 0.0), Vec3::NEG_X, 2.0),
-        (&tapered, vec3(-9.0, 0.0, 0.125), Vec3::X, 3.0),
-        (&tapered, vec3(-9.0, 0.0, 0.0), Vec3::X, 4.0),
-        (&faded, vec3(3.0, 0.0, 9.0), Vec3::NEG_Z, 0.25),
-        (&faded, vec3(9.0, 0.0, 0.0), Vec3::NEG_X, 2.0),
-        (&faded, vec3(2.0, 0.0, 0.0), Vec3::NEG_X, 1.5),
+        (tapered, vec3(1.0, 0.0, 9.0), Vec3::NEG_Z, 0.75),
+        (tapered, vec3(9.0, 0.25, 0.0), Vec3::NEG_X, 2.0),
+        (tapered, vec3(-9.0, 0.0, 0.125), Vec3::X, 3.0),
+        (tapered, vec3(-9.0, 0.0, 0.0), Vec3::X, 4.0),
+        (faded, vec3(3.0, 0.0, 9.0), Vec3::NEG_Z, 0.25),
+        (faded, vec3(9.0, 0.0, 0.0), Vec3::NEG_X, 2.0),
+        (faded, vec3(2.0, 0.0, 0.0), Vec3::NEG_X, 1.5),
     ];
-    for (look, eye, forward, expected) in cases {
+    for (change, eye, forward, expected) in cases {
         for segments in [1, 7] {
-            let light = ray_length(&mut renderer, &rod(segments, look.clone()), eye, forward);
+            let light = ray_length(&mut renderer, &with(rod(segments, glow()), &[change]), eye, forward);
             assert!(
                 (light / expected - 1.0).abs() < 0.01,
                 "from {eye}, in {segments}: {light}, not {expected}"
@@ -156,8 +155,8 @@ fn no_pixel_is_unsound_at_stops_hairpins_or_breaks() {
             player.seek(frame);
             let viewpoint = [crate::model::Viewpoint::Follow, crate::model::Viewpoint::Inside][frame % 2];
             let lens = crate::model::Camera::at(Some(viewpoint)).lens(&player, Vec2::splat(48.0));
-            let look = Look { shape, width_curve: Curve::new([0.0, 2.0, 0.0]), ..glow() };
-            let picture = Picture::take(&mut renderer, 48, lens, &[packed(&player, look)]);
+            let trails = with(packed(&player, Look { shape, ..glow() }), &[("width_curve", "0,2,0")]);
+            let picture = Picture::take(&mut renderer, 48, lens, &[trails]);
             // No ray is inside for longer than the whole trail, which is 20 widths.
             let is_sound = |light: &Vec3| (0.0..22.0).contains(&in_widths(*light));
             assert!(picture.pixels.iter().all(is_sound), "{tape}, frame {frame}, {shape:?}");

@@ -7,11 +7,11 @@ mod surfaces;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
-use trailbench_algorithms::{CurvePiece, CurveSample, Curves, Mapping, Registry};
+use trailbench_algorithms::{CurvePiece, CurveSample, Curves, Keys, Mapping, Registry};
 use trailbench_harness::{Clock, Pacing, Player, Replay, TapeSource};
 
 use super::*;
-use crate::model::{Curve, Image, Layer, Lens, Look};
+use crate::model::{Image, Lens, Look};
 use crate::testing::{or_skip, settings};
 
 fn renderer(smooth_edges: bool) -> Option<Renderer> {
@@ -28,20 +28,35 @@ fn player(algorithm: &str, tape: &str, changes: &[(&str, &str)], frame: usize) -
     player
 }
 
-fn layer(paint: fn(f32, f32) -> Vec4) -> Layer {
-    Layer { texture: Texture::File(String::new(), Arc::new(Image::painted(paint))), ..Layer::default() }
+fn painted(paint: fn(f32, f32) -> Vec4) -> Texture {
+    Texture::File(String::new(), Arc::new(Image::painted(paint)))
 }
 
-/// White, with no fade.
 fn plain(shape: Shape) -> Look {
-    Look { shape, chosen_colours: Some(Curve::new([[255; 4]])), ..Look::default() }
+    Look { shape, ..Look::default() }
 }
 
 fn packed(player: &Player, look: Look) -> Trails {
     let mut curves = Curves::default();
     player.fleet().pack_curves(&mut curves);
-    let mapping = player.settings().mapping().unwrap_or(Mapping::Age);
-    Trails { settings: player.settings().clone(), mapping, ..dressed(curves, look) }
+    Trails {
+        settings: player.settings().clone(),
+        mappings: player.settings().mappings(Mapping::Age),
+        ..dressed(curves, look)
+    }
+}
+
+/// The same under other settings, at a time of 2.5 s.
+fn with(trails: Trails, changes: &[(&str, &str)]) -> Trails {
+    let mut all = trails.settings.clone();
+    all.overlay(&settings(changes));
+    Trails {
+        mappings: all.mappings(Mapping::Age),
+        scrolled: all.scrolled(2.5),
+        colours: all.colours(),
+        settings: all,
+        ..trails
+    }
 }
 
 /// A trail one unit wide in the XY plane, which ages evenly over these points.
@@ -62,7 +77,15 @@ fn polyline(points: &[Vec3], look: Look) -> Trails {
 
 fn dressed(curves: Curves, look: Look) -> Trails {
     let (geometry, settings) = (Geometry::Curves(Arc::new(curves)), settings(&[("facing", "plane")]));
-    Trails { geometry, settings, mapping: Mapping::Age, look, time: 0.0, tint: [1.0; 3], heat: None }
+    Trails {
+        geometry,
+        settings,
+        mappings: [Mapping::Age; 2],
+        scrolled: [None; 2],
+        look,
+        colours: Keys::constant(Vec4::ONE),
+        heat: None,
+    }
 }
 
 /// The middle pixel's ray starts at `eye` and runs along `forward`.

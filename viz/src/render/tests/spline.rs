@@ -106,7 +106,7 @@ fn positions_agree_with_the_cpu_to_a_ten_thousandth_of_the_length() {
             if length < player.settings().width() as f32 {
                 continue;
             }
-            let mesh = styled_mesh(player.fleet(), Vec3::Z * 100.0, &Look::default());
+            let (mesh, _) = styled_mesh(player.fleet(), Vec3::Z * 100.0);
             let centre = |pair: &[StyledVertex]| {
                 (Vec3::from(pair[0].position).midpoint(pair[1].position.into()), pair[0].u)
             };
@@ -138,17 +138,23 @@ fn planes_from_the_shader_are_the_measured_mesh_for_every_algorithm_and_mapping(
     let Some(mut renderer) = renderer(false) else { return };
     // A change of 0.05 in it is one of 0.016 in `u`. That allows for a spline's `stretch` and
     // `tile`, which the shader measures along the curve, and the CPU along its chords.
-    let waves =
-        layer(|u, v| Vec3::from(((0.5 + 0.5 * Vec2::from_angle(std::f32::consts::TAU * u)), v)).extend(1.0));
+    let waves = painted(|u, v| {
+        Vec3::from(((0.5 + 0.5 * Vec2::from_angle(std::f32::consts::TAU * u)), v)).extend(1.0)
+    });
     for algorithm in Registry::builtin().algorithms().iter().map(|algorithm| algorithm.description().name) {
         for (tape, frame) in [("dogfight", 200), ("circle", 100)] {
             for mapping in Mapping::ALL {
-                let player = player(algorithm, tape, &[("mapping", mapping.name())], frame);
+                let player = player(
+                    algorithm,
+                    tape,
+                    &[("mapping", mapping.name()), ("width_curve", "1,1.5,1")],
+                    frame,
+                );
                 let lens = crate::model::Camera::default().lens(&player, Vec2::splat(200.0));
                 let on_gpu = packed(&player, Look { first: waves.clone(), ..plain(Shape::Planes) });
                 let mut basic = Mesh::default();
                 player.fleet().build_mesh(lens.eye, &mut basic);
-                let styled = Geometry::Styled(Arc::new(styled_mesh(player.fleet(), lens.eye, &on_gpu.look)));
+                let styled = Geometry::Styled(Arc::new(styled_mesh(player.fleet(), lens.eye).0));
                 let expected =
                     Picture::take(&mut renderer, 200, lens, &[Trails { geometry: styled, ..on_gpu.clone() }]);
                 for trails in

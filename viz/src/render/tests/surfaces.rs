@@ -7,12 +7,12 @@ use crate::model::{Blend, Combine};
 
 /// Its red is `u`, and its green `v`.
 fn ramp() -> Look {
-    Look { first: layer(|u, v| Vec4::new(u, v, 0.0, 1.0)), ..plain(Shape::Planes) }
+    Look { first: painted(|u, v| Vec4::new(u, v, 0.0, 1.0)), ..plain(Shape::Planes) }
 }
 
 /// Eight units along X, and so two tiles. Half of its life passes in the first two units.
 fn strip(look: Look) -> Trails {
-    Trails { time: 2.5, ..polyline(&[Vec3::ZERO, Vec3::X * 2.0, Vec3::X * 8.0], look) }
+    polyline(&[Vec3::ZERO, Vec3::X * 2.0, Vec3::X * 8.0], look)
 }
 
 fn from_above(renderer: &mut Renderer, trails: &[Trails]) -> Picture {
@@ -28,33 +28,50 @@ fn assert_light(actual: Vec3, expected: Vec3) {
 fn each_texture_has_its_own_mapping_and_scrolling() {
     let Some(mut renderer) = renderer(false) else { return };
     let point = vec3(5.0, 0.25, 0.0);
-    for (mapping, scroll, u) in [
-        (None, 0.0, 0.75),
-        (Some(Mapping::Stretch), 0.0, 0.625),
-        (Some(Mapping::Tile), 0.0, 0.25),
-        (Some(Mapping::Tile), 0.2, 0.75),
-    ] {
-        let mapped = Layer { mapping, scroll, ..ramp().first };
-        let alone = Look { first: mapped.clone(), ..ramp() };
-        assert_light(from_above(&mut renderer, &[strip(alone)]).at(point), vec3(u, 0.75, 0.0));
-        let multiplied = Look { second: Some(mapped.clone()), ..ramp() };
+    for (mapping, scroll, u) in
+        [("age", "0", 0.75), ("stretch", "0", 0.625), ("tile", "0", 0.25), ("tile", "0.2", 0.75)]
+    {
+        let mut light = |look: Look, changes: &[(&str, &str)]| {
+            from_above(&mut renderer, &[with(strip(look), changes)]).at(point)
+        };
+        assert_light(light(ramp(), &[("mapping", mapping), ("scroll", scroll)]), vec3(u, 0.75, 0.0));
+        let (second, placed) = (Some(ramp().first), [("second_mapping", mapping), ("second_scroll", scroll)]);
         assert_light(
-            from_above(&mut renderer, &[strip(multiplied)]).at(point),
+            light(Look { second: second.clone(), ..ramp() }, &placed),
             vec3(0.75 * u, 0.75 * 0.75, 0.0),
         );
-        let first = layer(|_, _| Vec4::new(0.1, 0.5, 0.3, 1.0));
-        let added = Look { first, second: Some(mapped), combine: Combine::Add, ..ramp() };
-        assert_light(from_above(&mut renderer, &[strip(added)]).at(point), vec3(0.1 + u, 1.0, 0.3));
+        let first = painted(|_, _| Vec4::new(0.1, 0.5, 0.3, 1.0));
+        assert_light(
+            light(Look { first, second, combine: Combine::Add, ..ramp() }, &placed),
+            vec3(0.1 + u, 1.0, 0.3),
+        );
     }
+}
+
+#[test]
+fn projective_uvs_put_the_middle_of_a_tapered_quad_on_its_axis() {
+    let Some(mut renderer) = renderer(false) else { return };
+    // Three widths at x = 0 and one at x = 8, so the diagonals cross at x = 6.
+    let vertex = |x: f32, width: f32, v: f32| StyledVertex {
+        position: [x, (v - 0.5) * width, 0.0],
+        v,
+        u: [x / 8.0; 4],
+        q: width,
+    };
+    let vertices =
+        vec![vertex(0.0, 3.0, 0.0), vertex(0.0, 3.0, 1.0), vertex(8.0, 1.0, 0.0), vertex(8.0, 1.0, 1.0)];
+    let geometry = Geometry::Styled(Arc::new(StyledMesh { vertices, indices: vec![0, 2, 1, 1, 2, 3] }));
+    let picture = from_above(&mut renderer, &[Trails { geometry, ..strip(ramp()) }]);
+    assert_light(picture.at(Vec3::X * 6.0), vec3(0.5, 0.5, 0.0));
 }
 
 #[test]
 fn alpha_hides_what_is_behind_and_additive_does_not() {
     let Some(mut renderer) = renderer(false) else { return };
-    let behind = Look { first: layer(|_, _| Vec4::new(0.8, 0.0, 0.0, 1.0)), ..ramp() };
+    let behind = Look { first: painted(|_, _| Vec4::new(0.8, 0.0, 0.0, 1.0)), ..ramp() };
     for (blend, red) in [(Blend::Alpha, 0.6), (Blend::Additive, 0.8)] {
         let before = Look {
-            first: layer(|_, _| Vec4::new(0.0, 0.25, 0.0, 0.25)),
+            first: painted(|_, _| Vec4::new(0.0, 0.25, 0.0, 0.25)),
             chosen_blend: Some(blend),
             ..ramp()
         };
@@ -68,15 +85,14 @@ fn alpha_hides_what_is_behind_and_additive_does_not() {
 #[test]
 fn width_and_colour_follow_their_curves() {
     let Some(mut renderer) = renderer(false) else { return };
-    let look = Look {
-        first: layer(|_, _| Vec4::ONE),
-        width_curve: Curve::new([1.0, 3.0, 0.0]),
-        chosen_colours: Some(Curve::new([[255, 0, 0, 255], [0, 0, 255, 255]])),
-        ..ramp()
-    };
-    let picture = from_above(&mut renderer, &[strip(look)]);
+    let white = strip(Look { first: painted(|_, _| Vec4::ONE), ..ramp() });
+    let picture = from_above(
+        &mut renderer,
+        &[with(white, &[("width_curve", "1,3,0"), ("colour_curve", "ff0000,0000ff")])],
+    );
+    let light = |srgb: f32| ((srgb + 0.055) / 1.055).powf(2.4);
     for (x, width, age) in [(1.0, 2.0, 0.25), (5.0, 1.5, 0.75)] {
-        assert_light(picture.at(vec3(x, 0.48 * width, 0.0)), vec3(1.0 - age, 0.0, age));
+        assert_light(picture.at(vec3(x, 0.48 * width, 0.0)), vec3(light(1.0 - age), 0.0, light(age)));
         assert_light(picture.at(vec3(x, 0.52 * width, 0.0)), Vec3::ZERO);
     }
 }
@@ -84,7 +100,7 @@ fn width_and_colour_follow_their_curves() {
 #[test]
 fn a_star_is_never_seen_edge_on_and_does_not_pinch_where_it_turns_towards_z() {
     let Some(mut renderer) = renderer(false) else { return };
-    let white = |shape: Shape| Look { first: layer(|_, _| Vec4::ONE), ..plain(shape) };
+    let white = |shape: Shape| Look { first: painted(|_, _| Vec4::ONE), ..plain(shape) };
     let width_seen = |renderer: &mut Renderer, trails: &Trails, target: Vec3, back: Vec3| {
         let lens = looking(target + back * 1000.0, -back, 1e-3);
         let picture = Picture::take(renderer, 200, lens, std::slice::from_ref(trails));
