@@ -26,7 +26,7 @@ const PATH_POINTS: usize = 512;
 pub struct Framing {
     /// What the origin is in the tape's own coordinates.
     pub origin: DVec3,
-    /// The size of the box that holds the motion.
+    /// The size of the box that holds the motion, and any blade.
     pub extent: Vec3,
     /// Whether the motion lies in the XY plane.
     pub planar: bool,
@@ -81,6 +81,8 @@ impl Player {
         let (tape, ideal) = (replay.tape, replay.ideal());
         let times: Vec<f64> = replay.times().take(most_frames).collect();
         let longest_trail = ideal.path.longest_trail(ideal.longest_lifetime) as f32;
+        let [base, tip] = replay.settings.blade();
+        let reach = if ideal.facing == Facing::Blade { base.length().max(tip.length()) } else { 0.0 };
         let formation = Formation::new(trails, longest_trail, tape.is_planar());
         let fleet = replay.algorithm.fleet(&replay.settings, trails);
         let most_checkpoints = (CHECKPOINT_BYTES / (fleet.state_bytes() * trails)).max(1);
@@ -90,7 +92,7 @@ impl Player {
             ideal,
             framing: Framing {
                 origin: tape.origin,
-                extent: tape.extent.as_vec3() + formation.extent(),
+                extent: tape.extent.as_vec3() + formation.extent() + 2.0 * reach,
                 planar: tape.is_planar(),
                 camera: tape.camera().as_vec3(),
                 longest_trail,

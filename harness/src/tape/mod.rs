@@ -164,7 +164,9 @@ impl Tape {
         }
         let centre = low.midpoint(high);
         knots.iter_mut().for_each(|knot| knot.settled -= centre);
-        if knots[knots.len() - 1].drawn == 0.0 {
+        // One that only turns can still swing a blade.
+        if knots[knots.len() - 1].drawn == 0.0 && rows.iter().all(|row| row.orientation == first.orientation)
+        {
             reading
                 .warnings
                 .push("the emitter never moves while it emits, so there is no trail to measure".into());

@@ -101,6 +101,9 @@ fn a_blades_path_error_counts_its_tip() {
     let [middle, tip] = [2.0, 3.0].map(|radius: f64| radius * 0.16 / 120_f64.sqrt() / 2.0);
     assert_answer(&metrics, Metric::PathError, f64::midpoint(middle * middle, tip * tip).sqrt());
 
+    let (registry, hilt) = (Registry::builtin(), swinging());
+    let replay = Replay::new(&hilt, registry.algorithm("hermite").unwrap(), &settings(BLADE), steady(60.0));
+    assert!(hilt.facts().reading.warnings.is_empty() && replay.unwrap().player().framing().extent.x == 6.0);
     let recording = dump("hermite", &swinging(), BLADE, steady(60.0));
     let head = &frames(&recording)[31]["positions"][1];
     let (sin, cos) = (4.0_f64 * 31.0 / 60.0).sin_cos();

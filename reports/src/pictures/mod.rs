@@ -72,7 +72,9 @@ fn frames_around(player: &Player, time: f64, count: usize) -> Range<usize> {
 
 /// The box round the longest piece of the true path. One round all would be mostly a teleport's gap.
 fn subject(player: &Player) -> Option<[DVec2; 2]> {
-    bounds(player.flat_path().into_iter().max_by_key(Vec::len)?)
+    // An emitter at rest has no path, but may still have a flame or a flag.
+    let mesh = || player.flat_mesh().vertices.iter().map(|vertex| vertex.place).collect();
+    bounds(player.flat_path().into_iter().max_by_key(Vec::len).unwrap_or_else(mesh))
 }
 
 /// The corners of the box round these points, if there is one.

@@ -13,6 +13,7 @@ const WIDE_LENS: f32 = 0.6;
 const ROAMING: f32 = 1.4;
 /// How far above a panel's middle the target is shown, in half panels, to clear the figures.
 const RAISED: f32 = 0.14;
+const STILL_WIDTHS: f32 = 6.0;
 const STEEPEST: f32 = FRAC_PI_2 - 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -93,6 +94,8 @@ impl Camera {
     pub(crate) fn lens(&self, player: &Player, size: Vec2) -> Lens {
         let Framing { extent, longest_trail, planar, camera, .. } = *player.framing();
         let width = player.settings().width() as f32;
+        // An emitter that hardly moves has a trail only if that is shot or blown away from it.
+        let margin = if longest_trail < width { STILL_WIDTHS * width } else { width };
         let shape = size.max(Vec2::ONE) / size.min_element().max(1.0);
         let side = if planar { Vec3::Z } else { camera };
         let path = player.true_path().into_iter().next().unwrap_or_else(|| vec![player.emitter()]);
@@ -104,13 +107,13 @@ impl Camera {
                 let Lens { right, up, forward, tan_half, .. } =
                     Lens::new(Vec3::ZERO, side, Vec2::ZERO, 1.0, NORMAL_LENS * shape);
                 let reach = |axis: Vec3| 0.5 * axis.abs().dot(extent);
-                let to_fit = (Vec2::new(reach(right), reach(up)) + width) / tan_half;
+                let to_fit = (Vec2::new(reach(right), reach(up)) + margin) / tan_half;
                 (player.world_shift(), side, 1.25 * to_fit.max_element() + 0.5 * reach(forward), tan_half)
             }
             Viewpoint::Follow => {
                 let middle = head + path.iter().map(|point| *point - head).sum::<Vec3>() / path.len() as f32;
                 // A trail is seldom both at its longest and straight.
-                let reach = 0.45 * longest_trail.min(extent.length()) + width;
+                let reach = 0.45 * longest_trail.min(extent.length()) + margin;
                 (middle, side, reach / NORMAL_LENS, NORMAL_LENS * shape)
             }
             Viewpoint::Behind => (tail, tail - head, 2.5 * width, WIDE_LENS * shape),

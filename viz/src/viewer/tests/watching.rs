@@ -166,3 +166,17 @@ fn any_keys_in_any_order_leave_a_sound_scene() {
         assert!(user.scene.views.iter().all(|view| view.lens.eye.is_finite() && view.lens.distance > 0.0));
     }
 }
+
+#[test]
+fn a_flag_on_an_emitter_that_stands_still_is_in_view() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("still.csv");
+    std::fs::write(&path, "time,x,y\n0,3,3\n3,3,3\n").unwrap();
+    let mut user = User::starts("--algorithm ronimo --set ronimo.preset=flag");
+    let mesh = user.drops(&path).waits(100).meshes().remove(0);
+    let lens = user.scene.views[0].lens;
+    let is_in_view = |vertex: &StyledVertex| {
+        lens.project([vertex.position.into(); 2]).unwrap()[0].abs().max_element() < 1.0
+    };
+    assert!(mesh.len() > 20 && mesh.iter().all(is_in_view));
+}
