@@ -7,7 +7,7 @@
 use glam::Vec3;
 
 use crate::{
-    Centreline, Description, Facing, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
+    Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
 };
 
 const CLOCK: Setting = Setting::new(
@@ -95,14 +95,18 @@ impl TrailAlgorithm for Homeworld {
                 segments = (frames / interval).round();
             }
         }
-        let lies_in_plane = matches!(settings.facing(), Facing::Plane | Facing::Heading);
+
         Self {
             segments: segments as usize,
             interval: interval as f32,
             counts_frames,
             waviness: settings.number(&WAVINESS).unwrap_or_default() as f32,
             seed: settings.number(&SEED).unwrap_or_default() as u32,
-            plane_normal: if lies_in_plane { settings.plane_normal() } else { Vec3::ZERO },
+            plane_normal: if settings.facing().lies_in_plane() {
+                settings.plane_normal()
+            } else {
+                Vec3::ZERO
+            },
         }
     }
 

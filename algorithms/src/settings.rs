@@ -62,6 +62,11 @@ pub enum Facing {
 }
 
 impl Facing {
+    /// Whether the width lies in the plane of `plane_normal`.
+    pub fn lies_in_plane(self) -> bool {
+        matches!(self, Self::Plane | Self::Heading)
+    }
+
     /// Whether the shape needs [`Emitter::orientation`](crate::Emitter::orientation).
     pub fn follows_orientation(self) -> bool {
         matches!(self, Self::Emitter | Self::Heading | Self::Blade)

@@ -3,7 +3,7 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::{Keys, Mapping, Range, Setting, Settings, Value};
+use crate::{BasicVertex, Keys, Mapping, Range, Setting, Settings, Value};
 
 const DIRECTION: Range = Range::Vector(-1.0, 1.0);
 const PLACE: Range = Range::Vector(-1e9, 1e9);
@@ -139,6 +139,16 @@ impl Settings {
             Value::Number(speed) if speed != 0.0 => Some((speed * time).rem_euclid(1.0) as f32),
             _ => None,
         })
+    }
+
+    /// Whether each quad has a back.
+    pub fn is_two_sided(&self) -> bool {
+        self.choice(&Self::SIDES) == Some("two")
+    }
+
+    /// The size of a [`BasicVertex`], with a `q` where that is needed.
+    pub fn vertex_bytes(&self) -> usize {
+        size_of::<BasicVertex>() + usize::from(self.is_projective()) * size_of::<f32>()
     }
 
     /// Whether vertices need their `q`.

@@ -28,7 +28,8 @@ pub enum Pacing {
 }
 
 impl Pacing {
-    const ALL: [Self; 3] = [Self::Steady, Self::Jittered, Self::Dropped];
+    /// Every pacing.
+    pub const ALL: &[Self] = &[Self::Steady, Self::Jittered, Self::Dropped];
 
     /// The name in commands and files.
     pub const fn name(self) -> &'static str {
@@ -50,9 +51,13 @@ impl FromStr for Pacing {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.into_iter().find(|pacing| pacing.name().eq_ignore_ascii_case(name));
+        let found = Self::ALL.iter().copied().find(|pacing| pacing.name().eq_ignore_ascii_case(name));
         Ok(found.ok_or_else(|| {
-            trailbench_algorithms::Error::unknown("pacing", name, Self::ALL.map(Self::name))
+            trailbench_algorithms::Error::unknown(
+                "pacing",
+                name,
+                Self::ALL.iter().map(|pacing| pacing.name()),
+            )
         })?)
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use glam::Vec3;
 use serde::Serialize;
-use trailbench_algorithms::{BasicVertex, Emitter, Fleet, Mesh};
+use trailbench_algorithms::{Emitter, Fleet, Mesh};
 
 use crate::metrics::{Ideal, Overdraw, Triangles};
 use crate::tape::Moment;
@@ -104,12 +104,11 @@ impl Meter {
     pub(crate) fn new(replay: &Replay) -> Self {
         let interval = replay.tape.duration() / OVERDRAW_FRAMES;
         let (sums, overdraw) = Default::default();
-        let vertex_bytes =
-            size_of::<BasicVertex>() + usize::from(replay.settings.is_projective()) * size_of::<f32>();
+
         Self {
             sums,
             frames: 0.0,
-            vertex_bytes,
+            vertex_bytes: replay.settings.vertex_bytes(),
             overdraw,
             overdraw_interval: interval,
             next_overdraw: 0.5 * interval,

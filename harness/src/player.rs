@@ -80,7 +80,7 @@ impl Player {
     fn new(replay: &Replay, trails: usize, most_frames: usize) -> Self {
         let (tape, ideal) = (replay.tape, replay.ideal());
         let times: Vec<f64> = replay.times().take(most_frames).collect();
-        let longest_trail = ideal.path.longest_trail(ideal.longest_lifetime) as f32;
+        let longest_trail = ideal.longest as f32;
         let [base, tip] = replay.settings.blade();
         let reach = if ideal.facing == Facing::Blade { base.length().max(tip.length()) } else { 0.0 };
         let formation = Formation::new(trails, longest_trail, tape.is_planar());

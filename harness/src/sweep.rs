@@ -144,8 +144,7 @@ impl Study {
             for tape in tapes {
                 let mut group = Vec::new();
                 for contender in &self.contenders {
-                    let mut settings = self.settings.clone();
-                    settings.overlay(&contender.settings);
+                    let mut settings = self.settings_of(contender);
                     if let Some((setting, value)) = &condition.change {
                         if settings.value(setting) == setting.parse(value)? {
                             continue;

@@ -74,7 +74,7 @@ impl Ribbon {
             width_curve: settings.width_curve(),
             colours: settings.colours(),
             is_projective: settings.is_projective(),
-            has_back: settings.choice(&Settings::SIDES) == Some("two"),
+            has_back: settings.is_two_sided(),
         }
     }
 

@@ -19,7 +19,8 @@ pub(crate) struct Ideal {
     pub camera: Option<DVec3>,
     /// The unit of every metric of length: the greatest width, or a blade's length.
     pub width: f64,
-    pub longest_lifetime: f64,
+    /// The trail's greatest length.
+    pub longest: f64,
     pub width_curve: Keys<f32>,
     pub curves_by: Mapping,
     /// The rest can change over time.
@@ -63,15 +64,18 @@ impl Ideal {
         let middle = |[base, tip]: [glam::Vec3; 2]| base.midpoint(tip).as_dvec3();
         let fixed = (!settings.change_over_time()).then(|| middle(settings.blade()));
         let middle_at = |time: f64| fixed.unwrap_or_else(|| middle(settings.at(time).blade()));
+        let path = if facing == Facing::Blade { tape.following(middle_at) } else { tape.clone() };
+        let longest_lifetime = settings.at_each_key().map(|moment| moment.lifetime()).fold(0.0, f64::max);
         Self {
             settings: settings.clone(),
             emitter: tape.clone(),
-            path: if facing == Facing::Blade { tape.following(middle_at) } else { tape.clone() },
+            longest: path.longest_trail(longest_lifetime),
+            path,
             facing,
             mapping,
             camera,
             width: settings.at_each_key().map(width).fold(0.0, f64::max),
-            longest_lifetime: settings.at_each_key().map(|moment| moment.lifetime()).fold(0.0, f64::max),
+
             width_curve: settings.width_curve(),
             curves_by: settings.curves_by(),
             changes: settings.change_over_time() || now.scrolled.is_some(),

@@ -55,8 +55,7 @@ pub(super) struct IdealTrail {
     pub ideal: Ideal,
     /// Between stations, in the tape's units.
     spacing: f64,
-    /// The trail's greatest length, in the tape's units.
-    longest: f64,
+
     next_station: u64,
     now: Moment,
     tail_drawn: f64,
@@ -67,16 +66,8 @@ pub(super) struct IdealTrail {
 impl IdealTrail {
     /// The longest trail has this many `stations`.
     pub(super) fn new(ideal: Ideal, stations: f64) -> Self {
-        let (longest, now) = (ideal.path.longest_trail(ideal.longest_lifetime), ideal.path.at(0.0));
-        Self {
-            ideal,
-            spacing: longest / stations,
-            longest,
-            next_station: 0,
-            now,
-            tail_drawn: 0.0,
-            stations: VecDeque::new(),
-        }
+        let (spacing, now) = (ideal.longest / stations, ideal.path.at(0.0));
+        Self { ideal, spacing, next_station: 0, now, tail_drawn: 0.0, stations: VecDeque::new() }
     }
 
     pub(super) fn advance_to(&mut self, time: f64) -> Moment {
@@ -132,23 +123,24 @@ impl IdealTrail {
     }
 
     pub(super) fn longest(&self) -> f64 {
-        self.longest / self.ideal.width
+        self.ideal.longest / self.ideal.width
+    }
+
+    /// From 0 at the head to 1 at the tail: of the lifetime under `age`, and else of the length.
+    pub(super) fn share_along(&self, station: &Station, by: Mapping) -> f64 {
+        if by == Mapping::Age { self.life(station) } else { self.distance_from_head(station) / self.length() }
     }
 
     /// From one edge of the ribbon to the other, along the station's side.
     pub(super) fn width_at(&self, station: &Station) -> f64 {
         let Ideal { width_curve, curves_by, now, width, .. } = &self.ideal;
-        let along = if *curves_by == Mapping::Age {
-            self.life(station)
-        } else {
-            self.distance_from_head(station) / self.length()
-        };
+        let along = self.share_along(station, *curves_by);
         station.blade.unwrap_or(now.width) / width * f64::from(width_curve.at(along as f32))
     }
 
     /// Whether the trail is so short that a ratio to its length would be mostly noise.
     pub(super) fn is_stub(&self) -> bool {
-        self.length() <= (0.05 * self.longest / self.ideal.width).min(1.0)
+        self.length() <= (0.05 * self.ideal.longest / self.ideal.width).min(1.0)
     }
 
     pub(super) fn distance_from_head(&self, station: &Station) -> f64 {
@@ -166,10 +158,9 @@ impl IdealTrail {
 
     fn unscrolled_u(&self, station: &Station) -> f64 {
         match self.ideal.mapping {
-            Mapping::Age => self.life(station),
             Mapping::Tile => (self.now.drawn - station.drawn) / self.ideal.now.tile_length,
             Mapping::World => -station.place.travelled / self.ideal.now.tile_length,
-            _ => self.distance_from_head(station) / self.length(),
+            by => self.share_along(station, by),
         }
     }
 

@@ -51,7 +51,7 @@ pub(super) struct StationReading {
     /// Squares, like the sums.
     pub flicker: Mean,
     pub path_error: Mean,
-    /// The ideal `u` if that runs from 0 to 1, or else the share of the length; and the mesh's `u`.
+    /// The station's share along the ideal trail, and the mesh's `u` there.
     pub texture: Option<(f64, f64)>,
 }
 
@@ -134,11 +134,7 @@ impl Scorer {
                 continue;
             }
             let ideal_u = trail.u(station);
-            let along = if mapping == Mapping::Age {
-                life
-            } else {
-                trail.distance_from_head(station) / trail.length()
-            };
+            let along = trail.share_along(station, mapping);
             // A ribbon that is laid at a slant to its path is that much narrower.
             let slant = if facing.follows_orientation() {
                 station.side.cross(station.tailward.normalize_or_zero()).length()

@@ -101,6 +101,13 @@ impl Study {
     /// The frame rate where none is given.
     pub const DEFAULT_FPS: f64 = 60.0;
 
+    /// The contender's own settings over the study's.
+    pub fn settings_of(&self, contender: &Contender) -> Settings {
+        let mut settings = self.settings.clone();
+        settings.overlay(&contender.settings);
+        settings
+    }
+
     /// Every algorithm and variant on every built-in tape, with the standard sweeps.
     /// `settings` apply to all.
     pub fn standard(registry: &Registry, settings: Settings) -> Result<Self, Error> {

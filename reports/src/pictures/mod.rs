@@ -53,10 +53,9 @@ struct Studio<'a> {
 impl Studio<'_> {
     fn player(&self, who: usize, tape: usize) -> Result<Player, Failure> {
         let (study, tape) = (self.study, &self.standings.results.loaded_tapes[tape]);
-        let mut settings = study.settings.clone();
-        settings.overlay(&study.contenders[who].settings);
+        let contender = &study.contenders[who];
         let clock = Clock::new(study.fps, Pacing::Steady, study.seed)?;
-        Ok(Replay::new(tape, &study.contenders[who].algorithm, &settings, clock)?.player())
+        Ok(Replay::new(tape, &contender.algorithm, &study.settings_of(contender), clock)?.player())
     }
 
     fn run(&self, who: usize, tape: usize) -> Option<&Run> {

@@ -20,6 +20,11 @@ impl Blind {
         Self::seeded(contenders, RandomState::new().hash_one(()))
     }
 
+    /// The contender in the panel that was picked.
+    pub(crate) fn picked(&self) -> Option<usize> {
+        self.pick.map(|panel| self.order[panel])
+    }
+
     pub(crate) fn seeded(contenders: usize, seed: u64) -> Self {
         let mut order: Vec<usize> = (0..contenders).collect();
         order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use trailbench_algorithms::{Registry, Settings};
+use trailbench_algorithms::Registry;
 use trailbench_harness::{BuiltinTape, Contender, Pacing, Sketch, Study, Tape, TapeSource};
 
 use super::{Blind, Camera, Look, Overlay, Transport};
@@ -109,13 +109,6 @@ impl Setup {
             blind: None,
             shows_controls: true,
         })
-    }
-
-    /// The contender's own settings over the shared ones.
-    pub(crate) fn settings_of(&self, contender: usize) -> Settings {
-        let mut settings = self.study.settings.clone();
-        settings.overlay(&self.study.contenders[contender].settings);
-        settings
     }
 
     /// How many ships there are, in the fleet scene.

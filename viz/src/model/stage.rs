@@ -57,7 +57,7 @@ impl Stage {
         let clock = Clock::new(setup.study.fps, setup.pacing, setup.study.seed)?;
         let mut recipes = Vec::new();
         for (index, contender) in setup.study.contenders.iter().enumerate() {
-            let mut settings = setup.settings_of(index);
+            let mut settings = setup.study.settings_of(contender);
             if is_drawing && settings.value(&Settings::WIDTH) == Value::Auto {
                 settings.set(&Settings::WIDTH, Drawing::WIDTH)?;
             }

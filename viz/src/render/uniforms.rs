@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 use nannou::prelude::egui::ecolor::linear_from_gamma;
-use trailbench_algorithms::{Facing, MOST_KEYS, Mapping};
+use trailbench_algorithms::{MOST_KEYS, Mapping};
 
 use super::scene::{Geometry, Grid, MAPPINGS, Trails, View};
 use crate::model::{Blend, Combine, Shape};
@@ -99,10 +99,7 @@ impl Uniforms {
             lifetime: settings.lifetime() as f32,
             per_tile: settings.tile_length().recip() as f32,
 
-            plane_normal: settings
-                .plane_normal()
-                .extend(f32::from(matches!(settings.facing(), Facing::Plane | Facing::Heading)))
-                .into(),
+            plane_normal: settings.plane_normal().extend(f32::from(settings.facing().lies_in_plane())).into(),
             textures: match (heat, &look.second, look.combine) {
                 (Some(_), ..) => 0,
                 (_, None, _) => 1,

@@ -91,11 +91,7 @@ pub(super) fn single(painter: &Painter, panel: Rect, setup: &Setup, readout: &Re
     if setup.layout == Layout::Flip && setup.rival != setup.selected {
         title.remark(format!("\nA flips to {}", setup.study.contenders[setup.rival].label), FAINT);
     }
-    if setup
-        .blind
-        .as_ref()
-        .is_some_and(|blind| blind.pick.map(|pick| blind.order[pick]) == Some(readout.contender))
-    {
+    if setup.blind.as_ref().is_some_and(|blind| blind.picked() == Some(readout.contender)) {
         title.remark("\nyour pick", TEXT);
     }
     title.paint(painter, panel, Align2::LEFT_TOP);

@@ -81,11 +81,11 @@ fn messages(viewer: &mut Viewer, ui: &mut Ui) {
     let setup = &viewer.setup;
     let instruction = match (&viewer.drawing, &setup.blind) {
         (Some(_), _) => Some("Drag in any panel to draw. D ends the drawing and plays it.".to_owned()),
-        (None, Some(blind)) => Some(match blind.pick {
+        (None, Some(blind)) => Some(match blind.picked() {
             None => "Blind test: click the trail that looks best, or press its number.".to_owned(),
-            Some(pick) => format!(
+            Some(picked) => format!(
                 "You picked {}. B shuffles again; Esc ends the test.",
-                setup.study.contenders[blind.order[pick]].label
+                setup.study.contenders[picked].label
             ),
         }),
         (None, None) => None,

@@ -131,7 +131,7 @@ fn outline(viewer: &Viewer, painter: &Painter, panel: Rect, contenders: &[usize]
     let setup = &viewer.setup;
     let stroke = match &setup.blind {
         Some(blind) => {
-            blind.pick.filter(|pick| contenders == [blind.order[*pick]]).map(|_| Stroke::new(2.0, TEXT))
+            blind.picked().filter(|picked| contenders == [*picked]).map(|_| Stroke::new(2.0, TEXT))
         }
         None if setup.shows_controls && setup.layout == Layout::Panels && contenders == [setup.selected] => {
             Some(Stroke::new(1.0, Color32::from_gray(90)))

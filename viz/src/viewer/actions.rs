@@ -50,8 +50,6 @@ pub(crate) enum FileJob {
 }
 
 impl Viewer {
-    pub(crate) const PACINGS: [Pacing; 3] = [Pacing::Steady, Pacing::Jittered, Pacing::Dropped];
-
     pub(crate) fn act(&mut self, action: Action) {
         let leaves_drawing = matches!(
             action,
@@ -92,7 +90,7 @@ impl Viewer {
                     Camera::at(Some(after(Viewpoint::value_variants(), |viewpoint| *viewpoint == current)));
             }
             Action::ResetCamera => setup.camera = Camera::at(setup.camera.viewpoint),
-            Action::NextPacing => setup.pacing = after(&Self::PACINGS, |pacing| *pacing == setup.pacing),
+            Action::NextPacing => setup.pacing = after(Pacing::ALL, |pacing| *pacing == setup.pacing),
             Action::NextTape => {
                 let next = after(&setup.known_tapes(), |source| Some(source) == setup.tape.source.as_ref());
                 return self.try_to(Action::ShowTape(next));

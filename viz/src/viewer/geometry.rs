@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use trailbench_algorithms::{BasicVertex, Corner, Curves, Fleet, Mesh, Settings};
+use trailbench_algorithms::{Corner, Curves, Fleet, Mesh};
 
 use crate::model::Shape;
 use crate::render::{Geometry, MAPPINGS, StyledMesh, StyledVertex};
@@ -19,11 +19,11 @@ pub(crate) fn styled_mesh(fleet: &Fleet, eye: Vec3) -> (StyledMesh, usize) {
         q: corner.q,
     };
     // Nothing is culled here, so a quad's back would only draw it twice.
-    let per_quad = if settings.choice(&Settings::SIDES) == Some("two") { 12 } else { 6 };
+    let per_quad = if settings.is_two_sided() { 12 } else { 6 };
     // From the tail on, so that where the trail crosses itself the newer part lies on top.
     let indices = mesh.indices().chunks(per_quad).rev().flat_map(|quad| &quad[..6]).copied().collect();
-    let vertex_bytes = size_of::<BasicVertex>() + usize::from(settings.is_projective()) * size_of::<f32>();
-    let bytes = mesh.vertices().len() * vertex_bytes + size_of_val(mesh.indices());
+
+    let bytes = mesh.vertices().len() * settings.vertex_bytes() + size_of_val(mesh.indices());
     (StyledMesh { vertices: mesh.vertices().iter().map(styled).collect(), indices }, bytes)
 }
 

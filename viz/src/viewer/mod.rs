@@ -90,8 +90,8 @@ impl Viewer {
 
     fn draw(&mut self, dt: f64, pen: Option<glam::Vec2>) {
         let Some(drawing) = &mut self.drawing else { return };
-        let lifetimes =
-            (0..self.setup.study.contenders.len()).map(|index| self.setup.settings_of(index).lifetime());
+        let study = &self.setup.study;
+        let lifetimes = study.contenders.iter().map(|contender| study.settings_of(contender).lifetime());
         if drawing.advance(dt, pen, lifetimes.fold(0.0, f64::max))
             && let Ok(tape) = OpenTape::drawn(&drawing.sketch)
         {
