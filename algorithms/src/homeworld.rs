@@ -58,6 +58,8 @@ pub(crate) struct State {
     started: bool,
     /// Counts the random numbers drawn.
     draws: u32,
+    /// How many slots are in use. The array is longer where settings change over time.
+    used: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -115,6 +117,10 @@ impl TrailAlgorithm for Homeworld {
     }
 
     fn update(&self, state: &mut State, slots: &mut [Slot], step: &Step) {
+        let slots = &mut slots[..=self.segments];
+        if state.used as usize != slots.len() {
+            resize(state, slots);
+        }
         state.odometer += f64::from(step.distance);
         if step.begins_piece {
             begin_piece(state, slots, step.from);
@@ -154,7 +160,7 @@ impl TrailAlgorithm for Homeworld {
     fn centreline(&self, state: &State, slots: &[Slot], line: &mut Centreline) {
         line.set_odometer(state.odometer);
         let mut behind = state.undrawn;
-        for (index, slot) in slots.iter().enumerate().take(self.segments + 1) {
+        for (index, slot) in slots.iter().enumerate().take((self.segments + 1).min(state.used as usize)) {
             line.push(Sample::new(slot.position, index as f32 / self.segments as f32, behind));
             behind += slot.travel;
             if !slot.joined {
@@ -189,8 +195,15 @@ fn shift(slots: &mut [Slot]) {
     slots.copy_within(..slots.len() - 1, 1);
     slots[0].travel = 0.0;
     slots[0].joined = true;
-    // Should the array grow, the slots that it gains are empty.
-    slots[slots.len() - 1].joined = false;
+}
+
+/// Slots that are gained start on the tail, so that nothing which was once in them comes back.
+#[cold]
+fn resize(state: &mut State, slots: &mut [Slot]) {
+    let kept = (state.used as usize).clamp(1, slots.len());
+    let tail = Slot { travel: 0.0, joined: false, ..slots[kept - 1] };
+    slots[kept - 1..].fill(tail);
+    state.used = slots.len() as u32;
 }
 
 fn begin_piece(state: &mut State, slots: &mut [Slot], position: Vec3) {
@@ -205,7 +218,6 @@ fn begin_piece(state: &mut State, slots: &mut [Slot], position: Vec3) {
         slots[0] = head;
     } else {
         slots.fill(head);
-        slots[slots.len() - 1].joined = false;
     }
     *state = State { since_shift: 0.0, undrawn: 0.0, started: true, ..*state };
 }

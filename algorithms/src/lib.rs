@@ -25,6 +25,7 @@
 mod algorithm;
 mod centreline;
 mod chain;
+mod classic;
 mod curves;
 mod emitter;
 mod error;

@@ -1,5 +1,6 @@
 //! Algorithms by name.
 
+use crate::classic::Classic;
 use crate::hermite::Hermite;
 use crate::homeworld::Homeworld;
 use crate::resampled::Resampled;
@@ -44,6 +45,7 @@ impl Registry {
             Algorithm::of::<Ronimo>(),
             Algorithm::of::<Resampled>(),
             Algorithm::of::<Hermite>(),
+            Algorithm::of::<Classic>(),
         ];
         Self { algorithms }
     }

@@ -30,6 +30,8 @@ fn each_mapping_matches_its_definition() {
                 let miss = match mapping {
                     "tile" => u - from_head / 3.0,
                     "world" => (u + centre.x / 3.0 + 0.5).rem_euclid(1.0) - 0.5,
+                    // The tail of `classic` does not slide, so its trail is a little short.
+                    "stretch" if rig.label.starts_with("classic") => u - from_head / rig.length(),
                     _ => u - from_head / SPEED,
                 };
                 rig.near(miss, 0.0, 1e-3);

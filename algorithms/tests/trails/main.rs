@@ -1,5 +1,6 @@
 //! The algorithms against closed forms, through the public API alone.
 
+mod classic;
 mod every_algorithm;
 mod flight;
 mod for_renderers;

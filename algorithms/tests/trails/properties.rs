@@ -17,6 +17,7 @@ const STYLES: &[(&str, &str)] = &[
     ("ronimo.drag", "0@0/1000@2"),
     ("ronimo.wind", "1e9,0,0"),
     ("ronimo.tail", "drop"),
+    ("classic.min_distance", "1e-9@0/1e12@1/loop"),
     ("homeworld.waviness", "1e12"),
     ("homeworld.interval", "1@0/9@1/loop"),
     ("hermite.control_points", "3@0/40@0.3/loop"),
