@@ -6,12 +6,18 @@ use std::str::FromStr;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use crate::builtin::EVENT_TIME;
 use crate::{Error, Tape, limits, seeded};
 
 /// The most that a jittered frame is early or late, in frames.
 const JITTER: f64 = 0.25;
 /// The chance, after each frame, that the next one to three are dropped.
 const DROP_CHANCE: f64 = 0.05;
+/// Pauses and hitches come again after this many seconds.
+const CYCLE: f64 = 12.0;
+const PAUSED_FRAMES: usize = 30;
+/// When in a cycle each hitch starts, and how long it lasts.
+pub(crate) const HITCHES: [(f64, f64); 2] = [(EVENT_TIME, 0.5), (4.0, 5.0)];
 
 /// How evenly frames arrive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,11 +31,15 @@ pub enum Pacing {
     Jittered,
     /// After one frame in twenty, the next one to three are lost.
     Dropped,
+    /// At 2 s, and every 12 s after, there are 30 frames in which no time passes.
+    Pause,
+    /// A frame of 0.5 s starts at 2 s and one of 5 s at 4 s, and so on every 12 s.
+    Hitch,
 }
 
 impl Pacing {
     /// Every pacing.
-    pub const ALL: &[Self] = &[Self::Steady, Self::Jittered, Self::Dropped];
+    pub const ALL: &[Self] = &[Self::Steady, Self::Jittered, Self::Dropped, Self::Pause, Self::Hitch];
 
     /// The name in commands and files.
     pub const fn name(self) -> &'static str {
@@ -37,6 +47,8 @@ impl Pacing {
             Self::Steady => "steady",
             Self::Jittered => "jittered",
             Self::Dropped => "dropped",
+            Self::Pause => "pause",
+            Self::Hitch => "hitch",
         }
     }
 }
@@ -95,9 +107,13 @@ impl Clock {
     pub(crate) fn times(self) -> impl Iterator<Item = f64> {
         let Self { fps, pacing, seed } = self;
         let mut rng = seeded::generator(seed, pacing.name());
-        let mut frame = 0.0;
+        let (mut frame, mut paused_for) = (0.0, 0);
         let later = std::iter::repeat_with(move || {
-            frame += 1.0;
+            let is_at = |time: f64| frame % (CYCLE * fps).round() == (time * fps).round();
+            let hitch = HITCHES.iter().find(|(start, _)| pacing == Pacing::Hitch && is_at(*start));
+            let pauses = pacing == Pacing::Pause && is_at(EVENT_TIME) && paused_for < PAUSED_FRAMES;
+            paused_for = if pauses { paused_for + 1 } else { 0 };
+            frame += hitch.map_or(if pauses { 0.0 } else { 1.0 }, |(_, length)| (length * fps).ceil());
             if pacing == Pacing::Dropped && rng.random_bool(DROP_CHANCE) {
                 frame += f64::from(rng.random_range(1..=3_u32));
             }

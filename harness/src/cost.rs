@@ -1,10 +1,11 @@
 //! What a run costs: time on this machine's CPU, memory, upload and overdraw.
 
 use std::hint::black_box;
+use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use trailbench_algorithms::{Emitter, Fleet, Mesh};
 
 use crate::metrics::{Ideal, Overdraw, Triangles};
@@ -51,6 +52,9 @@ impl Timing {
 }
 
 /// One run's costs, each for one trail and one frame.
+///
+/// A recording shows neither time nor state. Its timings are NaN and its `state_bytes` 0, and in
+/// JSON they are `null`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Cost {
@@ -63,6 +67,7 @@ pub struct Cost {
     /// The mean count of vertices really drawn.
     pub vertices: f64,
     /// The memory that the trail keeps.
+    #[serde(serialize_with = "null_for_zero")]
     pub state_bytes: usize,
     /// The mean size of its vertices and indices.
     pub upload_bytes: f64,
@@ -70,6 +75,10 @@ pub struct Cost {
     pub shader_upload_bytes: Option<f64>,
     /// Layers of triangles over the average covered pixel.
     pub overdraw: Option<f64>,
+}
+
+fn null_for_zero<S: Serializer>(bytes: &usize, serializer: S) -> Result<S::Ok, S::Error> {
+    NonZero::new(*bytes).serialize(serializer)
 }
 
 impl Cost {
@@ -101,35 +110,34 @@ pub(crate) struct Meter {
 }
 
 impl Meter {
-    pub(crate) fn new(replay: &Replay) -> Self {
-        let interval = replay.tape.duration() / OVERDRAW_FRAMES;
-        let (sums, overdraw) = Default::default();
-
+    pub(crate) fn new(ideal: &Ideal) -> Self {
+        let interval = ideal.path.duration() / OVERDRAW_FRAMES;
+        let untimed = Timing { median: f64::NAN, low: f64::NAN, high: f64::NAN };
         Self {
-            sums,
+            sums: Cost { update_ns: untimed, mesh_ns: untimed, total_ns: untimed, ..Cost::default() },
             frames: 0.0,
-            vertex_bytes: replay.settings.vertex_bytes(),
-            overdraw,
+            vertex_bytes: ideal.settings.vertex_bytes(),
+            overdraw: Overdraw::default(),
             overdraw_interval: interval,
             next_overdraw: 0.5 * interval,
         }
     }
 
-    pub(crate) fn add(&mut self, fleet: &Fleet, mesh: &Triangles) {
+    pub(crate) fn add(&mut self, now: &Moment, mesh: &Triangles, ideal: &Ideal) {
         self.frames += 1.0;
         self.sums.vertices += mesh.positions.len() as f64;
         self.sums.upload_bytes +=
             (mesh.positions.len() * self.vertex_bytes + size_of_val(&mesh.indices[..])) as f64;
-        self.sums.state_bytes = fleet.state_bytes();
-        if let Some(bytes) = fleet.shader_bytes() {
-            *self.sums.shader_upload_bytes.get_or_insert(0.0) += bytes as f64;
+        if now.time >= self.next_overdraw {
+            self.overdraw.add(mesh, ideal.camera_at(now), ideal.now.plane_normal);
+            self.next_overdraw += self.overdraw_interval;
         }
     }
 
-    pub(crate) fn sample_overdraw(&mut self, now: &Moment, triangles: &Triangles, ideal: &Ideal) {
-        if now.time >= self.next_overdraw {
-            self.overdraw.add(triangles, ideal.camera_at(now), ideal.now.plane_normal);
-            self.next_overdraw += self.overdraw_interval;
+    pub(crate) fn add_state(&mut self, fleet: &Fleet) {
+        self.sums.state_bytes = fleet.state_bytes();
+        if let Some(bytes) = fleet.shader_bytes() {
+            *self.sums.shader_upload_bytes.get_or_insert(0.0) += bytes as f64;
         }
     }
 

@@ -8,11 +8,21 @@ pub struct Error {
     file: Option<String>,
     line: Option<usize>,
     cause: String,
+    is_past_a_limit: bool,
 }
 
 impl Error {
     pub(crate) fn new(cause: impl Into<String>) -> Self {
-        Self { file: None, line: None, cause: cause.into() }
+        Self { file: None, line: None, cause: cause.into(), is_past_a_limit: false }
+    }
+
+    pub(crate) fn past_a_limit(cause: impl Into<String>) -> Self {
+        Self { is_past_a_limit: true, ..Self::new(cause) }
+    }
+
+    /// Of an error in an excerpt: what holds for the whole file too. Its line does up to `last_line`.
+    pub(crate) fn beyond_an_excerpt(self, last_line: usize) -> Option<Self> {
+        self.is_past_a_limit.then(|| Self { line: self.line.filter(|line| *line <= last_line), ..self })
     }
 
     pub(crate) fn on_line(self, line: usize) -> Self {
@@ -48,6 +58,11 @@ pub(crate) fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect();
     let cut = if text.chars().nth(60).is_some() { "…" } else { "" };
     format!("`{shown}{cut}`")
+}
+
+/// `1 row`, or `2 rows`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Refuses a file that is not of the expected format.

@@ -3,6 +3,7 @@
 use trailbench_algorithms::Error as NameError;
 
 use crate::Error;
+use crate::import::text::keyword;
 
 /// The events of one step. A frame that spans many steps of a tape may have several.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +28,7 @@ impl Events {
 
     /// Reads names joined by `+` or spaces.
     pub(crate) fn parse(text: &str) -> Result<Self, Error> {
+        let text = keyword(text);
         let mut words = text.split(['+', ' ']).filter(|word| !word.is_empty());
         words.try_fold(Self::NONE, |events, word| {
             let known = Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));

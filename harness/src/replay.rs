@@ -50,7 +50,12 @@ impl<'a> Replay<'a> {
 
     /// The time of every frame.
     pub(crate) fn times(&self) -> impl Iterator<Item = f64> {
-        self.clock.times().take_while(|time| self.tape.covers(*time))
+        self.tape.frame_times(self.clock)
+    }
+
+    pub(crate) fn frames(&self) -> impl Iterator<Item = Frame> {
+        let moments = self.times().map(|time| self.tape.at(time));
+        moments.scan(None, |before, moment| Some(Frame::between(self.tape, before.replace(moment), moment)))
     }
 
     /// Calls `visit` with every frame and its mesh, until it fails.
@@ -59,12 +64,10 @@ impl<'a> Replay<'a> {
         mut visit: impl FnMut(&Frame, &Fleet, &Triangles) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut fleet = self.algorithm.fleet(&self.settings, 1);
-        let (mut mesh, mut triangles, mut before) = (Mesh::default(), Triangles::default(), None);
-        self.times().try_for_each(|time| {
-            let moment = self.tape.at(time);
-            let frame = Frame::between(self.tape, before.replace(moment), moment);
+        let (mut mesh, mut triangles) = (Mesh::default(), Triangles::default());
+        self.frames().try_for_each(|frame| {
             fleet.update(frame.dt, &[frame.emitter]);
-            fleet.build_mesh(self.tape.camera_at(&moment), &mut mesh);
+            fleet.build_mesh(self.tape.camera_at(&frame.moment), &mut mesh);
             triangles.copy_from(&mesh);
             visit(&frame, &fleet, &triangles)
         })
@@ -74,7 +77,9 @@ impl<'a> Replay<'a> {
     pub fn score(&self, go_on: impl Fn() -> bool) -> Option<Metrics> {
         let mut scorer = Scorer::new(&self.ideal());
         let played = self.play(|frame, _, triangles| {
-            scorer.add(frame.moment.time, triangles);
+            if self.tape.is_scored_at(frame.moment.time) {
+                scorer.add(frame.moment.time, triangles);
+            }
             go_on().then_some(()).ok_or(())
         });
         played.is_ok().then(|| scorer.finish())
@@ -82,8 +87,9 @@ impl<'a> Replay<'a> {
 }
 
 /// The settings with what the tape decides filled in.
-fn fit_to_tape(settings: &Settings, tape: &Tape) -> Result<Settings, Error> {
-    let mut settings = settings.clone();
+fn fit_to_tape(given: &Settings, tape: &Tape) -> Result<Settings, Error> {
+    let mut settings = tape.stage.settings.clone();
+    settings.overlay(given);
     if settings.value(&Settings::WIDTH) == Value::Auto {
         settings.set(&Settings::WIDTH, tape.default_width()).map_err(|error| {
             Error::new(format!("the tape's scale gives no usable width: {error}")).in_file(&tape.name)

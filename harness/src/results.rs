@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 use trailbench_algorithms::{Mapping, Value};
 
-use crate::{Cost, Machine, Metrics, Pacing, Tape, TapeFacts};
+use crate::{Cost, HardMotion, Machine, Metrics, Pacing, Tape, TapeFacts};
 
 /// All runs of a study.
 #[derive(Clone, Debug, Serialize)]
@@ -25,6 +25,9 @@ pub struct Results {
     pub tapes: Vec<TapeFacts>,
     /// The baseline runs, then those of each sweep.
     pub runs: Vec<Run>,
+    /// Empty, unless the caller fills it from [`try_hard_motions`](crate::try_hard_motions).
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hard_motions: Vec<HardMotion>,
     /// The tapes themselves, in the same order, to replay any run. They are in no file.
     #[serde(skip)]
     pub loaded_tapes: Vec<Tape>,
@@ -51,19 +54,22 @@ pub enum Sweep {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Run {
-    /// The algorithm's name.
+    /// The algorithm's name, or `recording`.
     pub algorithm: String,
     /// The contender's label.
     pub contender: String,
     /// The tape's name.
     pub tape: String,
+    /// The name of the file, if the meshes are a recording's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recording: Option<String>,
     /// What it varies. A sweep has no run of its own where the baseline is that run.
     pub sweep: Sweep,
     /// Frames a second.
     pub fps: f64,
     /// How evenly they came.
     pub pacing: Pacing,
-    /// The segment budget.
+    /// The segment budget; of a recording, the most quads in a frame.
     pub segments: usize,
     /// The mapping in force; never `native`.
     #[serde(serialize_with = "mapping_name")]

@@ -26,7 +26,7 @@ pub(crate) enum Command {
     Compare(Compare),
     /// List the algorithms, their settings and the built-in tapes
     List(Json),
-    /// Show a tape's size, and how it was read
+    /// Show a tape's size, its tracks and clips, and how it was read
     Inspect(Inspect),
     /// Print every frame's mesh of one algorithm on one tape, as a recording
     Dump(Dump),
@@ -47,7 +47,7 @@ pub(crate) struct Claims {
 
 #[derive(Args)]
 pub(crate) struct Compare {
-    /// Tape files, or names of built-in tapes [default: all built-in tapes]
+    /// Tape files, names of built-in tapes, or recordings of your own trail [default: the nine game-like tapes]
     #[arg(value_name = "TAPE")]
     pub tapes: Vec<String>,
     /// The folder for the report
@@ -64,7 +64,7 @@ pub(crate) struct Compare {
     /// The frame rate at which algorithms are ranked [default: 60]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub fps: Option<f64>,
-    /// Leave the pictures and the articles' claims out of the report
+    /// Leave the pictures, the hard motions and the articles' claims out of the report
     #[arg(long)]
     pub brief: bool,
     #[command(flatten)]
@@ -99,7 +99,7 @@ pub(crate) struct Dump {
     /// Frames a second
     #[arg(long, value_name = "N", default_value_t = Study::DEFAULT_FPS, allow_negative_numbers = true)]
     pub fps: f64,
-    /// How evenly frames come: steady, jittered or dropped
+    /// How evenly frames come: steady, jittered, dropped, pause or hitch
     #[arg(long, default_value_t)]
     pub pacing: Pacing,
     #[command(flatten)]

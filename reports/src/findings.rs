@@ -31,6 +31,8 @@ pub(crate) fn findings(standings: &Standings) -> Vec<Finding> {
         ("Time", lead(Quantity::TotalTime, "the lowest cost for each trail and frame on this CPU")),
         ("Memory", lead(Quantity::StateBytes, "the smallest state for each trail")),
         ("Frame rate", frame_rate(standings)),
+        ("Recordings", recordings(standings)),
+        ("Hard motions", crate::hard_motions::finding(&standings.results.hard_motions)),
         ("Not ranked", unranked(standings)),
     ];
     found.into_iter().filter_map(|(topic, text)| Some(Finding { topic, text: text? })).collect()
@@ -120,7 +122,7 @@ fn frame_rate(standings: &Standings) -> Option<String> {
         return None;
     };
     let (mut sentences, mut steady, mut largest_change) = (Vec::new(), Vec::new(), 0.0_f64);
-    for who in standings.all_contenders() {
+    for who in standings.algorithms() {
         let error_at = |rate: &Condition| {
             standings.mean(who, &standings.field.tapes, *rate, Quantity::Quality(Metric::LengthError))
         };
@@ -152,11 +154,39 @@ fn frame_rate(standings: &Standings) -> Option<String> {
     Some(sentences.join(" "))
 }
 
-/// The baseline runs that are out of bounds, and what that leaves out of the means.
+/// Where each recording stands on its own tape.
+pub(crate) fn recordings(standings: &Standings) -> Option<String> {
+    let flicker = Quantity::Quality(Metric::Flicker);
+    let on_tape = |(who, tape): (usize, usize)| {
+        let run = standings.run(who, tape, Condition::Baseline)?;
+        let (label, name) = (standings.label(who), standings.tape_name(tape));
+        if let Some(reason) = &run.unranked {
+            return Some(format!("On {name}, {label} is not ranked: {reason}."));
+        }
+        let mapping = Condition::Mapping(run.mapping.name());
+        let rivals =
+            standings.algorithms().filter(|rival| standings.is_ranked(*rival, tape, mapping)).collect();
+        let Ranking { leaders, .. } =
+            standings.ranking(&Field { contenders: rivals, tapes: vec![tape] }, mapping, flicker);
+        let own = floored(run.metrics.get(Metric::Flicker), flicker.floor());
+        let best = (!leaders.is_empty()).then(|| name_and_amount(standings, &leaders, flicker));
+        let best = best
+            .map(|(who, at)| format!("; the least of the algorithms under its {mapping} is {at}, by {who}"));
+        Some(format!("On {name}, {label} has a flicker of {own} texels{}.", best.unwrap_or_default()))
+    };
+    let recorded = standings.algorithms().end..standings.contenders.len();
+    let sentences: Vec<String> = recorded
+        .flat_map(|who| standings.all_tapes().map(move |tape| (who, tape)))
+        .filter_map(on_tape)
+        .collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// The algorithms' baseline runs that are out of bounds, and what that leaves out of the means.
 pub(crate) fn unranked(standings: &Standings) -> Option<String> {
     let on_tape = |tape: usize| {
         let is_ranked = |who: &usize| standings.is_ranked(*who, tape, Condition::Baseline);
-        let (within, outside): (Vec<usize>, Vec<usize>) = standings.all_contenders().partition(is_ranked);
+        let (within, outside): (Vec<usize>, Vec<usize>) = standings.algorithms().partition(is_ranked);
         let runs: Vec<_> =
             outside.iter().filter_map(|who| standings.run(*who, tape, Condition::Baseline)).collect();
         if !runs.is_empty() && runs.iter().all(|run| run.metrics.get(Metric::Coverage).is_none()) {

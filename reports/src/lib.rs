@@ -8,6 +8,7 @@ mod charts;
 mod commands;
 mod failure;
 mod findings;
+mod hard_motions;
 mod output;
 mod page;
 mod pictures;

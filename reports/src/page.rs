@@ -7,7 +7,7 @@ use crate::charts::Section;
 use crate::failure::Failure;
 use crate::findings::{Finding, findings};
 use crate::pictures::Pictures;
-use crate::standings::{Condition, Standings};
+use crate::standings::{Condition, Quantity, Standings};
 use crate::summary::Summary;
 use crate::words::{figure, floored, listed};
 
@@ -48,11 +48,14 @@ type Column = (&'static str, &'static str, fn(&Run) -> String);
 const COST_COLUMNS: [Column; 8] = [
     ("update", "ns", |run| figure(run.cost.update_ns.median)),
     ("mesh", "ns", |run| figure(run.cost.mesh_ns.median)),
-    ("both", "ns, spread", |run| {
-        format!("{}–{}", figure(run.cost.total_ns.low), figure(run.cost.total_ns.high))
+    ("both", "ns, spread", |run| match Quantity::TotalTime.of(run) {
+        Some(time) => format!("{}–{}", figure(time.low), figure(time.high)),
+        None => figure(None),
     }),
     ("drawn", "vertices", |run| figure(run.cost.vertices)),
-    ("state", "bytes", |run| run.cost.state_bytes.to_string()),
+    ("state", "bytes", |run| {
+        Quantity::StateBytes.of(run).map_or(figure(None), |bytes| bytes.value.to_string())
+    }),
     ("upload", "bytes", |run| figure(run.cost.upload_bytes)),
     ("with shader", "bytes", |run| run.cost.shader_upload_bytes.map_or("–".to_owned(), figure)),
     ("overdraw", "layers", |run| figure(run.cost.overdraw)),

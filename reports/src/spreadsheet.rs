@@ -3,6 +3,7 @@
 use trailbench_harness::{Metric, Results, Run};
 
 use crate::failure::Failure;
+use crate::standings::Quantity;
 
 /// How every such file starts.
 pub(crate) const FIRST_COLUMNS: &str = "algorithm,contender,tape,sweep,";
@@ -40,11 +41,14 @@ fn cells(run: &Run, version: u32) -> Vec<(String, String)> {
         [("update_ns", cost.update_ns), ("mesh_ns", cost.mesh_ns), ("total_ns", cost.total_ns)]
     {
         for (suffix, value) in [("", timing.median), ("_low", timing.low), ("_high", timing.high)] {
-            add(&format!("{name}{suffix}"), format!("{value:.1}"));
+            add(
+                &format!("{name}{suffix}"),
+                if value.is_nan() { String::new() } else { format!("{value:.1}") },
+            );
         }
     }
     add("vertices", cost.vertices.to_string());
-    add("state_bytes", cost.state_bytes.to_string());
+    add("state_bytes", number(Quantity::StateBytes.of(run).map(|bytes| bytes.value)));
     add("upload_bytes", cost.upload_bytes.to_string());
     add("shader_upload_bytes", number(cost.shader_upload_bytes));
     add("overdraw", number(cost.overdraw));

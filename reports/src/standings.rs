@@ -1,6 +1,6 @@
 //! From runs to means over tapes, and who may be ranked by them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use trailbench_harness::{Metric, Pacing, Results, Run, Sweep, Timing};
@@ -101,6 +101,7 @@ impl Quantity {
     pub(crate) fn of(self, run: &Run) -> Option<Figure> {
         let timed = |timing: Timing| Figure { value: timing.median, low: timing.low, high: timing.high };
         Some(match self {
+            Self::TotalTime | Self::UpdateTime | Self::StateBytes if run.recording.is_some() => return None,
             Self::Quality(metric) => Figure::exact(run.metrics.get(metric)?),
             Self::TotalTime => timed(run.cost.total_ns),
             Self::UpdateTime => timed(run.cost.update_ns),
@@ -153,7 +154,7 @@ impl Field {
 /// A study's runs, by contender, tape and condition.
 pub(crate) struct Standings<'a> {
     pub results: &'a Results,
-    /// Each contender's first run, which gives its label and algorithm.
+    /// Each contender's first run, which gives its label and algorithm. Recordings come last.
     pub contenders: Vec<&'a Run>,
     /// The field of the baseline. Its tapes are behind every mean in tables and charts.
     pub field: Field,
@@ -166,8 +167,8 @@ impl<'a> Standings<'a> {
         for run in &results.runs {
             runs.entry((run.contender.as_str(), run.tape.as_str())).or_default().push(run);
         }
-        let first_tape = |run: &&Run| run.sweep == Sweep::Baseline && run.tape == results.tapes[0].name;
-        let contenders = results.runs.iter().filter(first_tape).collect();
+        let mut seen = HashSet::new();
+        let contenders = results.runs.iter().filter(|run| seen.insert(&run.contender)).collect();
         let mut standings =
             Self { results, contenders, field: Field { contenders: vec![], tapes: vec![] }, runs };
         standings.field = standings.field_under(Condition::Baseline);
@@ -184,6 +185,11 @@ impl<'a> Standings<'a> {
 
     pub(crate) fn all_contenders(&self) -> std::ops::Range<usize> {
         0..self.contenders.len()
+    }
+
+    /// The contenders that are no recordings, and so are timed and swept.
+    pub(crate) fn algorithms(&self) -> std::ops::Range<usize> {
+        0..self.contenders.partition_point(|run| run.recording.is_none())
     }
 
     pub(crate) fn all_tapes(&self) -> std::ops::Range<usize> {
@@ -209,7 +215,7 @@ impl<'a> Standings<'a> {
 
     /// The points of a sweep, in rising order where they have one; none if it was not run.
     pub(crate) fn points(&self, sweep: Sweep) -> Vec<Condition> {
-        let runs = self.results.runs.iter();
+        let runs = self.results.runs.iter().filter(|run| run.recording.is_none());
         if !runs.clone().any(|run| run.sweep == sweep) {
             return Vec::new();
         }
@@ -257,10 +263,10 @@ impl<'a> Standings<'a> {
         Ranking { leaders, others }
     }
 
-    /// A setting's value at the baseline, if all contenders have the same.
+    /// A setting's value at the baseline, if all algorithms have the same.
     pub(crate) fn shared_setting(&self, key: &str) -> Option<String> {
         let first = &self.contenders[0].settings[key];
-        self.contenders.iter().all(|run| run.settings[key] == *first).then(|| first.to_string())
+        self.algorithms().all(|who| self.contenders[who].settings[key] == *first).then(|| first.to_string())
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use comfy_table::{CellAlignment, Table, presets};
 use trailbench_harness::Metric;
 
+use crate::findings;
 use crate::standings::{Condition, Quantity, Ranking, Standings};
 use crate::words::{floored, listed, printable};
 
@@ -94,5 +95,6 @@ pub(crate) fn print(standings: &Standings, out: &mut impl Write) -> io::Result<(
         column.set_cell_alignment(if index == 0 { CellAlignment::Left } else { CellAlignment::Right });
     }
     writeln!(out, "{}\n\n{}\nLower is better; * leads or ties.", table.trim_fmt(), summary.caption)?;
-    crate::findings::unranked(standings).map_or(Ok(()), |text| writeln!(out, "{}", printable(&text)))
+    let remarks = [findings::recordings(standings), findings::unranked(standings)];
+    remarks.iter().flatten().try_for_each(|text| writeln!(out, "{}", printable(text)))
 }

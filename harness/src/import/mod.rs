@@ -1,9 +1,11 @@
 //! Where tapes come from.
 
-mod columns;
-mod delimited;
-mod layout;
-mod number;
+mod bvh;
+mod census;
+mod choice;
+mod gltf;
+pub(crate) mod json;
+pub(crate) mod lenient;
 mod table;
 pub(crate) mod text;
 
@@ -14,7 +16,8 @@ use serde::{Deserialize, Serialize};
 use trailbench_algorithms::nearest_name;
 
 use crate::error::quoted;
-use crate::{BuiltinTape, Error, Tape, limits};
+use crate::tape::{Reading, Row};
+use crate::{BuiltinTape, Error, Tape, limits, recording};
 
 /// The unit of a file's time column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,15 +67,16 @@ impl FromStr for TimeUnit {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TapeSource {
-    /// The name or the path. A built-in tape's name wins over a file's.
+    /// The name or the path. A name in [`BuiltinTape::ALL`] wins over a file's.
     pub source: String,
     /// The time column, by name or by number from 1.
     pub time: Option<String>,
-    /// The position columns, as `X,Y` or `X,Y,Z`.
+    /// The position columns, as `X,Y` or `X,Y,Z`, or one that holds a vector.
     pub position: Option<String>,
     /// The unit of the time column.
     pub time_unit: Option<TimeUnit>,
     /// Samples a second, for a file with frame numbers or with no times.
+    #[serde(default, deserialize_with = "lenient::optional")]
     pub sample_rate: Option<f64>,
     /// Which of the file's tracks to use.
     pub track: Option<String>,
@@ -86,8 +90,15 @@ impl TapeSource {
         Self { source: source.into(), ..Self::default() }
     }
 
+    /// The built-in tape that is meant, where paths start at `folder`.
+    pub(crate) fn builtin(&self, folder: &Path) -> Option<&'static BuiltinTape> {
+        let named = |tapes: &'static [BuiltinTape]| tapes.iter().find(|tape| tape.name == self.source);
+        named(BuiltinTape::ALL)
+            .or_else(|| named(BuiltinTape::HARD).filter(|_| !folder.join(&self.source).is_file()))
+    }
+
     pub(crate) fn is_builtin(&self) -> bool {
-        BuiltinTape::named(&self.source).is_some()
+        self.builtin(Path::new("")).is_some()
     }
 
     pub(crate) fn check_exists(&self) -> Result<(), Error> {
@@ -99,42 +110,97 @@ impl TapeSource {
             return Err(Error::new(format!("there is no file `{}`", self.source)));
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let nearest = nearest_name(&name, BuiltinTape::ALL.iter().map(|tape| tape.name)).unwrap_or_default();
+        let nearest = nearest_name(&name, BuiltinTape::every().map(|tape| tape.name)).unwrap_or_default();
         Err(Error::new(format!(
             "{} is no file and no built-in tape; did you mean `{nearest}`?",
             quoted(&name)
         )))
     }
 
-    /// Reads the file, or makes the built-in tape from `seed`.
+    /// Reads the file, or makes the built-in tape from `seed`. A file's content tells its format.
     pub fn load(&self, seed: u64) -> Result<Tape, Error> {
-        if let Some(builtin) = BuiltinTape::named(&self.source) {
+        if let Some(builtin) = self.builtin(Path::new("")) {
             return builtin.tape(seed);
         }
-        let path = Path::new(&self.source);
         self.check_exists()?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let read = || {
-            let (text, encoding) = text::read(path, limits::TAPE_BYTES)?;
-            refuse_other_formats(&text)?;
-            let (rows, mut reading) = delimited::read(&text, self)?;
-            drop(text);
-            reading.choices.insert("encoding", encoding.to_owned());
-            Tape::from_rows(&name, rows, reading)
-        };
-        read().map_err(|error| error.in_file(&self.source))
+        let name = Path::new(&self.source).file_name().unwrap_or_default().to_string_lossy();
+        let tape = self.read_rows().and_then(|(rows, reading)| Tape::from_rows(&name, rows, reading));
+        tape.map_err(|error| error.in_file(&self.source))
+    }
+
+    fn read_rows(&self) -> Result<(Vec<Row>, Reading), Error> {
+        if let Some(rate) = self.sample_rate.filter(|rate| !(1e-3..=1e9).contains(rate)) {
+            return Err(Error::new(format!(
+                "--sample-rate must be a number from 0.001 to 1e9, not `{rate}`"
+            )));
+        }
+        let path = Path::new(&self.source);
+        if recording::is_recording(path) {
+            return recording::read_rows(path);
+        }
+        census::check(self)?;
+        let bytes = text::read_bytes(path, limits::TAPE_BYTES, is_glb)?;
+        if is_glb(&bytes) {
+            return gltf::read_binary(&bytes, self);
+        }
+        let (text, encoding) = text::decode(bytes);
+        if text.trim().is_empty() {
+            return Err(Error::new("the file is empty"));
+        }
+        let (rows, mut reading) = match Format::of(&text) {
+            Format::Table => table::read_text(&text, self),
+            Format::Bvh => bvh::read(&text, self),
+            Format::Json => match json::tidy(text)? {
+                text if gltf::is_gltf(&text) => gltf::read(text.as_bytes(), None, self),
+                text => table::read_json(text, self),
+            },
+        }?;
+        reading.choices.insert("encoding", encoding.to_owned());
+        Ok((rows, reading))
+    }
+
+    fn refuse_column_options(&self, format: &str) -> Result<(), Error> {
+        let given = [
+            ("--time", self.time.is_some()),
+            ("--position", self.position.is_some()),
+            ("--time-unit", self.time_unit.is_some()),
+        ];
+        given.iter().find(|(_, is_given)| *is_given).map_or(Ok(()), |(option, _)| {
+            Err(Error::new(format!("{format} has no columns, so {option} cannot apply; choose with --track")))
+        })
     }
 }
 
-/// Names a format that is not read, before the table reader can mistake a line of it for a header.
-fn refuse_other_formats(text: &str) -> Result<(), Error> {
-    let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(9).collect();
-    for (signature, format) in [("{", "JSON"), ("[{", "JSON"), ("[[", "JSON"), ("HIERARCHY", "BVH")] {
-        if opening.starts_with(signature) {
-            return Err(Error::new(format!(
-                "this is {format}; a tape must be a table, such as CSV with `time,x,y,z`"
-            )));
+fn is_glb(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'g', b'l', b'T', b'F', _, 0, ..])
+}
+
+/// The formats of text.
+#[derive(Clone, Copy)]
+enum Format {
+    Table,
+    Bvh,
+    /// Samples, or glTF.
+    Json,
+}
+
+impl Format {
+    fn of(text: &str) -> Self {
+        let opening: String =
+            text::without_leading_comments(text).chars().filter(|c| !c.is_whitespace()).take(9).collect();
+        match opening.as_bytes() {
+            start if start.eq_ignore_ascii_case(b"HIERARCHY") => Self::Bvh,
+            [b'{', b'"' | b'}' | b'/', ..] | [b'[', b'{' | b'[' | b']' | b'/', ..] => Self::Json,
+            // A title or a clock time may stand in brackets too, but more follows on its line.
+            [b'[', ..]
+                if text::without_leading_comments(text)
+                    .lines()
+                    .take(2)
+                    .all(|line| json::items(line.trim_end_matches([',', ' '])).is_some()) =>
+            {
+                Self::Json
+            }
+            _ => Self::Table,
         }
     }
-    Ok(())
 }

@@ -1,17 +1,20 @@
 //! Recordings: a header, then each frame's triangles, as JSON Lines.
 
 mod read;
+mod score;
 mod write;
 
 use trailbench_algorithms::{Setting, Settings};
 
-pub use read::score_recording;
+pub(crate) use read::{Recording, is_recording, read_rows};
+pub(crate) use score::Playback;
+pub use score::score_recording;
 
 const FORMAT: &str = "trailbench-meshes";
 const VERSION: u32 = 1;
 
 /// The settings that the ideal trail depends on, besides the mapping.
-const IDEAL_SETTINGS: [Setting; 11] = [
+pub(crate) const IDEAL_SETTINGS: [Setting; 11] = [
     Settings::LIFETIME,
     Settings::WIDTH,
     Settings::TILE_LENGTH,

@@ -1,8 +1,8 @@
-//! Reads a recording from any engine, and measures it.
+//! Reads a recording from any engine.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3, Vec4};
 use serde::Deserialize;
@@ -12,127 +12,140 @@ use trailbench_algorithms::{Mapping, Settings};
 use super::{FORMAT, IDEAL_SETTINGS, VERSION};
 use crate::error::{check_format, check_version, quoted};
 use crate::event::Events;
-use crate::import::text;
-use crate::metrics::{Ideal, Scorer, Triangles};
+use crate::import::lenient::{Lenient, MaybeBroken};
+use crate::import::{json, text};
+use crate::metrics::Triangles;
 use crate::tape::{Reading, Row};
-use crate::{Error, Metrics, Tape, limits};
+use crate::{Error, limits};
 
 /// Read before the rest of the header, which a newer version may lay out differently.
 #[derive(Deserialize)]
 struct Signature {
     format: Option<String>,
-    version: Option<Whole>,
+    version: Option<Lenient<u32>>,
 }
 
 #[derive(Deserialize)]
 struct Header {
-    lifetime: f64,
-    width: f64,
+    #[serde(default)]
+    contender: serde_json::Value,
+    lifetime: Lenient<f64>,
+    width: Lenient<f64>,
     mapping: String,
-    tile_length: Option<f64>,
-    camera: Option<[f64; 3]>,
+    tile_length: Option<Lenient<f64>>,
+    camera: Option<[Lenient<f64>; 3]>,
     #[serde(default)]
     ribbon_settings: BTreeMap<String, serde_json::Value>,
 }
 
 #[derive(Deserialize)]
 struct Motion {
-    time: f64,
-    emitter: [f64; 3],
+    time: Lenient<f64>,
+    emitter: [Lenient<f64>; 3],
     event: Option<String>,
     /// Unless it is four numbers it is passed over, since an engine may log its own under this name.
     #[serde(default)]
     orientation: serde_json::Value,
 }
 
-/// `null` stands for a number that is not finite, which JSON cannot hold.
 #[derive(Deserialize)]
 struct Geometry {
-    positions: Vec<[Option<f64>; 3]>,
-    uvs: Vec<[Option<f64>; 2]>,
-    q: Option<Vec<Option<f64>>>,
-    indices: Vec<Whole>,
+    positions: Vec<[MaybeBroken; 3]>,
+    uvs: Vec<[MaybeBroken; 2]>,
+    q: Option<Vec<MaybeBroken>>,
+    indices: Vec<Lenient<u32>>,
 }
 
-/// Some engines' JSON has only one kind of number, and writes 3 as `3.0`.
-#[derive(Deserialize)]
-#[serde(try_from = "f64")]
-struct Whole(u32);
+/// What a recording's meshes aim at.
+pub(crate) struct Aim {
+    pub contender: Option<String>,
+    pub settings: Settings,
+    pub mapping: Mapping,
+    pub camera: Option<DVec3>,
+}
 
-impl TryFrom<f64> for Whole {
-    type Error = String;
+/// A recording whose meshes are still text, and are read one at a time.
+pub(crate) struct Recording {
+    pub path: PathBuf,
+    pub aim: Aim,
+    /// The emitter in each frame. There is at least one.
+    pub rows: Vec<Row>,
+    text: String,
+    frames: Vec<Range<usize>>,
+}
 
-    fn try_from(number: f64) -> Result<Self, String> {
-        let is_whole = f64::from(number as u32) == number;
-        is_whole
-            .then_some(Self(number as u32))
-            .ok_or_else(|| format!("{number} is not a whole number from 0 up"))
+/// Whether the file starts as a recording does.
+pub(crate) fn is_recording(path: &Path) -> bool {
+    text::opening(path).is_some_and(|opening| {
+        let start = text::without_leading_comments(&opening);
+        start.starts_with(['{', '[']) && start.contains(&format!("\"{FORMAT}\""))
+    })
+}
+
+/// The emitter's motion, as a tape.
+pub(crate) fn read_rows(path: &Path) -> Result<(Vec<Row>, Reading), Error> {
+    Ok((Recording::open(path)?.rows, Reading::of_format("recording")))
+}
+
+impl Recording {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        let read = || Self::parse(path, json::tidy(text::read(path, limits::RECORDING_BYTES)?.0)?);
+        read().map_err(|error| error.in_file(path.display()))
+    }
+
+    fn parse(path: &Path, text: String) -> Result<Self, Error> {
+        let mut values = json::values(&text)?;
+        if let [list] = values[..] {
+            values = json::items(list).unwrap_or(values);
+        }
+        let (header, frames) = values.split_first().ok_or_else(|| Error::new("the recording is empty"))?;
+        let aim = read_header(header).map_err(|error| error.on_line(text::line_of(&text, header)))?;
+        limits::check_samples(frames.len())?;
+        let mut rows: Vec<Row> = Vec::new();
+        for frame in frames {
+            rows.push(
+                read_motion(frame, rows.last())
+                    .map_err(|error| error.on_line(text::line_of(&text, frame)))?,
+            );
+        }
+        if rows.is_empty() {
+            return Err(Error::new("the recording has a header but no frames"));
+        }
+        let span = |frame: &&str| text::offset_of(&text, frame)..text::offset_of(&text, frame) + frame.len();
+        let frames = frames.iter().map(span).collect();
+        Ok(Self { path: path.to_owned(), aim, rows, text, frames })
+    }
+
+    /// A frame's mesh, with positions from `origin`.
+    pub(super) fn triangles(&self, frame: usize, origin: DVec3) -> Result<Triangles, Error> {
+        read_geometry(&self.text[self.frames[frame].clone()], origin)
+            .map_err(|error| self.locate(error, frame))
+    }
+
+    pub(super) fn locate(&self, error: Error, frame: usize) -> Error {
+        error.on_line(text::line_at(&self.text, self.frames[frame].start)).in_file(self.path.display())
     }
 }
 
-/// Measures the recording in this file. Without a `tape`, its own emitter positions are the tape.
-pub fn score_recording(path: &Path, tape: Option<&Tape>) -> Result<Metrics, Error> {
-    let read = || score(&nulls_for_non_finite(&text::read(path, limits::RECORDING_BYTES)?.0), tape);
-    read().map_err(|error| error.in_file(path.display()))
-}
-
-fn score(text: &str, given_tape: Option<&Tape>) -> Result<Metrics, Error> {
-    let numbered = text.lines().map(str::trim).zip(1..);
-    let mut lines = numbered.filter(|(line, _)| !line.is_empty() && !line.starts_with(['#', '/']));
-    let (header, header_line) = lines.next().ok_or_else(|| Error::new("the recording is empty"))?;
-    let (settings, mapping, camera) = read_header(header).map_err(|error| error.on_line(header_line))?;
-
-    let mut rows: Vec<Row> = Vec::new();
-    for (line, number) in lines.clone() {
-        rows.push(read_motion(line, rows.last()).map_err(|error| error.on_line(number))?);
+fn parse<T: DeserializeOwned>(object: &str) -> Result<T, Error> {
+    if !object.starts_with('{') {
+        return Err(Error::new(format!("each line must hold one whole JSON object, not {}", quoted(object))));
     }
-    let first_time = rows.first().ok_or_else(|| Error::new("the recording has a header but no frames"))?.time;
-    let (tape, time_offset) = match given_tape {
-        Some(tape) => (Cow::Borrowed(tape), align_clocks(&rows, tape, settings.width())?),
-        None => (Cow::Owned(Tape::from_rows("recording", rows.clone(), Reading::default())?), first_time),
-    };
-    let ideal = Ideal::new(&tape, &settings, mapping, camera.map(|camera| camera - tape.origin));
-
-    let mut scorer = Scorer::new(&ideal);
-    let mut skip_until = f64::NEG_INFINITY;
-    for (index, (row, (line, number))) in rows.iter().zip(lines).enumerate() {
-        let time = row.time - time_offset;
-        if !tape.covers(time) {
-            let (time, duration) = (row.time, tape.duration());
-            return Err(Error::new(format!("time {time} is outside the tape's {duration} s")).on_line(number));
-        }
-        let triangles = read_geometry(line, tape.origin).map_err(|error| error.on_line(number))?;
-        // A trail that is there from the first frame was drawn by motion that the tape lacks.
-        if index == 0 && time <= 0.0 && spans_more_than(&triangles, 2.0 * ideal.width) {
-            skip_until = ideal.now.lifetime;
-        }
-        if time >= skip_until {
-            scorer.add(time, &triangles);
-        }
-    }
-    Ok(scorer.finish())
-}
-
-fn parse<T: DeserializeOwned>(line: &str) -> Result<T, Error> {
-    serde_json::from_str(line).map_err(|error| {
-        let message = error.to_string().replace("expected f64", "expected a finite number");
-        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        let cause: String = cause.chars().take(200).collect();
-        let before = line.get(..error.column()).unwrap_or_default();
+    serde_json::from_str(object).map_err(|error| {
+        let cause = json::cause(&error);
+        let lines_before: usize =
+            object.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let before = object.get(..lines_before + error.column()).unwrap_or_default();
         let key = before.rsplit_once("\":").and_then(|(ahead, _)| ahead.rsplit('"').next());
         Error::new(match key.filter(|_| !cause.starts_with("missing")) {
-            _ if !error.is_data() => {
-                format!("{cause} at column {}; each line must hold one whole JSON object", error.column())
-            }
             Some(key) => format!("in {}: {cause}", quoted(key)),
             None => cause,
         })
     })
 }
 
-/// The settings, the mapping and the camera.
-fn read_header(line: &str) -> Result<(Settings, Mapping, Option<DVec3>), Error> {
-    let Signature { format: Some(format), version: Some(Whole(version)) } = parse(line)? else {
+fn read_header(line: &str) -> Result<Aim, Error> {
+    let Signature { format: Some(format), version: Some(Lenient(version)) } = parse(line)? else {
         return Err(Error::new(format!(
             "a recording starts with {{\"format\":\"{FORMAT}\",\"version\":{VERSION},…}}"
         )));
@@ -140,19 +153,19 @@ fn read_header(line: &str) -> Result<(Settings, Mapping, Option<DVec3>), Error> 
     check_format(&format, FORMAT)?;
     check_version(FORMAT, version, VERSION)?;
     let header: Header = parse(line)?;
-    let mapping = Mapping::from_name(header.mapping.trim()).ok_or_else(|| {
+    let mapping = Mapping::from_name(&text::keyword(&header.mapping)).ok_or_else(|| {
         Error::new(format!(
             "`mapping` must be one of stretch, age, tile, world, not {}",
             quoted(&header.mapping)
         ))
     })?;
     let mut settings = Settings::default();
-    settings.set(&Settings::LIFETIME, header.lifetime)?;
-    settings.set(&Settings::WIDTH, header.width)?;
+    settings.set(&Settings::LIFETIME, header.lifetime.0)?;
+    settings.set(&Settings::WIDTH, header.width.0)?;
     settings.set(&Settings::FACING, if header.camera.is_some() { "camera" } else { "plane" })?;
     if matches!(mapping, Mapping::Tile | Mapping::World) {
         let missing = || Error::new(format!("the `{}` mapping needs a `tile_length`", mapping.name()));
-        settings.set(&Settings::TILE_LENGTH, header.tile_length.ok_or_else(missing)?)?;
+        settings.set(&Settings::TILE_LENGTH, header.tile_length.ok_or_else(missing)?.0)?;
     }
     for (key, value) in &header.ribbon_settings {
         let unknown = || {
@@ -165,11 +178,19 @@ fn read_header(line: &str) -> Result<(Settings, Mapping, Option<DVec3>), Error> 
         let setting = IDEAL_SETTINGS.iter().find(|setting| setting.key == key).ok_or_else(unknown)?;
         settings.set(setting, value.as_str().map_or_else(|| value.to_string(), str::to_owned))?;
     }
-    Ok((settings, mapping, header.camera.map(DVec3::from)))
+    let contender =
+        header.contender.as_str().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
+    Ok(Aim {
+        contender,
+        settings,
+        mapping,
+        camera: header.camera.map(|camera| camera.map(|part| part.0).into()),
+    })
 }
 
 fn read_motion(line: &str, before: Option<&Row>) -> Result<Row, Error> {
-    let Motion { time, emitter, event, orientation } = parse(line)?;
+    let Motion { time: Lenient(time), emitter, event, orientation } = parse(line)?;
+    let emitter = emitter.map(|part| part.0);
     if before.is_some_and(|before| time < before.time) {
         return Err(Error::new(format!("time runs backwards, to {time}")));
     }
@@ -190,13 +211,13 @@ fn read_motion(line: &str, before: Option<&Row>) -> Result<Row, Error> {
 
 fn read_geometry(line: &str, origin: DVec3) -> Result<Triangles, Error> {
     let Geometry { positions, uvs, q, indices } = parse(line)?;
-    let indices: Vec<u32> = indices.into_iter().map(|Whole(index)| index).collect();
+    let indices: Vec<u32> = indices.into_iter().map(|Lenient(index)| index).collect();
     let (vertices, q) = (positions.len(), q.unwrap_or_default());
     let fault = if uvs.len() != vertices {
         format!("there are {vertices} `positions` but {} `uvs`", uvs.len())
     } else if !q.is_empty() && q.len() != vertices {
         format!("there are {vertices} `positions` but {} values of `q`", q.len())
-    } else if let Some(weight) = q.iter().flatten().find(|weight| **weight < 0.0) {
+    } else if let Some(MaybeBroken(weight)) = q.iter().find(|weight| weight.0 < 0.0) {
         format!("`q` must not be negative, but one is {weight}")
     } else if !indices.len().is_multiple_of(3) {
         format!("{} `indices` are not a whole number of triangles", indices.len())
@@ -206,7 +227,7 @@ fn read_geometry(line: &str, origin: DVec3) -> Result<Triangles, Error> {
         format!("index {index} is past the frame's {vertices} vertices")
     } else {
         // What no renderer's f32 could square is as broken as a NaN.
-        let number = |value: Option<f64>| value.filter(|value| value.abs() < 1e18).unwrap_or(f64::NAN);
+        let number = |MaybeBroken(value)| if value.abs() < 1e18 { value } else { f64::NAN };
         return Ok(Triangles {
             positions: positions
                 .into_iter()
@@ -219,44 +240,4 @@ fn read_geometry(line: &str, origin: DVec3) -> Result<Triangles, Error> {
         });
     };
     Err(Error::new(fault))
-}
-
-fn spans_more_than(triangles: &Triangles, length: f64) -> bool {
-    let mut corners = triangles.indices.iter().map(|index| triangles.positions[*index as usize]);
-    corners.next().is_some_and(|first| corners.any(|corner| corner.distance(first) > length))
-}
-
-/// What to take off the recording's times: it may count from the tape's start, or share its clock.
-fn align_clocks(rows: &[Row], tape: &Tape, width: f64) -> Result<f64, Error> {
-    let [from_start, same_clock] = [0.0, tape.start_time].map(|offset| {
-        let miss = |row: &Row| tape.at(row.time - offset).position().distance(row.position - tape.origin);
-        let mut misses: Vec<f64> = rows.iter().map(miss).collect();
-        let middle = misses.len() / 2;
-        let outside = rows.iter().any(|row| !tape.covers(row.time - offset));
-        (*misses.select_nth_unstable_by(middle, f64::total_cmp).1 / width, outside, offset)
-    });
-    let prefers_same_clock = (same_clock.0, same_clock.1) < (from_start.0, from_start.1);
-    let (miss, _, offset) = if prefers_same_clock { same_clock } else { from_start };
-    if miss > 1.0 {
-        let name = quoted(&tape.name);
-        return Err(Error::new(format!(
-            "the recording was not made on the tape {name}: its emitter is typically {miss:.1} widths from the \
-             tape's; for a built-in tape, give the same --seed"
-        )));
-    }
-    Ok(offset)
-}
-
-/// Python and C print `NaN` and `inf` where JSON allows neither.
-fn nulls_for_non_finite(text: &str) -> Cow<'_, str> {
-    const WORDS: [&str; 4] = ["Infinity", "NaN", "nan", "inf"];
-    if !WORDS.iter().any(|word| text.contains(word)) {
-        return text.into();
-    }
-    // Names and labels may be changed too, but none that is read holds these words.
-    WORDS
-        .iter()
-        .fold(text.to_owned(), |text, word| text.replace(word, "null"))
-        .replace("-null", "null")
-        .into()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::{MapAccess, Visitor, value::MapAccessDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -11,7 +11,7 @@ use trailbench_algorithms::{Registry, Settings, nearest_name};
 
 use super::{Contender, Study, Sweeps};
 use crate::error::{check_format, check_version, quoted};
-use crate::import::text;
+use crate::import::{lenient, text};
 use crate::results::StoredValue;
 use crate::{Clock, Error, Pacing, TapeSource, limits};
 
@@ -22,6 +22,7 @@ const VERSION: u32 = 1;
 #[derive(Deserialize)]
 struct Signature {
     format: Option<String>,
+    #[serde(default, deserialize_with = "lenient::optional")]
     version: Option<u32>,
 }
 
@@ -30,10 +31,14 @@ struct Signature {
 #[serde(deny_unknown_fields)]
 struct StudyFile<Values> {
     format: Option<String>,
+    #[serde(default, deserialize_with = "lenient::optional")]
     version: Option<u32>,
+    #[serde(default, deserialize_with = "lenient::optional")]
     seed: Option<u64>,
+    #[serde(default, deserialize_with = "lenient::optional")]
     fps: Option<f64>,
     tapes: Option<Vec<TapeEntry>>,
+    recordings: Option<Vec<PathBuf>>,
     settings: Option<Values>,
     sweeps: Option<Sweeps>,
     contenders: Option<Vec<ContenderEntry<Values>>>,
@@ -82,7 +87,11 @@ impl Study {
     /// Reads a study. The paths of its tapes are relative to its own folder.
     pub fn read(path: &Path, registry: &Registry) -> Result<Self, Error> {
         let read = || {
-            let (text, _) = text::read(path, limits::STUDY_BYTES)?;
+            let (mut text, _) = text::read(path, limits::STUDY_BYTES)?;
+            // Word processors and web pages put these in. In a file that is valid, they are meant.
+            if DeTable::parse(&text).is_err() {
+                text = text.replace('\u{a0}', " ").replace(['“', '”'], "\"");
+            }
             Reader { text: &text, registry }.study(path.parent().unwrap_or(Path::new("")))
         };
         read().map_err(|error| error.in_file(path.display()))
@@ -110,12 +119,14 @@ impl Study {
             let label = (contender.label != algorithm).then(|| contender.label.clone());
             ContenderEntry { algorithm, label, settings: values(&contender.settings) }
         });
+        let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or_else(|_| path.clone());
         let file = StudyFile {
             format: Some(FORMAT.to_owned()),
             version: Some(VERSION),
             seed: Some(self.seed),
             fps: Some(self.fps),
             tapes: Some(tapes.collect()),
+            recordings: (!self.recordings.is_empty()).then(|| self.recordings.iter().map(absolute).collect()),
             settings: values(&self.settings),
             sweeps: Some(self.sweeps.clone()),
             contenders: Some(contenders.collect()),
@@ -144,7 +155,19 @@ impl Reader<'_> {
 
         let mut study = Study::standard(self.registry, self.settings(file.settings, &["settings"], None)?)?;
         study.seed = file.seed.unwrap_or(study.seed);
-        study.fps = file.fps.unwrap_or(study.fps);
+        for (index, path) in file.recordings.iter().flatten().enumerate() {
+            let path = folder.join(path);
+            if !path.is_file() {
+                let missing = Error::new(format!("there is no file `{}`", path.display()));
+                return Err(self.at(&["recordings", &index.to_string()])(missing));
+            }
+            study.recordings.push(path);
+            study.tapes.clear();
+        }
+        match file.fps {
+            Some(fps) => study.fps = fps,
+            None => study.take_recorded_fps()?,
+        }
         Clock::new(study.fps, Pacing::Steady, 0).map_err(self.at(&["fps"]))?;
         if let Some(tapes) = file.tapes {
             study.tapes = tapes.into_iter().map(|entry| entry.relative_to(folder)).collect();
@@ -171,7 +194,7 @@ impl Reader<'_> {
         index: &str,
         earlier: &[Contender],
     ) -> Result<Contender, Error> {
-        let algorithm = self.registry.algorithm(entry.algorithm.trim()).map_err(self.at(&[
+        let algorithm = self.registry.algorithm(&text::keyword(&entry.algorithm)).map_err(self.at(&[
             "contenders",
             index,
             "algorithm",
@@ -281,7 +304,7 @@ impl TapeEntry {
             Self::Name(name) => TapeSource::new(name),
             Self::Table(tape) => tape,
         };
-        if !tape.is_builtin() {
+        if tape.builtin(folder).is_none() {
             tape.source = folder.join(&tape.source).to_string_lossy().into_owned();
         }
         tape

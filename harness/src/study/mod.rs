@@ -2,9 +2,13 @@
 
 mod file;
 
+use std::path::{Path, PathBuf};
+
 use serde::{Deserialize, Serialize};
 use trailbench_algorithms::{Algorithm, Mapping, Registry, Settings};
 
+use crate::import::lenient;
+use crate::recording::{Recording, is_recording};
 use crate::{BuiltinTape, Error, Pacing, TapeSource};
 
 /// An algorithm with settings of its own, under a name for charts.
@@ -57,10 +61,12 @@ impl Contender {
 #[non_exhaustive]
 pub struct Sweeps {
     /// Segment budgets.
+    #[serde(deserialize_with = "lenient::list")]
     pub segments: Vec<u32>,
     /// Mappings that all contenders share, by name.
     pub mappings: Vec<String>,
     /// Steady frame rates.
+    #[serde(deserialize_with = "lenient::list")]
     pub fps: Vec<f64>,
     /// Uneven clocks, at the study's frame rate.
     pub pacings: Vec<Pacing>,
@@ -87,6 +93,9 @@ pub struct Study {
     pub fps: f64,
     /// The motions.
     pub tapes: Vec<TapeSource>,
+    /// Recordings, each of which is a contender on the tape that it was made on. With no `tapes`,
+    /// their own emitter positions are the tapes.
+    pub recordings: Vec<PathBuf>,
     /// Settings for every contender.
     pub settings: Settings,
     /// Who is compared.
@@ -108,6 +117,23 @@ impl Study {
         settings
     }
 
+    /// Replaces the tapes and the recordings with these files and built-in tapes, which their
+    /// content tells apart. With a recording, the study takes its frame rate.
+    pub fn set_inputs(&mut self, names: &[String]) -> Result<(), Error> {
+        let (recordings, tapes): (Vec<&String>, Vec<&String>) =
+            names.iter().partition(|name| is_recording(Path::new(name)));
+        self.tapes = tapes.into_iter().map(TapeSource::new).collect();
+        self.recordings = recordings.into_iter().map(PathBuf::from).collect();
+        self.take_recorded_fps()
+    }
+
+    fn take_recorded_fps(&mut self) -> Result<(), Error> {
+        if let Some(first) = self.recordings.first() {
+            self.fps = Recording::open(first)?.fps();
+        }
+        Ok(())
+    }
+
     /// Every algorithm and variant on every built-in tape, with the standard sweeps.
     /// `settings` apply to all.
     pub fn standard(registry: &Registry, settings: Settings) -> Result<Self, Error> {
@@ -115,6 +141,7 @@ impl Study {
             seed: Self::DEFAULT_SEED,
             fps: Self::DEFAULT_FPS,
             tapes: BuiltinTape::ALL.iter().map(|tape| TapeSource::new(tape.name)).collect(),
+            recordings: Vec::new(),
             contenders: Contender::lineup(registry, &settings)?,
             settings,
             sweeps: Sweeps::standard(),

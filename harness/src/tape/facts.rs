@@ -15,9 +15,34 @@ pub struct Reading {
     pub choices: BTreeMap<&'static str, String>,
     /// What was skipped, or looks wrong.
     pub warnings: Vec<String>,
+    /// Every track, in a file that has tracks. For glTF, as the chosen clip moves them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tracks: Vec<Motion>,
+    /// Every clip, in a file that has clips. A clip's path is that of the track that was asked for,
+    /// or else of the one that moves most in it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clips: Vec<Motion>,
     /// Seconds that were taken off every row's time, to keep it precise.
     #[serde(skip)]
     pub(crate) epoch: f64,
+}
+
+impl Reading {
+    pub(crate) fn of_format(format: &str) -> Self {
+        Self { choices: [("format", format.to_owned())].into(), ..Self::default() }
+    }
+}
+
+/// One of a file's tracks or clips.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Motion {
+    /// What `--track` or `--clip` takes.
+    pub name: String,
+    /// The last time less the first.
+    pub duration_s: f64,
+    /// The distance travelled, with any jumps.
+    pub path_length: f64,
 }
 
 /// What `trailbench inspect` says about a tape. Lengths are in the file's units.

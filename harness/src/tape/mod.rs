@@ -6,17 +6,22 @@
 mod facts;
 mod settle;
 mod sketch;
+mod stage;
 mod turning;
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 
+use trailbench_algorithms::Settings;
+
+use crate::error::counted;
 use crate::event::Events;
 use crate::{Error, limits};
-pub use facts::{Reading, TapeFacts};
+pub use facts::{Motion, Reading, TapeFacts};
 use settle::{orientations, settle};
 pub use sketch::Sketch;
+pub(crate) use stage::{Recorded, Stage, is_same_rate};
 
 /// A frame this near to a sample has reached it: logs round their times to the microsecond.
 const SAME_TIME: f64 = 1e-6;
@@ -38,6 +43,13 @@ impl Row {
     pub(crate) fn at(time: f64, position: DVec3) -> Self {
         Self { time, position, velocity: None, orientation: None, events: Events::NONE }
     }
+
+    /// A sample of a joint or a node. One that is scaled to nothing has no orientation.
+    pub(crate) fn posed(time: f64, pose: &DAffine3) -> Self {
+        let (_, rotation, position) = pose.to_scale_rotation_translation();
+        let orientation = glam::DVec4::from(rotation).try_normalize().map(|parts| parts.as_vec4().to_array());
+        Self { orientation, ..Self::at(time, position) }
+    }
 }
 
 /// One emitter's motion. Clones share their samples.
@@ -52,6 +64,7 @@ pub struct Tape {
     pub(crate) extent: DVec3,
     /// The first and last position, as the file gives them.
     ends: [DVec3; 2],
+    pub(crate) stage: Stage,
 
     knots: Arc<Vec<Knot>>,
     carries: Arc<Vec<Carry>>,
@@ -129,8 +142,10 @@ impl Tape {
             repeated
         });
         if rows.len() < all_rows {
-            let repeats = all_rows - rows.len();
-            reading.warnings.push(format!("{repeats} rows repeat the time before; the last of each is used"));
+            let repeats = counted(all_rows - rows.len(), "row");
+            reading
+                .warnings
+                .push(format!("dropped {repeats} where rows repeat the time; the last of each is used"));
         }
         let [first, .., last] = rows[..] else {
             return Err(Error::new(format!(
@@ -138,12 +153,12 @@ impl Tape {
                 rows.len()
             )));
         };
-        if last.time - first.time > limits::DURATION_S {
-            return Err(Error::new(format!(
-                "the tape lasts {:.0} s, over the limit of {} s; if times are not in seconds, give --time-unit",
-                last.time - first.time,
-                limits::DURATION_S
-            )));
+        limits::check_duration(last.time - first.time, limits::TIME_UNIT_HINT)?;
+        if let Some(row) =
+            rows.iter().find(|row| !row.position.abs().cmple(DVec3::splat(limits::COORDINATE)).all())
+        {
+            let (time, limit) = (row.time, limits::COORDINATE);
+            return Err(Error::new(format!("at {time:.3} s the position is past the limit of {limit:e}")));
         }
 
         let (mut knots, carries) = settle(&rows);
@@ -186,6 +201,7 @@ impl Tape {
             origin,
             extent: high - low,
             ends: [first.position, last.position],
+            stage: Stage::default(),
             knots: Arc::new(knots),
             carries: Arc::new(carries),
             orientations: Arc::new(orientations(&rows)),
@@ -211,14 +227,14 @@ impl Tape {
     /// A twentieth of the most that is drawn in one second, but small beside the whole motion.
     pub(crate) fn default_width(&self) -> f64 {
         let width = (self.longest_trail(1.0) / 20.0).min(self.extent.length() / 5.0);
-        if width > 0.0 { width } else { 1.0 }
+        self.stage.settings.number(&Settings::WIDTH).unwrap_or(if width > 0.0 { width } else { 1.0 })
     }
 
     /// The camera looks along the thinnest side of the box, tilted so that no axis is end-on.
     pub(crate) fn camera(&self) -> DVec3 {
         let mut direction = DVec3::splat(0.25);
         direction[self.extent.min_position()] = 1.0;
-        direction.normalize() * 1.5 * self.extent.length()
+        self.stage.camera.unwrap_or(direction.normalize() * 1.5 * self.extent.length())
     }
 
     /// The camera is part of the world, so it moves when the game shifts that.

@@ -45,8 +45,7 @@ impl Sketch {
 
     /// The tape so far, once there are two samples.
     pub fn tape(&self, name: &str) -> Result<Tape, Error> {
-        let choices = [("format", "drawn".to_owned())].into();
-        Tape::from_rows(name, self.rows.clone(), Reading { choices, ..Reading::default() })
+        Tape::from_rows(name, self.rows.clone(), Reading::of_format("drawn"))
     }
 
     /// The tape in its clean form, which reads back to the same samples.

@@ -46,5 +46,15 @@ fn clocks_are_steady_jittered_or_drop_frames() {
     let kept = frame_numbers(Pacing::Dropped);
     assert!(kept.iter().all(|at| (at - at.round()).abs() < 1e-9));
     assert!((kept.len() as f64 * 1.1 / 1201.0 - 1.0).abs() < 0.04, "{}", kept.len());
+    let steps = |pacing| {
+        frame_numbers(pacing)
+            .array_windows()
+            .map(|[a, b]| (b - a).round())
+            .filter(|step| *step != 1.0)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(steps(Pacing::Pause), [0.0; 30]);
+    // The second hitch runs past this tape's end.
+    assert_eq!(steps(Pacing::Hitch), [100.0]);
     assert_refused(Clock::new(0.0, Pacing::Steady, 1), &["from 1 to 2000"]);
 }

@@ -1,7 +1,11 @@
 //! The harness through its public API: files in, figures out.
 
 mod builtin_tapes;
+mod bvh_files;
 mod claims;
+mod gltf_files;
+mod hard_motions;
+mod json_files;
 mod known_answers;
 mod mesh_layouts;
 mod mutated_files;

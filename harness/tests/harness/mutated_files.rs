@@ -30,12 +30,23 @@ const PIECES: &[&str] = &[
     "é",
     "\0",
     "99999999999999999999",
+    "{",
+    "}",
+    "(",
+    ")",
+    ":",
+    "/",
+    "\\",
+    "4294967295",
+    "\u{a0}",
+    "\t",
 ];
 
-fn mutated(original: &'static str) -> impl Strategy<Value = Vec<u8>> {
+fn mutated(original: impl Into<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
+    let original = original.into();
     prop::collection::vec((any::<Index>(), 0..3usize, prop::sample::select(PIECES)), 1..4).prop_map(
         move |edits| {
-            let mut bytes = original.as_bytes().to_vec();
+            let mut bytes = original.clone();
             for (place, removed, piece) in edits {
                 let at = place.index(bytes.len() - removed);
                 bytes.splice(at..at + removed, piece.bytes());
@@ -45,20 +56,33 @@ fn mutated(original: &'static str) -> impl Strategy<Value = Vec<u8>> {
     )
 }
 
+fn tape_files() -> [Vec<u8>; 8] {
+    [
+include_str!("fixtures/tape-v1.csv").into(),
+"Time;name;Position;rot\n23:59:59,5;a;(1,5, 2,0);(0, 0, 0, 1)\n0:00:01;a;X=2 Y=3;\n0:00:02;b;(1, 2);".into(),
+",a,,b,\nt,x,y,x,y\n2026-01-31T10:00:00Z,1 m,2,3,(4)\n2026-01-31T10:00:01+00:00,2 m,2,3,5-".into(),
+"1305031098.5 1 2 3 0 0 0 1\n1305031099.5 2 2 3 0 0 1 0".into(),
+r#"{"a":[{"t":0,"pos":[1,2]},{"t":1,"pos":{"x":NaN}},{"t":2,"pos":[2,2]},],/**/"b":{"t":[0,1],"x":[0,1],"y":[0,1]}}"#.into(),
+crate::bvh_files::ARM.into(),
+crate::gltf_files::every_feature().embedded().into(),
+crate::gltf_files::every_feature().glb(),
+]
+}
+
 fn names_the_file<T>(outcome: Result<T, Error>, path: &std::path::Path) -> bool {
     outcome.err().is_none_or(|error| error.to_string().starts_with(path.to_str().unwrap()))
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 1500,
+        cases: 4000,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
 
     #[test]
-    fn tapes(bytes in mutated(include_str!("fixtures/tape-v1.csv"))) {
+    fn tapes(bytes in prop::strategy::Union::new(tape_files().map(mutated))) {
         let file = file(bytes);
         let facts = source(&file).load(0).map(|tape| tape.facts());
         prop_assert!(facts.iter().all(|facts| facts.path_length.is_finite() && facts.default_width.is_finite()));

@@ -12,8 +12,18 @@ const VERSION_1: &str = include_str!("fixtures/recording-v1.jsonl");
 fn a_version_1_recording_opens_whole_however_it_was_saved() {
     let utf16: Vec<u8> = format!("\u{feff}{VERSION_1}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let only_floats = VERSION_1.replace(":1,", ":1.0,").replace(",3]", ",3.0]");
-    for contents in [VERSION_1.into(), only_floats.into(), VERSION_1.replace('\n', "\r\n\r\n").into(), utf16]
-    {
+    let one_list =
+        format!("```json\n[\n{},\n]\n```", VERSION_1.trim().replace('\n', ",\n").replace(",\"", ",\n\""));
+    let as_text =
+        VERSION_1.replace(":1,", ":\"1\",").replace("[0.5,1]", "[\"0.5\",1,]").replace("\"age\"", "\"Age.\"");
+    for contents in [
+        VERSION_1.into(),
+        only_floats.into(),
+        one_list.into(),
+        as_text.into(),
+        VERSION_1.replace('\n', "\r\n\r\n").into(),
+        utf16,
+    ] {
         let metrics = score(contents, None).unwrap();
         assert_answer(&metrics, Metric::PathError, 0.25);
         assert_answer(&metrics, Metric::UvError, 0.0);
@@ -85,7 +95,7 @@ fn figures_do_not_change_when_a_tape_is_scaled_moved_or_shifted_in_flight() {
             (point.map(|x| if at < 905 { x } else { x + 20.0 }), if at == 905 { "shift" } else { "" })
         }),
     ];
-    for algorithm in ["homeworld", "ronimo", "resampled", "hermite"] {
+    for algorithm in ["homeworld", "ronimo", "resampled", "hermite", "classic"] {
         let expected = measure(algorithm, &plain, &[]);
         edited.iter().for_each(|tape| assert_same(&measure(algorithm, tape, &[]), &expected, 0.01));
     }

@@ -75,6 +75,13 @@ fn flicker_over_time_shows_when_it_happens() {
 }
 
 #[test]
+fn a_study_that_was_pasted_reads_like_the_clean_one() {
+    let clean = "seed = 7\nfps = 30\ncontenders = [{ algorithm = \"ronimo\" }]\nsweeps.segments = [8]";
+    let pasted = "```toml\nseed\u{a0}= '7'\nfps = '30'\ncontenders = [{ algorithm = “ｒｏｎｉｍｏ.” }]\nsweeps.segments = [8.0]\n```";
+    assert_eq!(study(pasted).unwrap().to_toml(), study(clean).unwrap().to_toml());
+}
+
+#[test]
 fn bad_studies_are_refused_with_line_and_cause() {
     let cases: [(&str, &[&str]); 13] = [
         ("\n", &["empty"]),

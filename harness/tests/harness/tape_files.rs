@@ -1,10 +1,10 @@
 use trailbench_harness::{TapeSource, TimeUnit};
 
-use crate::support::{assert_refused, file, source, tape};
+use crate::support::{assert_refused, dump, file, frames, source, steady, tape};
 
 /// Every file here holds a step of (3, 4, 0) and one of (0, 0, 1200), from (1.5, 0, 0) in 0.5 s.
 #[track_caller]
-fn assert_reads(contents: impl AsRef<[u8]>, options: impl Fn(&mut TapeSource)) -> Vec<String> {
+pub fn assert_reads(contents: impl AsRef<[u8]>, options: impl Fn(&mut TapeSource)) -> Vec<String> {
     let file = file(&contents);
     let mut source = source(&file);
     options(&mut source);
@@ -57,6 +57,134 @@ fn files_as_people_save_them_read_like_the_clean_one() {
     assert_reads([b"Vol \xe0 voile\n", CLEAN.as_bytes()].concat(), |_| ());
 }
 
+/// The three samples, each written by `row` from its place and its position.
+fn table(header: &str, row: impl Fn(usize, [f64; 3]) -> String) -> String {
+    let rows = [[1.5, 0.0, 0.0], [4.5, 4.0, 0.0], [4.5, 4.0, 1200.0]].into_iter().enumerate();
+    rows.fold(header.to_owned(), |text, (place, position)| text + "\n" + &row(place, position))
+}
+
+#[test]
+fn vectors_are_read_as_engines_print_them() {
+    type Form = fn([f64; 3]) -> String;
+    let forms: [(&str, Form); 10] = [
+        ("time,position", |[x, y, z]| format!(",({x:.2}, {y:.2}, {z:.2})")),
+        ("time,position,note", |[x, y, z]| format!(",\"({x}, {y}, {z})\",:(")),
+        ("time,x,y,z", |[x, y, z]| format!(",({x}, {y}, {z})")),
+        ("Time (s) Pos", |[x, y, z]| format!(" Vec3({x:.1}, {y:.1}, {z:.1})")),
+        ("time\tLocation", |[x, y, z]| format!("\tX={x:.3} Y={y:.3} Z={z:.3}")),
+        ("time,transform.position,rotation", |[x, y, z]| format!(",[{x},{y},{z}],(0, 90, 0)")),
+        ("time,position (x, y, z)", |[x, y, z]| format!(",<{x}, {y}, {z}>")),
+        ("time;worldPosition", |[x, y, z]| format!(";({x:.1}, {y:.1}, {z:.1})").replace('.', ",")),
+        ("time;position", |[x, y, z]| format!(";{{Z:{z} Y:{y} X:{x}}}")),
+        ("time,x,y,z", |[x, y, z]| format!(" s,{x} m,{y}m,{z} m")),
+    ];
+    for (header, form) in forms {
+        let contents = table(header, |place, position| format!("{}{}", 0.25 * place as f64, form(position)));
+        assert_eq!(assert_reads(contents, |_| ()), [""; 0]);
+    }
+    let ledger = CLEAN.replace(",4,", ",(4),").replace("1200", "1200-").replace("1.5", "１．５");
+    assert_eq!(tape(&ledger).unwrap().facts().last_position, [4.5, -4.0, -1200.0]);
+    assert_reads(format!("```csv\n{ledger}Total,10.5,8,1200\n```"), |_| ());
+}
+
+#[test]
+fn times_are_read_from_clocks_and_dates() {
+    let cases: [([&str; 3], &str); 10] = [
+        (["10:00:59.75", "10:01:00", "10:01:00.25"], ""),
+        (["0:59.9", "1:00.15", "1:00.4"], ""),
+        (["11:59:59.75 AM", "12:00:00 PM", "12:00:00.25 PM"], ""),
+        (["2026-03-29T00:59:59.75Z", "2026-03-29T03:00:00+02:00", "2026-03-29 06:30:00.250+0530"], ""),
+        (["2028-02-29 23:59:59.750", "2028-03-01 00:00:00.000", "2028-03-01 00:00:00.250"], ""),
+        (["23:59:59.75", "00:00:00", "00:00:00.25"], "midnight"),
+        (["01/02/2026 23:59:59.75", "02/02/2026 00:00:00", "02/02/2026 00:00:00.25"], "midnight"),
+        (["1767225600100", "1767225600350", "1767225600600"], "ms since 1970"),
+        (["1767225600100000001", "1767225600350000001", "1767225600600000001"], "ns since 1970"),
+        (["46023.5", "46023.5000028935", "46023.500005787"], "spreadsheet"),
+    ];
+    for (times, warning) in cases {
+        let warnings = assert_reads(
+            table("time,x,y,z", |place, [x, y, z]| format!("{},{x},{y},{z}", times[place])),
+            |_| (),
+        );
+        assert!(
+            warnings.concat().contains(warning) && warnings.is_empty() == warning.is_empty(),
+            "{warnings:?}"
+        );
+    }
+    assert_reads(table("elapsedMs,x,y,z", |place, [x, y, z]| format!("{},{x},{y},{z}", 250 * place)), |_| ());
+}
+
+#[test]
+fn nanoseconds_since_1970_and_far_places_lose_nothing() {
+    let far =
+        "t [ns],x,y\n1767225600000000001,10000000.001,1e7\n1767225600000000004,10000000.004,10000000.004";
+    let facts = tape(far).unwrap().facts();
+    assert!((facts.duration_s - 3e-9).abs() < 1e-20 && (facts.path_length - 0.005).abs() < 1e-8, "{facts:?}");
+}
+
+#[test]
+fn tum_and_euroc_need_no_header() {
+    let tum = table("# a run", |place, [x, y, z]| {
+        format!("{} {x} {y} {z} 0 0 0.6 0.8", 1305031098.0 + 0.25 * place as f64)
+    });
+    let euroc = table("", |place, [x, y, z]| {
+        format!("{},{x},{y},{z},0.8,0,0,0.6,1,2,3", 1403636579763555584 + 250_000_000 * place as u64)
+    });
+    for contents in [tum, euroc] {
+        assert!(assert_reads(&contents, |_| ())[0].contains("with no header"));
+        let recording = dump("classic", &tape(contents).unwrap(), &[("facing", "emitter")], steady(4.0));
+        assert_eq!(frames(&recording)[0]["orientation"].to_string(), "[0.0,0.0,0.6,0.8]");
+    }
+}
+
+#[test]
+fn tracks_may_lie_in_rows_or_in_columns() {
+    let time = |place: usize| 0.25 * place as f64;
+    let files = [
+        table("time,name,x,y,z", |place, [x, y, z]| {
+            format!("{0},slow,{place},0,0\n{0},fast,{x},{y},{z}", time(place))
+        }),
+        table(
+            "time,slow_x,slow_y,slow_scale_x,slow_scale_y,fast.pos.x,fast.pos.y,fast.pos.z",
+            |place, [x, y, z]| format!("{},{place},0,1,1,{x},{y},{z}", time(place)),
+        ),
+        table(",slow,,fast,,\ntime,x,y,x,y,z", |place, [x, y, z]| {
+            format!("{},{place},0,{x},{y},{z}", time(place))
+        }),
+        table("time,slowPosition,fastPosition", |place, [x, y, z]| {
+            format!("{},({place}, 0),({x}, {y}, {z})", time(place))
+        }),
+    ];
+    for contents in files {
+        assert!(assert_reads(&contents, |_| ())[0].contains("of 2 tracks, `fast` moves most"), "{contents}");
+        let file = file(&contents);
+        let mut source = source(&file);
+        source.track = Some("SLOW".into());
+        let facts = source.load(0).unwrap().facts();
+        let tracks: Vec<_> =
+            facts.reading.tracks.iter().map(|track| (&*track.name, track.path_length)).collect();
+        assert_eq!((facts.path_length, tracks), (2.0, vec![("slow", 2.0), ("fast", 1205.0)]));
+        source.track = Some("fats".into());
+        assert_refused(source.load(0), &["did you mean `fast`?"]);
+    }
+    // A number for each row is no track.
+    assert_reads(
+        table("id,time,x,y,z", |place, [x, y, z]| format!("{place},{},{x},{y},{z}", time(place))),
+        |_| (),
+    );
+}
+
+#[test]
+fn gaps_and_rows_with_a_value_missing_are_counted() {
+    let warnings = tape("time,x,y\n0,0,0\n1,1,0\n2,NaN,0\n,3,0\n4,4\n5,5,0\n6,6,0\n7,7,0")
+        .unwrap()
+        .facts()
+        .reading
+        .warnings;
+    assert!(warnings[0].contains("3 rows") && warnings[0].contains("line 4"), "{warnings:?}");
+    assert!(warnings[1].contains("1 gap ") && warnings[1].contains("4.000 s, at 1.000 s"), "{warnings:?}");
+}
+
 #[test]
 fn options_settle_what_the_file_does_not() {
     let rows = "0,1.5,0,0\n250,4.5,4,0\n500,4.5,4,1200\n";
@@ -96,14 +224,19 @@ fn what_is_skipped_or_chosen_is_reported() {
 
 #[test]
 fn bad_files_are_refused_with_line_and_cause() {
-    let cases: [(&str, &[&str]); 15] = [
+    let cases: [(&str, &[&str]); 20] = [
         ("time,x,y\n0,0,0\n#DIV/0!,1,0\n2,2,0\n", &["line 3", "`#DIV/0!`"]),
-        ("HIERARCHY\nCHANNELS 3 Xposition Yposition Zposition\n", &["this is BVH"]),
-        ("", &["no header"]),
+        ("", &["empty"]),
+        ("Flight 7\n", &["line 1", "no x and y"]),
+        ("time,x,y\n0,0 m,0\n1,5 cm,0\n", &["line 3", "`5 cm`", "not in `m`"]),
+        ("time,x,y\n0:01,0,0\n2,1,0\n", &["line 3", "another way"]),
+        ("time,x,y\n0:01,0,0\n0:61:00,1,0\n", &["line 3", "no time such as"]),
+        ("time,position\n0,1\n1,2\n", &["line 2", "no vector", "--position"]),
+        ("time,x,y,id\n1,0,0,1\n0.5,1,0,2\n", &["line 3", "backwards", "`track`"]),
         ("time,x,y\n0,0,0\n", &["two samples"]),
         ("time,x,y\n0,0,0\n\n# note\n1,abc,0\n", &["line 5", "`abc` in column `x` is not a number"]),
         ("time,x,y\n0,0,0\n1,inf,0\n", &["line 3", "`inf`"]),
-        ("time,x,y\n0,0,0\n1,1\n", &["line 3", "`y` is empty"]),
+        ("time,x,y\n0,0,0\n1,1\n", &["line 3", "`y` is empty", "--position"]),
         ("time,x,y\n1,0,0\n0.5,1,0\n", &["line 3", "backwards"]),
         ("time,x,y\n0,0,0\n0,5,1,5,0\n", &["line 3", "5 cells"]),
         ("time,x,y,event\n0,0,0,\n1,1,0,telport\n", &["line 3", "did you mean `teleport`?"]),
@@ -111,11 +244,19 @@ fn bad_files_are_refused_with_line_and_cause() {
         ("time,x,pos_x,y\n0,0,0,0\n", &["line 1", "could mean the same"]),
         ("time,x,y\n0,0,0\n1e9,1,0\n", &["limit", "--time-unit"]),
         ("# trailbench-tape version 2\ntime,x,y\n0,0,0\n1,1,0\n", &["line 1", "version 2"]),
-        ("glTF\u{2}\0\0\0", &["binary"]),
+        ("PK\u{3}\0\0\0", &["binary"]),
     ];
     for (contents, parts) in cases {
         assert_refused(tape(contents), parts);
     }
+}
+
+/// Each file has a bad cell in its middle, which reading it whole would come to first.
+#[test]
+fn a_large_file_past_a_limit_is_refused_before_it_is_read() {
+    let rows = |count: usize| "0,0,0\n".repeat(count) + "0,bad,0\n" + &"0,0,0\n".repeat(count);
+    assert_refused(tape(format!("time,x,y\n{}", rows(2_500_000))), &["limit of 5000000 samples"]);
+    assert_refused(tape(format!("time,x,y\n{}90000,0,0\n", rows(900_000))), &["limit of 86400 s"]);
 }
 
 #[test]

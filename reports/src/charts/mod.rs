@@ -150,7 +150,9 @@ impl<'a> Charts<'a> {
                 registry.algorithms().iter().position(|known| known.description().name == run.algorithm);
             let variant =
                 standings.contenders[..index].iter().filter(|other| other.algorithm == run.algorithm).count();
-            (run.contender.clone(), Look { algorithm: algorithm.unwrap_or_default(), variant })
+            // Recordings take the looks after the algorithms'.
+            let recording = Look { algorithm: registry.algorithms().len() + variant, variant: 0 };
+            (run.contender.clone(), algorithm.map_or(recording, |algorithm| Look { algorithm, variant }))
         };
         Self { standings, legend: standings.contenders.iter().enumerate().map(entry).collect() }
     }
@@ -179,7 +181,7 @@ impl<'a> Charts<'a> {
         self.standings.contenders[0].fps
     }
 
-    /// A series for each contender, with a point for each condition.
+    /// A series for each contender, with a point for each condition. A recording has its one.
     fn series(
         &self,
         conditions: &[Condition],
@@ -187,8 +189,10 @@ impl<'a> Charts<'a> {
     ) -> Vec<Vec<Option<(f64, Mark)>>> {
         // Contenders may have budgets of their own, so not every one has every condition.
         let was_run = |who: usize, condition: Condition| self.standings.run(who, 0, condition).is_some();
-        let series =
-            |who: usize| conditions.iter().filter(|c| was_run(who, **c)).map(|c| point(who, *c)).collect();
+        let series = |who: usize| match self.standings.algorithms().contains(&who) {
+            true => conditions.iter().filter(|c| was_run(who, **c)).map(|c| point(who, *c)).collect(),
+            false => point(who, Condition::Baseline).into_iter().map(Some).collect(),
+        };
         self.standings.all_contenders().map(series).collect()
     }
 
@@ -302,9 +306,12 @@ impl<'a> Charts<'a> {
     fn frame_rates(&self) -> Vec<Result<Chart, Failure>> {
         let rates = self.standings.points(Sweep::Fps);
         let fps_of = |rate: Condition| if let Condition::Fps(fps) = rate { fps } else { self.fps() };
+        let fps_at = |who: usize, rate: Condition| {
+            self.standings.run(who, 0, rate).map_or(fps_of(rate), |run| run.fps)
+        };
         let over_rates = |(name, title, of): (&str, &str, Quantity)| {
             let mut series =
-                self.series(&rates, |who, rate| Some((fps_of(rate), self.mean_mark(who, rate, of)?)));
+                self.series(&rates, |who, rate| Some((fps_at(who, rate), self.mean_mark(who, rate, of)?)));
             if of == LENGTH_ERROR {
                 series
                     .iter_mut()

@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::CommandFactory;
 use indicatif::{ProgressBar, ProgressStyle};
 use trailbench_algorithms::{Algorithm, Registry, nearest_name};
-use trailbench_harness::{BuiltinTape, Contender, Results, Study, TapeSource, test_claims};
+use trailbench_harness::{BuiltinTape, Contender, Results, Study, test_claims, try_hard_motions};
 
 use crate::arguments::{Arguments, Compare, warn_of_unused};
 use crate::failure::{Failure, warn};
@@ -18,7 +18,10 @@ use crate::{charts, page, spreadsheet, summary};
 pub(super) fn run(arguments: &Compare, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
     let study = study(arguments, registry)?;
     let folder = Folder::claim(&arguments.out)?;
-    let results = measure(&study)?;
+    let mut results = measure(&study)?;
+    if !arguments.brief {
+        results.hard_motions = try_hard_motions(&study)?;
+    }
     results.tapes.iter().for_each(super::warn_of_reading);
     if !results.machine.optimised {
         warn("this is a debug build, whose timings mean little; run with --release");
@@ -45,7 +48,7 @@ pub(super) fn refuse_misspelt_command(arguments: &Compare) -> Result<(), Failure
     let Some(word) = arguments.tapes.first().filter(is_bare_word) else { return Ok(()) };
     let program = Arguments::command();
     let commands = || program.get_subcommands().map(clap::Command::get_name);
-    match nearest_name(word, commands().chain(BuiltinTape::ALL.iter().map(|tape| tape.name))) {
+    match nearest_name(word, commands().chain(BuiltinTape::every().map(|tape| tape.name))) {
         Some(nearest) if nearest == word && commands().any(|command| command == nearest) => {
             Err(Failure::Input(format!("the command `{word}` must come before any option")))
         }
@@ -60,10 +63,10 @@ pub(super) fn refuse_misspelt_command(arguments: &Compare) -> Result<(), Failure
 fn study(arguments: &Compare, registry: &Registry) -> Result<Study, Failure> {
     let mut study = arguments.changes.study(arguments.study.as_deref(), registry)?;
     study.seed = arguments.reading.seed.unwrap_or(study.seed);
-    study.fps = arguments.fps.unwrap_or(study.fps);
     if !arguments.tapes.is_empty() {
-        study.tapes = arguments.tapes.iter().map(TapeSource::new).collect();
+        study.set_inputs(&arguments.tapes)?;
     }
+    study.fps = arguments.fps.unwrap_or(study.fps);
     study.tapes.iter_mut().for_each(|tape| arguments.reading.apply_to(tape));
 
     if !arguments.algorithms.is_empty() {

@@ -16,7 +16,10 @@ pub(super) fn catalogue(registry: &Registry) -> Value {
             "settings": description.all_settings().map(describe).collect::<Value>(),
         })
     });
-    let tapes = BuiltinTape::ALL.iter().map(|tape| json!({ "name": tape.name, "summary": tape.summary }));
+    let tapes =
+        [(BuiltinTape::ALL, false), (BuiltinTape::HARD, true)].into_iter().flat_map(|(tapes, hard)| {
+            tapes.iter().map(move |tape| json!({ "name": tape.name, "summary": tape.summary, "hard": hard }))
+        });
     json!({ "algorithms": algorithms.collect::<Value>(), "tapes": tapes.collect::<Value>() })
 }
 
@@ -53,8 +56,13 @@ pub(super) fn print(registry: &Registry, out: &mut impl Write) -> io::Result<()>
         out,
         "\nA number, vector or colour can be a curve over time: width=0.5@0/2@1.5, with /loop to repeat."
     )?;
-    writeln!(out, "\nBuilt-in tapes")?;
-    BuiltinTape::ALL.iter().try_for_each(|tape| writeln!(out, "  {:<13}{}", tape.name, tape.summary))
+    for (heading, tapes) in
+        [("Built-in tapes", BuiltinTape::ALL), ("Tapes of hard motions", BuiltinTape::HARD)]
+    {
+        writeln!(out, "\n{heading}")?;
+        tapes.iter().try_for_each(|tape| writeln!(out, "  {:<15}{}", tape.name, tape.summary))?;
+    }
+    Ok(())
 }
 
 fn print_settings(settings: &[Setting], out: &mut impl Write) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 mod claims;
 mod compare;
+mod inspect;
 mod list;
 
 use std::collections::BTreeMap;
@@ -13,9 +14,9 @@ use trailbench_harness::{
     Clock, Metric, Replay, Tape, TapeFacts, TapeOptions, TapeSource, score_recording, test_claims,
 };
 
-use crate::arguments::{Arguments, Command, Dump, Inspect, Score, warn_of_unused};
+use crate::arguments::{Arguments, Command, Dump, Score, warn_of_unused};
 use crate::failure::{Failure, warn};
-use crate::words::{figure, listed, printable};
+use crate::words::figure;
 
 pub(crate) fn run(arguments: Arguments, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
     match arguments.command {
@@ -24,7 +25,7 @@ pub(crate) fn run(arguments: Arguments, registry: &Registry, out: &mut impl Writ
         Some(Command::Compare(arguments)) => compare::run(&arguments, registry, out),
         Some(Command::List(format)) if format.json => print_json(&list::catalogue(registry), out),
         Some(Command::List(_)) => Ok(list::print(registry, out)?),
-        Some(Command::Inspect(arguments)) => inspect(&arguments, out),
+        Some(Command::Inspect(arguments)) => inspect::run(&arguments, out),
         Some(Command::Dump(arguments)) => dump(&arguments, registry, out),
         Some(Command::Score(arguments)) => score(&arguments, out),
         Some(Command::Claims(arguments)) if arguments.format.json => {
@@ -32,31 +33,6 @@ pub(crate) fn run(arguments: Arguments, registry: &Registry, out: &mut impl Writ
         }
         Some(Command::Claims(arguments)) => Ok(claims::print(&test_claims(arguments.seed)?, out)?),
     }
-}
-
-fn inspect(arguments: &Inspect, out: &mut impl Write) -> Result<(), Failure> {
-    let facts = load(&arguments.tape, &arguments.reading)?.facts();
-    if arguments.format.json {
-        return print_json(&facts, out);
-    }
-    let rounded = |value: f64| format!("{value:.6e}").parse::<f64>().unwrap_or(value).to_string();
-    let events: Vec<String> = facts.events.iter().map(|(name, count)| format!("{count} {name}")).collect();
-    let rows = [
-        ("name", facts.name.clone()),
-        ("samples", facts.samples.to_string()),
-        ("duration_s", rounded(facts.duration_s)),
-        ("path_length", rounded(facts.path_length)),
-        ("first_position", facts.first_position.map(rounded).join(", ")),
-        ("last_position", facts.last_position.map(rounded).join(", ")),
-        ("planar", if facts.planar { "yes" } else { "no" }.to_owned()),
-        ("oriented", if facts.oriented { "yes" } else { "no" }.to_owned()),
-        ("default_width", rounded(facts.default_width)),
-        ("events", if events.is_empty() { "none".to_owned() } else { listed(&events) }),
-    ];
-    for (name, value) in rows.into_iter().chain(facts.reading.choices) {
-        writeln!(out, "{name:<17} {}", printable(&value))?;
-    }
-    Ok(())
 }
 
 fn dump(arguments: &Dump, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {

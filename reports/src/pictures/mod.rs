@@ -28,7 +28,7 @@ pub(crate) struct Pictures {
 
 impl Pictures {
     pub(crate) fn new(standings: &Standings, study: &Study) -> Result<Self, Failure> {
-        let contenders = 0..standings.contenders.len().min(MOST_CONTENDERS);
+        let contenders = 0..standings.algorithms().len().min(MOST_CONTENDERS);
         let tapes = 0..standings.results.tapes.len().min(MOST_TAPES);
         let studio = Studio { standings, study };
         let portraits = contenders.clone().filter_map(|who| Portrait::new(&studio, who).transpose());
@@ -39,7 +39,7 @@ impl Pictures {
                 .map(|tape| Reel::new(&studio, contenders.clone(), tape, tapes.len()))
                 .collect::<Result<_, _>>()?,
             portraits: portraits.collect::<Result<_, _>>()?,
-            is_partial: contenders != standings.all_contenders() || tapes != standings.all_tapes(),
+            is_partial: contenders != standings.algorithms() || tapes != standings.all_tapes(),
         })
     }
 }

@@ -13,11 +13,12 @@ fn names(list: &Value) -> Vec<&str> {
 fn list_gives_every_algorithm_setting_and_tape() {
     let desk = Desk::new();
     let list = desk.json("list --json");
-    assert_eq!(names(&list["algorithms"]), ["homeworld", "ronimo", "resampled", "hermite"]);
+    assert_eq!(names(&list["algorithms"]), ["homeworld", "ronimo", "resampled", "hermite", "classic"]);
     assert_eq!(
-        names(&list["tapes"]).join(" "),
+        names(&list["tapes"])[..9].join(" "),
         "line circle platformer sword dogfight stop-and-go zigzag server-lag teleport"
     );
+    assert_eq!([&list["tapes"][9]["name"], &list["tapes"][9]["hard"]], [&json!("reversal"), &json!(true)]);
     let lifetime = &list["algorithms"][0]["settings"][0];
     assert_eq!(
         [&lifetime["unit"], &lifetime["min"], &lifetime["max"]],
@@ -40,6 +41,10 @@ fn inspect_gives_the_size_and_the_reading() {
     );
     assert!((facts["path_length"].as_f64().unwrap() - 30.0).abs() < 1e-3);
     assert!(desk.run("inspect arc.csv --time-unit ms").contains("duration_s        0.003\n"));
+    // A file that had the name first keeps it.
+    assert_eq!(desk.json("inspect bullet --json")["format"], "built-in");
+    desk.write("bullet", &desk.read("arc.csv"));
+    assert_eq!(desk.json("inspect bullet --json")["format"], "csv");
 }
 
 #[test]

@@ -4,5 +4,6 @@ mod commands;
 mod output_folder;
 mod own_algorithm;
 mod pictures;
+mod recordings;
 mod report;
 mod support;

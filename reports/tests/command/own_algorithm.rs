@@ -26,4 +26,8 @@ fn an_outside_algorithm_is_set_measured_and_charted() {
     // Twice as stiff is half as long, once the first half second has stretched it.
     assert!((-0.5..-0.43).contains(&rope["metrics"]["length_error"].as_f64().unwrap()), "{rope}");
     assert!(desk.read("out/charts/cost-total.svg").contains("rope"));
+    // A rope cannot be in two pieces.
+    let page = desk.read("out/index.html");
+    let row = page.split("<b>emission</b>").nth(1).unwrap().split("</tr>").next().unwrap();
+    assert!(row.rsplit("<td").next().unwrap().contains("frames not in two pieces"), "{row}");
 }

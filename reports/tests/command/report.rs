@@ -118,7 +118,7 @@ fn the_reports_study_reproduces_it_from_another_folder() {
 #[test]
 fn a_users_text_stays_text() {
     let desk = Desk::new();
-    desk.write("<script>&.csv", &arc());
+    desk.write("<script>&.csv", &arc().replace('\n', ",=1+1<script>\n").replacen("=1+1<script>", "track", 1));
     let contenders = r#"contenders = [{ algorithm = "hermite", label = "=1+1 \u001b\"</svg>" }]"#;
     desk.write("odd.toml", &format!("tapes = ['<script>&.csv']\n{contenders}\n[sweeps]"));
     assert!(!desk.run("--study odd.toml --out out --brief").contains('\u{1b}'));
@@ -127,5 +127,6 @@ fn a_users_text_stays_text() {
     assert!(!page.contains("<script") && page.matches("</svg>").count() == charts.len());
     assert!(charts.iter().any(|(_, texts)| texts.contains(&"<script>&.csv".to_owned())));
     let mut table = csv::Reader::from_path(desk.path("out/results.csv")).unwrap();
-    assert!(table.records().next().unwrap().unwrap()[1].starts_with("'=1+1"));
+    let row = table.records().next().unwrap().unwrap();
+    assert!(row[1].starts_with("'=1+1") && row.iter().all(|cell| !cell.starts_with('=')));
 }

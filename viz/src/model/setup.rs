@@ -11,6 +11,8 @@ use super::{Blind, Camera, Look, Overlay, Transport};
 use crate::failure::Failure;
 
 pub(crate) const MOST_CONTENDERS: usize = 16;
+/// A pause is left out, since the timeline goes by time and could not stop in one.
+pub(crate) const PACINGS: &[Pacing] = &[Pacing::Steady, Pacing::Jittered, Pacing::Dropped, Pacing::Hitch];
 pub(crate) const MOST_SHIPS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
@@ -180,7 +182,7 @@ impl Setup {
 
     /// The study's tapes, the files that have been open, and the built-in tapes.
     pub(crate) fn known_tapes(&self) -> Vec<TapeSource> {
-        let built_in = BuiltinTape::ALL.iter().map(|tape| TapeSource::new(tape.name));
+        let built_in = BuiltinTape::every().map(|tape| TapeSource::new(tape.name));
         let is_file = |source: &&TapeSource| !built_in.clone().any(|tape| tape == **source);
         let mut known = self.study.tapes.clone();
         for source in self.tape_files.iter().filter(is_file).cloned().chain(built_in.clone()) {
@@ -208,7 +210,13 @@ impl Setup {
     }
 
     pub(crate) fn first_tape(study: &Study) -> Result<TapeSource, Failure> {
-        study.tapes.first().cloned().ok_or_else(|| Failure::Input("the study has no tape".into()))
+        let recorded = || Some(TapeSource::new(study.recordings.first()?.to_string_lossy()));
+        study
+            .tapes
+            .first()
+            .cloned()
+            .or_else(recorded)
+            .ok_or_else(|| Failure::Input("the study has no tape".into()))
     }
 
     /// A study that has `trailbench` measure what is on the screen, and all that it did before.

@@ -1,10 +1,9 @@
 //! The bar under the panels: play, step, scrub, and the simulated clock.
 
 use nannou::prelude::egui::{self, Ui};
-use trailbench_harness::Pacing;
 
 use super::action_button;
-use crate::model::Transport;
+use crate::model::{PACINGS, Transport};
 use crate::viewer::{Action, Viewer};
 
 /// The room that the time takes beside the scrubber.
@@ -50,7 +49,7 @@ fn clock(viewer: &mut Viewer, ui: &mut Ui) {
     // Typing goes past the slider's ends; the clock refuses what is past its own.
     let fps = egui::Slider::new(&mut setup.study.fps, 10.0..=240.0).logarithmic(true).min_decimals(0);
     ui.add(fps.clamping(egui::SliderClamping::Never).update_while_editing(false));
-    for &pacing in Pacing::ALL {
+    for &pacing in PACINGS {
         ui.selectable_value(&mut setup.pacing, pacing, pacing.name());
     }
 }

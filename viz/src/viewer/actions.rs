@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use trailbench_harness::{Pacing, TapeSource};
+use trailbench_harness::TapeSource;
 
 use super::Viewer;
 use crate::capture::{Export, Order, Subject};
 use crate::failure::Failure;
 use crate::files;
-use crate::model::{Blind, Camera, Drawing, Layout, OpenTape, Overlay, Shape, Texture, Viewpoint};
+use crate::model::{Blind, Camera, Drawing, Layout, OpenTape, Overlay, PACINGS, Shape, Texture, Viewpoint};
 use crate::ui::Dialog;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +90,7 @@ impl Viewer {
                     Camera::at(Some(after(Viewpoint::value_variants(), |viewpoint| *viewpoint == current)));
             }
             Action::ResetCamera => setup.camera = Camera::at(setup.camera.viewpoint),
-            Action::NextPacing => setup.pacing = after(Pacing::ALL, |pacing| *pacing == setup.pacing),
+            Action::NextPacing => setup.pacing = after(PACINGS, |pacing| *pacing == setup.pacing),
             Action::NextTape => {
                 let next = after(&setup.known_tapes(), |source| Some(source) == setup.tape.source.as_ref());
                 return self.try_to(Action::ShowTape(next));

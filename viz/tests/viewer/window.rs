@@ -30,7 +30,8 @@ fn all_changed(before: &Picture) -> impl Fn(&Picture) -> bool {
 #[test]
 fn every_panel_shows_its_trail_and_answers_to_keys_and_mouse() {
     let folder = tempdir().unwrap();
-    let Some(mut desktop) = Desktop::open(folder.path(), "circle --at 2") else { return };
+    let four = "--algorithm homeworld --algorithm ronimo --algorithm resampled --algorithm hermite";
+    let Some(mut desktop) = Desktop::open(folder.path(), &format!("circle --at 2 {four}")) else { return };
     let paused = desktop.wait_to_see("a trail in every panel", has_four_trails);
     let as_paused = |screen: &Picture| panels().iter().all(|panel| screen.cut(*panel) == paused.cut(*panel));
 

@@ -29,12 +29,13 @@ fn a_new_algorithm_gets_a_panel_and_sliders_with_no_viewer_code() {
     let mut registry = Registry::builtin();
     registry.add::<Stranger>().unwrap();
     let mut user = User::starts_with(&registry, "--at 1");
-    assert_eq!(user.types("5").waits(2).scene.views.len(), 5);
+    let count = registry.algorithms().len();
+    assert_eq!(user.types(&count.to_string()).waits(2).scene.views.len(), count);
     let row = user.finds("sag").center().y;
     user.drags(&[pos2(160.0, row), pos2(200.0, row), pos2(300.0, row)]);
-    assert_eq!(user.viewer.stage.player(4).settings().value(&SAG), Value::Number(4.0));
+    assert_eq!(user.viewer.stage.player(count - 1).settings().value(&SAG), Value::Number(4.0));
     user.clicks("⟲");
-    assert_eq!(user.viewer.stage.player(4).settings().value(&SAG), Value::Number(1.0));
+    assert_eq!(user.viewer.stage.player(count - 1).settings().value(&SAG), Value::Number(1.0));
 }
 
 #[test]

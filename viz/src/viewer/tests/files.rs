@@ -38,7 +38,8 @@ fn a_file_is_replaced_only_after_asking_and_a_study_keeps_all_its_tapes() {
     user.clicks("Replace");
     let study = Study::read(&path, &Registry::builtin()).unwrap();
     assert_eq!(study.tapes.iter().map(|tape| &tape.source).collect::<Vec<_>>(), ["circle", "line"]);
-    assert_eq!((study.sweeps.fps, study.contenders.len()), (vec![24.0], 8));
+    let lineup = trailbench_harness::Contender::lineup(&Registry::builtin(), &study.settings).unwrap();
+    assert_eq!((study.sweeps.fps, study.contenders.len()), (vec![24.0], lineup.len()));
     assert!(
         user.saves("Save study", &folder.path().join("none/study.toml")).sees("its folder does not exist")
     );

@@ -33,8 +33,11 @@ struct User {
 }
 
 impl User {
+    /// With four panels, unless the arguments choose.
     fn starts(arguments: &str) -> Self {
-        Self::starts_with(&Registry::builtin(), arguments)
+        let chooses = arguments.contains("--algorithm") || arguments.contains("--study");
+        let four = "--algorithm homeworld --algorithm ronimo --algorithm resampled --algorithm hermite";
+        Self::starts_with(&Registry::builtin(), &format!("{arguments} {}", if chooses { "" } else { four }))
     }
 
     fn starts_with(registry: &Registry, arguments: &str) -> Self {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::import::text::narrow;
+
 /// The character before a number's fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum DecimalMark {
@@ -27,15 +29,27 @@ impl DecimalMark {
         }
     }
 
+    /// The mark of a number whose thousands are not grouped.
+    pub(super) fn in_plain(number: &str) -> Self {
+        if number.contains(',') { Self::Comma } else { Self::Point }
+    }
+
     /// The cell as Rust would write it; `None` if its thousands are not grouped in threes.
     fn normalise(self, cell: &str) -> Option<Cow<'_, str>> {
         let (mark, other) = self.characters();
         let groups_digits =
             |c: char| c == other || matches!(c, ' ' | '\u{a0}' | '\u{202f}' | '\u{2009}' | '\'' | '’');
-        if self == Self::Point && cell.is_ascii() && !cell.contains(groups_digits) {
+        let is_plain = cell.is_ascii() && !cell.ends_with(['-', ')']) && !cell.contains(groups_digits);
+        if self == Self::Point && is_plain {
             return Some(cell.into());
         }
-        let cell = cell.replace('−', "-");
+        let cell = cell.chars().map(narrow).collect::<String>().replace('−', "-");
+        // Ledgers put a negative number in brackets, or its sign last. `(1,2)` is a vector, though.
+        let bracketed = cell
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'))
+            .filter(|inner| !inner.contains(other));
+        let cell = bracketed.or(cell.strip_suffix('-')).map_or(cell.clone(), |size| format!("-{size}"));
         let (whole, fraction) = cell.split_once(mark).unwrap_or((&cell, ""));
         let mut groups = whole.trim_start_matches(['-', '+']).split(groups_digits);
         let first = groups.next()?;
@@ -67,5 +81,7 @@ impl DecimalMark {
 
 /// Whether the cell says that there is no value.
 pub(super) fn is_missing(cell: &str) -> bool {
-    ["", "nan", "na", "n/a", "#n/a", "null", "none", "-"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+    ["", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "nil", "-"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(cell))
 }

@@ -1,14 +1,18 @@
 //! Runs a study: quality in parallel, and then timings alone.
 
+mod bench;
+mod recordings;
+
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use trailbench_algorithms::{Mesh, Setting, Settings};
 
-use crate::cost::{Meter, time_in_turns};
-use crate::metrics::{PixelScorer, Scorer};
+use crate::cost::time_in_turns;
+use crate::recording::Recording;
 use crate::{Clock, Contender, Error, Machine, Pacing, Replay, Results, Run, Study, Sweep, Tape, limits};
+use bench::Bench;
 
 /// How many groups of runs take turns at being timed. All their fleets are in memory at once.
 const TIMED_TOGETHER: usize = 45;
@@ -42,7 +46,8 @@ impl Study {
     /// Loads the tapes, and measures every run.
     pub fn run(&self, progress: impl Fn(Progress) + Sync) -> Result<Results, Error> {
         let (conditions, study) = (self.conditions()?, self.to_toml()?);
-        let most_runs = conditions.len() * self.tapes.len() * self.contenders.len();
+        let most_runs =
+            conditions.len() * self.tapes.len().max(self.recordings.len()) * self.contenders.len();
         if most_runs == 0 {
             return Err(Error::new("a study needs at least one tape and one contender"));
         }
@@ -52,7 +57,11 @@ impl Study {
                 limits::RUNS
             )));
         }
-        let tapes = self.load_tapes()?;
+        let recordings: Vec<Recording> =
+            self.recordings.iter().map(|path| Recording::open(path)).collect::<Result<_, _>>()?;
+        let mut tapes = self.load_tapes()?;
+        let recorded_runs = self.measure_recordings(&recordings, &mut tapes)?;
+        drop(recordings);
         let groups = self.plan(&conditions, &tapes)?;
         let jobs: Vec<&Job> = groups.iter().flatten().collect();
 
@@ -74,6 +83,8 @@ impl Study {
             }
             progress(Progress { stage: "timing", done, total });
         }
+        let baselines = runs.partition_point(|run| run.sweep == Sweep::Baseline);
+        runs.splice(baselines..baselines, recorded_runs);
         Ok(Results {
             format: "trailbench-results".to_owned(),
             version: 1,
@@ -82,6 +93,7 @@ impl Study {
             study,
             tapes: tapes.iter().map(Tape::facts).collect(),
             runs,
+            hard_motions: Vec::new(),
             loaded_tapes: tapes,
         })
     }
@@ -126,13 +138,7 @@ impl Study {
     fn load_tapes(&self) -> Result<Vec<Tape>, Error> {
         let mut tapes: Vec<Tape> = Vec::new();
         for source in &self.tapes {
-            let mut tape = source.load(self.seed)?;
-            let (name, mut copy) = (tape.name.clone(), 1);
-            while tapes.iter().any(|other| other.name == tape.name) {
-                copy += 1;
-                tape.name = format!("{name} ({copy})");
-            }
-            tapes.push(tape);
+            add_tape(&mut tapes, source.load(self.seed)?);
         }
         Ok(tapes)
     }
@@ -168,41 +174,29 @@ impl Study {
     }
 }
 
+fn add_tape(tapes: &mut Vec<Tape>, mut tape: Tape) {
+    tape.name = free_name(&tape.name, |name| tapes.iter().any(|other| other.name == name));
+    tapes.push(tape);
+}
+
+/// The name, with a number after it if it is taken.
+fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|copy: usize| format!("{name} ({copy})"));
+    std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
 impl Job<'_> {
     fn measure(&self) -> Run {
         let replay = &self.replay;
-        let ideal = replay.ideal();
-        let (mut scorer, mut meter) = (Scorer::new(&ideal), Meter::new(replay));
-        let mut pixels =
-            matches!(self.sweep, Sweep::Baseline | Sweep::Mapping).then(|| PixelScorer::new(&ideal));
+        let mut bench = Bench::new(replay.ideal(), self.sweep);
         let Ok(()) = replay.play(|frame, fleet, triangles| -> Result<(), Infallible> {
-            scorer.add(frame.moment.time, triangles);
-            pixels.iter_mut().for_each(|pixels| pixels.add(frame.moment.time, triangles));
-            meter.add(fleet, triangles);
-            meter.sample_overdraw(&frame.moment, triangles, &ideal);
+            if replay.tape.is_scored_at(frame.moment.time) {
+                bench.add(&frame.moment, triangles);
+                bench.meter.add_state(fleet);
+            }
             Ok(())
         });
-        let flicker_over_time =
-            if self.sweep == Sweep::Baseline { scorer.flicker_over_time() } else { Vec::new() };
-        let (metrics, description) = (scorer.finish(), replay.algorithm.description());
-        Run {
-            algorithm: description.name.to_owned(),
-            contender: self.contender.label.clone(),
-            tape: replay.tape.name.clone(),
-            sweep: self.sweep,
-            fps: replay.clock.fps,
-            pacing: replay.clock.pacing,
-            segments: replay.settings.segments(),
-            mapping: ideal.mapping,
-            settings: description
-                .all_settings()
-                .map(|setting| (setting.key.to_owned(), replay.settings.value(setting)))
-                .collect(),
-            unranked: metrics.unranked_because(),
-            metrics,
-            pixel_flicker: pixels.and_then(PixelScorer::finish),
-            cost: meter.finish(),
-            flicker_over_time,
-        }
+        let description = replay.algorithm.description();
+        bench.finish(description.name, &self.contender.label, replay.clock, description.all_settings())
     }
 }

@@ -2,68 +2,34 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DQuat, DVec3};
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
+use super::{BuiltinTape, SPEED, heading};
 use crate::event::Events;
-use crate::seeded;
-use crate::tape::{Reading, Row};
-use crate::{Error, Tape};
+use crate::tape::Row;
 
 /// A multiple of the usual frame rates, and 25 times the highest that is swept by default.
 const SAMPLE_RATE: f64 = 6000.0;
 const DT: f64 = 1.0 / SAMPLE_RATE;
 const DURATION: f64 = 6.0;
-const SPEED: f64 = 10.0;
 
-/// A tape that needs no file.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct BuiltinTape {
-    /// The name that commands take.
-    pub name: &'static str,
-    /// What happens on it.
-    pub summary: &'static str,
-    generate: fn(&mut ChaCha8Rng) -> Vec<Row>,
-}
-
-impl BuiltinTape {
-    /// Every built-in tape.
-    pub const ALL: &[Self] = &[
-        Self::new("line", "Straight ahead at a steady speed.", line),
-        Self::new("circle", "Round a circle at a steady speed.", circle),
-        Self::new("platformer", "Running, jumping, landing and turning round.", platformer),
-        Self::new("sword", "A sword's tip: fast slashes, with slow wind-ups between them.", sword),
-        Self::new("dogfight", "A fighter rolling and pulling through turns, in 3D.", dogfight),
-        Self::new(
-            "stop-and-go",
-            "Dashes, and full stops both shorter and longer than a second.",
-            stop_and_go,
-        ),
-        Self::new("zigzag", "Straight legs with sharp corners.", zigzag),
-        Self::new("server-lag", "A cruising ship that the server twice puts somewhere else.", server_lag),
-        Self::new("teleport", "A curving flight, broken by two teleports.", teleport),
-    ];
-
-    const fn new(
-        name: &'static str,
-        summary: &'static str,
-        generate: fn(&mut ChaCha8Rng) -> Vec<Row>,
-    ) -> Self {
-        Self { name, summary, generate }
-    }
-
-    pub(crate) fn named(name: &str) -> Option<&'static Self> {
-        Self::ALL.iter().find(|tape| tape.name == name)
-    }
-
-    pub(crate) fn tape(&self, seed: u64) -> Result<Tape, Error> {
-        let choices = [("format", "built-in".to_owned()), ("seed", seed.to_string())].into();
-        let rows = (self.generate)(&mut seeded::generator(seed, self.name));
-        Tape::from_rows(self.name, rows, Reading { choices, ..Reading::default() })
-    }
-}
+pub(super) const TAPES: &[BuiltinTape] = &[
+    BuiltinTape::new("line", "Straight ahead at a steady speed.", line),
+    BuiltinTape::new("circle", "Round a circle at a steady speed.", circle),
+    BuiltinTape::new("platformer", "Running, jumping, landing and turning round.", platformer),
+    BuiltinTape::new("sword", "A sword's tip: fast slashes, with slow wind-ups between them.", sword),
+    BuiltinTape::new("dogfight", "A fighter rolling and pulling through turns, in 3D.", dogfight),
+    BuiltinTape::new(
+        "stop-and-go",
+        "Dashes, and full stops both shorter and longer than a second.",
+        stop_and_go,
+    ),
+    BuiltinTape::new("zigzag", "Straight legs with sharp corners.", zigzag),
+    BuiltinTape::new("server-lag", "A cruising ship that the server twice puts somewhere else.", server_lag),
+    BuiltinTape::new("teleport", "A curving flight, broken by two teleports.", teleport),
+];
 
 /// Samples `position`, which is called in the order of time and so may keep state.
 fn trace(mut position: impl FnMut(f64) -> DVec3) -> Vec<Row> {
@@ -89,10 +55,6 @@ fn turned(mut rows: Vec<Row>, orientations: &[DQuat]) -> Vec<Row> {
     rows
 }
 
-fn heading(angle: f64) -> DVec3 {
-    DVec2::from_angle(angle).extend(0.0)
-}
-
 /// From 0 to 1, starting and ending at rest.
 fn ease(share: f64) -> f64 {
     let share = share.clamp(0.0, 1.0);
@@ -109,7 +71,7 @@ fn line(_: &mut ChaCha8Rng) -> Vec<Row> {
     trace(|time| DVec3::X * SPEED * time)
 }
 
-fn circle(_: &mut ChaCha8Rng) -> Vec<Row> {
+pub(super) fn circle(_: &mut ChaCha8Rng) -> Vec<Row> {
     let radius = 3.0;
     trace(|time| heading(time * SPEED / radius) * radius)
 }

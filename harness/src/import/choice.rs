@@ -1,0 +1,76 @@
+//! Which of a file's tracks or clips is used.
+
+use std::collections::HashSet;
+
+use glam::DVec3;
+
+use crate::Error;
+use crate::error::quoted;
+use crate::tape::{Motion, Reading};
+
+/// Sums up one track, without keeping its samples.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Odometer {
+    pub first_time: f64,
+    pub last: Option<(f64, DVec3)>,
+    length: f64,
+}
+
+impl Odometer {
+    pub(super) fn add(&mut self, time: f64, position: DVec3) {
+        match self.last.replace((time, position)) {
+            Some((_, before)) => self.length += before.distance(position),
+            None => self.first_time = time,
+        }
+    }
+
+    pub(super) fn motion(&self, name: &str) -> Motion {
+        let duration_s = self.last.map_or(0.0, |(time, _)| time - self.first_time);
+        Motion { name: name.to_owned(), duration_s, path_length: self.length }
+    }
+}
+
+/// The place of the name that was asked for: exactly, or else in another case.
+pub(super) fn find(kind: &'static str, names: &[&str], wanted: &str) -> Result<usize, Error> {
+    let exact = names.iter().position(|name| *name == wanted);
+    let found = exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted.trim())));
+    found.ok_or_else(|| match names {
+        [] | [""] => {
+            Error::new(format!("the file has no {kind}s, so --{kind} {} cannot apply", quoted(wanted)))
+        }
+        _ => trailbench_algorithms::Error::unknown(kind, wanted, names.iter().copied()).into(),
+    })
+}
+
+/// The one that was asked for, or else the first of those that move most. `reading` says which.
+pub(super) fn choose(
+    kind: &'static str,
+    among: &[Motion],
+    wanted: Option<&str>,
+    reading: &mut Reading,
+) -> Result<usize, Error> {
+    let names: Vec<&str> = among.iter().map(|motion| motion.name.as_str()).collect();
+    let furthest = (0..among.len()).min_by(|a, b| among[*b].path_length.total_cmp(&among[*a].path_length));
+    let chosen = wanted.map_or(Ok(furthest.unwrap_or_default()), |wanted| find(kind, &names, wanted))?;
+    if wanted.is_none() && among.len() > 1 {
+        let (count, name) = (among.len(), quoted(names[chosen]));
+        reading
+            .warnings
+            .push(format!("of {count} {kind}s, {name} moves most and is used; choose with --{kind}"));
+    }
+    reading
+        .choices
+        .extend(names.get(chosen).filter(|name| !name.is_empty()).map(|name| (kind, name.to_string())));
+    Ok(chosen)
+}
+
+/// A name for each, none twice: one that is missing or taken gets its place, from 0.
+pub(super) fn distinct_names<'a>(kind: &str, given: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let name = |(place, given): (usize, &'a str)| match given.trim() {
+        "" => format!("{kind} {place}"),
+        given if taken.insert(given) => given.to_owned(),
+        given => format!("{given} ({kind} {place})"),
+    };
+    given.into_iter().enumerate().map(name).collect()
+}

@@ -1,0 +1,230 @@
+//! Sorts a table's rows into tracks, and keeps the one that is used.
+
+use std::collections::HashMap;
+
+use csv::StringRecord;
+
+use super::number::DecimalMark;
+use super::rows::RowParser;
+use super::{Table, cell};
+use crate::error::{counted, quoted};
+use crate::import::TapeSource;
+use crate::import::choice::{Odometer, choose};
+use crate::tape::{Motion, Reading, Row};
+use crate::{Error, limits};
+
+/// A step this many times the usual one is a gap.
+const GAP: f64 = 3.5;
+/// So many columns are tried as the one that tells tracks apart.
+const MOST_TRIES: usize = 4;
+
+#[derive(Default)]
+struct Track {
+    name: String,
+    body: usize,
+    odometer: Odometer,
+    rows_seen: usize,
+    /// How many rows have no whole sample, and the first one's line and empty column.
+    skipped: Option<(usize, usize, usize)>,
+}
+
+/// One pass over the table.
+struct Scan<'a> {
+    parser: RowParser<'a>,
+    track_column: Option<usize>,
+    tracks: Vec<Track>,
+    /// The samples of one track alone, since a file may hold hundreds.
+    kept: usize,
+    rows: Vec<Row>,
+    /// Over all tracks.
+    samples: usize,
+    repeated_times: usize,
+    totals_line: Option<usize>,
+}
+
+pub(super) fn read(
+    table: &impl Table,
+    options: &TapeSource,
+    reading: &mut Reading,
+) -> Result<Vec<Row>, Error> {
+    let (header, columns, mark) = (table.header(), table.columns(), table.decimal_mark()?);
+    let scan = |track_column: Option<usize>, kept: usize| Scan::new(table, options, mark, track_column, kept);
+    let mut first = scan(columns.track, 0);
+    // Only times that clash show that a column such as `id` or `name` means a track.
+    let clashes = |scan: &Scan| 10 * scan.repeated_times > scan.samples;
+    if columns.track.is_none()
+        && (options.track.is_some() && columns.bodies.len() == 1 || first.as_ref().map_or(true, clashes))
+    {
+        let sorts = |scan: &Scan| !clashes(scan) && scan.samples >= 2 * scan.tracks.len();
+        let mut tries = header.possible_tracks().take(MOST_TRIES).map(|column| scan(Some(column), 0));
+        first = tries.find(|scan| scan.as_ref().is_ok_and(sorts)).unwrap_or(first);
+    }
+    let mut scanned = first?;
+    let tracks: Vec<Motion> = scanned.tracks.iter().map(|track| track.odometer.motion(&track.name)).collect();
+    let chosen = choose("track", &tracks, options.track.as_deref(), reading)?;
+    if chosen != scanned.kept {
+        scanned.rows = Vec::new();
+        scanned = scan(scanned.track_column, chosen)?;
+    }
+    if tracks.iter().any(|track| !track.name.is_empty()) {
+        reading.tracks = tracks;
+    }
+    reading.choices.insert("decimal_mark", if mark == DecimalMark::Point { "point" } else { "comma" }.into());
+    scanned.finish(table, reading)
+}
+
+impl<'a> Scan<'a> {
+    fn new(
+        table: &'a impl Table,
+        options: &'a TapeSource,
+        mark: DecimalMark,
+        track_column: Option<usize>,
+        kept: usize,
+    ) -> Result<Self, Error> {
+        let columns = table.columns();
+        let mut scan = Self {
+            parser: RowParser::new(table.header(), columns, mark, options),
+            track_column,
+            tracks: Vec::new(),
+            kept,
+            rows: Vec::new(),
+            samples: 0,
+            repeated_times: 0,
+            totals_line: None,
+        };
+        let mut first_tracks: HashMap<String, usize> = HashMap::new();
+        table.for_each_record(&mut |record, line| {
+            if scan.tracks.is_empty() && scan.parser.takes_units(record) {
+                return Ok(());
+            }
+            if ["total", "totals", "sum"]
+                .iter()
+                .any(|word| cell(record, 0).trim_end_matches(':').eq_ignore_ascii_case(word))
+            {
+                scan.totals_line = Some(line);
+                return Ok(());
+            }
+            let name = track_column.map_or("", |column| cell(record, column));
+            let first_track = first_tracks.get(name).copied().unwrap_or(scan.tracks.len());
+            if first_track == scan.tracks.len() {
+                first_tracks.insert(name.to_owned(), first_track);
+                scan.tracks.extend(columns.bodies.iter().enumerate().map(|(place, body)| {
+                    let joint = if name.is_empty() || body.name.is_empty() { "" } else { "/" };
+                    Track { name: format!("{name}{joint}{}", body.name), body: place, ..Track::default() }
+                }));
+                limits::check_tracks(scan.tracks.len())?;
+            }
+            (first_track..first_track + columns.bodies.len())
+                .try_for_each(|track| scan.add(table, record, line, track))
+        })?;
+        Ok(scan)
+    }
+
+    fn add(
+        &mut self,
+        table: &impl Table,
+        record: &StringRecord,
+        line: usize,
+        place: usize,
+    ) -> Result<(), Error> {
+        let (track, columns) = (&mut self.tracks[place], table.columns());
+        let sample = self.parser.parse(record, &columns.bodies[track.body], track.rows_seen)?;
+        track.rows_seen += 1;
+        limits::check_samples(track.rows_seen)?;
+        let row = match sample {
+            Ok(row) => row,
+            Err(column) => {
+                track.skipped.get_or_insert((0, line, column)).0 += 1;
+                return Ok(());
+            }
+        };
+        let before = track.odometer.last.map(|(time, _)| time);
+        if before.is_some_and(|before| row.time < before) {
+            let time = quoted(columns.time.map_or("", |time| cell(record, time)));
+            let hint = if self.track_column.is_none() {
+                "; if it holds several tracks, call their column `track`"
+            } else {
+                ""
+            };
+            return Err(Error::new(format!("time runs backwards, to {time}{hint}")));
+        }
+        track.odometer.add(row.time, row.position);
+        limits::check_duration(row.time - track.odometer.first_time, limits::TIME_UNIT_HINT)?;
+        self.samples += 1;
+        self.repeated_times += usize::from(before == Some(row.time));
+        self.rows.extend((place == self.kept).then_some(row));
+        Ok(())
+    }
+
+    fn finish(mut self, table: &impl Table, reading: &mut Reading) -> Result<Vec<Row>, Error> {
+        let (header, columns) = (table.header(), table.columns());
+        let Some(track) = self.tracks.get(self.kept) else {
+            return Err(Error::new("there are no rows below the header").on_line(table.header_line()));
+        };
+        let body = &columns.bodies[track.body];
+        if let Some((count, line, column)) = track.skipped {
+            let label = quoted(&header.label(column));
+            if self.rows.len() < 2 {
+                let hint = "to leave a column out, name the others with --position or --time";
+                return Err(Error::new(format!(
+                    "column {label} is empty, which leaves under two samples; {hint}"
+                ))
+                .on_line(line));
+            }
+            reading.warnings.push(format!(
+                "skipped {} with no position or no time, from line {line} on, where {label} has no value",
+                counted(count, "row")
+            ));
+        }
+        let used = [
+            ("time_column", columns.time.as_slice()),
+            ("position_columns", &body.position),
+            ("velocity_columns", &body.velocity),
+            (
+                "orientation_columns",
+                if self.rows.iter().any(|row| row.orientation.is_some()) { &body.orientation } else { &[] },
+            ),
+            ("event_column", columns.event.as_slice()),
+            ("track_column", self.track_column.as_slice()),
+        ];
+        reading
+            .choices
+            .extend(used.iter().filter(|(_, at)| !at.is_empty()).map(|(key, at)| (*key, header.labels(at))));
+
+        let unturned = self.rows.iter().filter(|row| row.orientation.is_none()).count();
+        // One cell that never holds four numbers is an angle, or three.
+        let lacks_turns = unturned > 0 && (body.orientation.len() == 4 || unturned < self.rows.len());
+        let doubts = [
+            self.totals_line.map(|line| format!("the totals in line {line} are skipped")),
+            (body.is_guess && columns.bodies.len() == 1).then(|| {
+                format!(
+                    "{} are taken for the position; if not, give --position",
+                    quoted(&header.labels(&body.position))
+                )
+            }),
+            header
+                .has_part_of_quaternion()
+                .then(|| "an orientation needs each of qx, qy, qz and qw once, so none is read".into()),
+            lacks_turns
+                .then(|| format!("{unturned} rows have no usable orientation, and keep the one before")),
+        ];
+        reading.warnings.extend(doubts.into_iter().flatten());
+        self.parser.times.describe(&mut self.rows, reading);
+        reading.warnings.extend(gaps(&self.rows));
+        Ok(self.rows)
+    }
+}
+
+fn gaps(rows: &[Row]) -> Option<String> {
+    let steps =
+        || rows.array_windows().map(|[before, row]| (row.time - before.time, before.time - rows[0].time));
+    let mut lengths: Vec<f64> = steps().map(|(step, _)| step).filter(|step| *step > 0.0).collect();
+    let middle = lengths.len().checked_sub(1)? / 2;
+    let usual = *lengths.select_nth_unstable_by(middle, f64::total_cmp).1;
+    let gaps = || steps().filter(|(step, _)| *step > GAP * usual && lengths.len() > 2);
+    let (longest, start) = gaps().max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(format!(
+        "drew straight across {} of over {GAP} times the usual step; the longest is {longest:.3} s, at {start:.3} s",
+        counted(gaps().count(), "gap")
+    ))
+}
