@@ -1,10 +1,17 @@
 //! What an algorithm hands to the ribbon builder.
 
-use glam::Vec3;
+use std::ops::Range;
+
+use glam::{Mat4, Vec3};
+
+use crate::cubic::Cubic;
+use crate::path::Path;
 
 /// A point in the middle of the ribbon. Each becomes a pair of vertices.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+// In this order, the position and the age are one load.
+#[repr(C)]
 pub struct Sample {
     /// Where it is.
     pub position: Vec3,
@@ -16,94 +23,276 @@ pub struct Sample {
 
 impl Sample {
     /// A sample with these values.
-    #[inline]
+    #[inline(always)]
     pub fn new(position: Vec3, age: f32, behind: f32) -> Self {
         Self { position, age, behind }
     }
 
+    #[inline(always)]
+    pub(crate) fn stored([x, y, z, age]: [f32; 4], behind: f32) -> Self {
+        Self::new(Vec3::new(x, y, z), age, behind)
+    }
+
     /// The sample a share `t` of the way to `other`.
-    #[inline]
+    #[inline(always)]
     pub fn lerp(self, other: Self, t: f32) -> Self {
-        Self {
-            position: self.position + (other.position - self.position) * t,
-            age: self.age + (other.age - self.age) * t,
-            behind: self.behind + (other.behind - self.behind) * t,
-        }
+        let (from, to) = (self.position.extend(self.age), other.position.extend(other.age));
+        let between = from + (to - from) * t;
+        Self::new(between.truncate(), between.w, self.behind + (other.behind - self.behind) * t)
     }
 }
 
-/// A sample, and its distance from the head along the trail.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Rung {
-    pub sample: Sample,
-    pub distance: f32,
-    /// Whether a quad joins it to the rung before.
-    pub joined: bool,
-}
+/// A batch is handed to the builder once it has this many samples or trails, while it still fits
+/// the fastest cache.
+pub(crate) const BATCH: usize = 96;
 
 /// One trail's samples from head to tail, in one or more pieces.
 ///
 /// It holds every algorithm to the `segments` budget: samples past it, the oldest, are dropped.
 #[derive(Clone, Debug, Default)]
 pub struct Centreline {
-    rungs: Vec<Rung>,
+    // Earlier trails of the batch stay in these, so that vector code can run across them all.
+    /// Position and age.
+    pub(crate) points: Vec<[f32; 4]>,
+    pub(crate) behinds: Vec<f32>,
+    pub(crate) distances: Vec<f32>,
+    pub(crate) len: usize,
+    pub(crate) pieces: Vec<Range<usize>>,
+    pub(crate) trails: Vec<Traced>,
+    /// For an algorithm that lays its samples along a path of its own.
+    spare: Option<Box<Self>>,
+
+    first_piece: usize,
+    piece_start: usize,
+    /// Where the open piece would overrun the budget.
+    limit: usize,
     quads_left: usize,
-    piece_is_open: bool,
+    /// Up to where the trail's distances are known, if the algorithm gives any.
+    measured: Option<usize>,
     odometer: f64,
+}
+
+/// One trail of a batch.
+#[derive(Clone, Debug)]
+pub(crate) struct Traced {
+    pub pieces: Range<usize>,
+    pub odometer: f64,
+    /// Else they are the builder's to add up.
+    pub has_distances: bool,
 }
 
 impl Centreline {
     /// Adds the next sample towards the tail.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, sample: Sample) {
-        let distance = self.rungs.last().map_or(0.0, |last| {
-            let chord = last.sample.position.distance(sample.position);
-            last.distance + if self.piece_is_open { chord } else { 0.0 }
-        });
-        self.push_at(sample, distance);
-    }
-
-    /// Adds a sample whose distance from the head is known better than chords would tell.
-    #[inline]
-    pub fn push_at(&mut self, sample: Sample, distance: f32) {
-        if self.quads_left > 0 {
-            self.rungs.push(Rung { sample, distance, joined: self.piece_is_open });
-            self.quads_left -= usize::from(self.piece_is_open);
-            self.piece_is_open = true;
+        if self.len < self.limit {
+            self.points[self.len] = sample.position.extend(sample.age).into();
+            self.behinds[self.len] = sample.behind;
+            self.len += 1;
         }
     }
 
+    /// Adds so many samples of the curve, from `first` on in steps of `step`.
+    #[inline(always)]
+    pub(crate) fn extend_along(&mut self, cubic: &Cubic, first: f32, step: f32, count: usize) {
+        let count = count.min(self.limit - self.len);
+        let blocks = self.len..self.len + count.next_multiple_of(4);
+        cubic.fill(first, step, &mut self.points[blocks.clone()], &mut self.behinds[blocks]);
+        self.len += count;
+    }
+
+    /// Adds a sample for each item, which also says whether the trail runs on from it.
+    #[inline(always)]
+    pub(crate) fn extend_in_pieces<T>(
+        &mut self,
+        mut items: &[T],
+        mut sample_of: impl FnMut(&T) -> (Sample, bool),
+    ) {
+        while !items.is_empty() && self.len < self.limit {
+            let (room, mut added, mut runs_on) = (self.len..self.limit, 0, true);
+            for ((point, behind), item) in
+                self.points[room.clone()].iter_mut().zip(&mut self.behinds[room]).zip(items)
+            {
+                let sample;
+                (sample, runs_on) = sample_of(item);
+                (*point, *behind) = (sample.position.extend(sample.age).into(), sample.behind);
+                added += 1;
+                if !runs_on {
+                    break;
+                }
+            }
+            (self.len, items) = (self.len + added, &items[added..]);
+            if !runs_on {
+                self.end_piece();
+            }
+        }
+    }
+
+    /// Adds a sample whose distance from the head is known better than chords would tell.
+    #[inline(always)]
+    pub fn push_at(&mut self, sample: Sample, distance: f32) {
+        self.extend_at(1, |_| Some((sample, distance)));
+    }
+
+    /// Adds up to `most` samples as [`push_at`](Self::push_at) does, by number, until there is none.
+    #[inline(always)]
+    pub(crate) fn extend_at(&mut self, most: usize, mut sample_of: impl FnMut(i32) -> Option<(Sample, f32)>) {
+        if self.measured != Some(self.len) {
+            self.measure();
+        }
+        let (room, mut added) = (self.len..self.limit.min(self.len + most), 0);
+        let places = self.points[room.clone()]
+            .iter_mut()
+            .zip(&mut self.behinds[room.clone()])
+            .zip(&mut self.distances[room]);
+        for ((point, behind), distance) in places {
+            let Some((sample, given)) = sample_of(added as i32) else { break };
+            (*point, *behind, *distance) = (sample.position.extend(sample.age).into(), sample.behind, given);
+            added += 1;
+        }
+        self.len += added;
+        self.measured = Some(self.len);
+    }
+
     /// Leaves a gap: the next sample starts another piece.
-    #[inline]
+    #[inline(always)]
     pub fn end_piece(&mut self) {
-        self.rungs.pop_if(|rung| !rung.joined);
-        self.piece_is_open = false;
+        if self.len > self.piece_start + 1 {
+            self.pieces.push(self.piece_start..self.len);
+            self.quads_left -= self.len - self.piece_start - 1;
+        } else {
+            self.len = self.piece_start;
+            self.measured = self.measured.map(|measured| measured.min(self.len));
+        }
+        self.open_piece();
     }
 
     /// Says how far the emitter has travelled in all; for the `world` mapping.
-    #[inline]
+    #[inline(always)]
     pub fn set_odometer(&mut self, travelled: f64) {
         self.odometer = travelled;
     }
 
-    pub(crate) fn reset(&mut self, segments: usize, most_segments: usize) {
-        self.rungs.clear();
-        // At worst every quad is a piece of its own.
-        self.rungs.reserve(2 * most_segments);
-        self.quads_left = segments;
-        self.piece_is_open = false;
-        self.odometer = 0.0;
-    }
-
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = &[Rung]> {
-        self.rungs.chunk_by(|_, next| next.joined)
-    }
-
-    pub(crate) fn length(&self) -> f32 {
-        self.rungs.last().map_or(0.0, |rung| rung.distance)
-    }
-
     pub(crate) fn odometer(&self) -> f64 {
         self.odometer
+    }
+
+    #[inline(always)]
+    fn open_piece(&mut self) {
+        self.piece_start = self.len;
+        self.limit = self.len + if self.quads_left > 0 { self.quads_left + 1 } else { 0 };
+    }
+
+    /// Adds up chords for the trail's samples that have no distance yet.
+    fn measure(&mut self) {
+        let (known, mut distance) = (self.measured.replace(self.len).unwrap_or(0), 0.0);
+        for piece in
+            self.pieces[self.first_piece..].iter().cloned().chain(std::iter::once(self.piece_start..self.len))
+        {
+            for index in piece.clone() {
+                if index >= known {
+                    let [newer, own] =
+                        [index.saturating_sub(1).max(piece.start), index].map(|at| self.sample(at).position);
+                    self.distances[index] = distance + newer.distance(own);
+                }
+                distance = self.distances[index];
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sample(&self, index: usize) -> Sample {
+        Sample::stored(self.points[index], self.behinds[index])
+    }
+
+    /// Empties it, with room for a batch of trails of up to so many segments.
+    pub(crate) fn start_batch(&mut self, most_segments: usize) {
+        // At worst every quad is a piece of its own. Vector code may read a block past the end.
+        let room = BATCH + 2 * most_segments + 16;
+        if self.points.len() < room {
+            (self.points, self.behinds, self.distances) =
+                (vec![[0.0; 4]; room], vec![0.0; room], vec![0.0; room]);
+            (self.pieces, self.trails) = (Vec::with_capacity(room / 2), Vec::with_capacity(BATCH));
+        }
+        self.len = 0;
+        self.pieces.clear();
+        self.trails.clear();
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_room(&self) -> bool {
+        self.len < BATCH && self.trails.len() < BATCH
+    }
+
+    #[inline(always)]
+    pub(crate) fn begin_trail(&mut self, segments: usize) {
+        (self.first_piece, self.quads_left, self.measured, self.odometer) =
+            (self.pieces.len(), segments, None, 0.0);
+        self.open_piece();
+    }
+
+    #[inline(always)]
+    pub(crate) fn end_trail(&mut self) {
+        self.end_piece();
+        if self.measured.is_some_and(|measured| measured < self.len) {
+            self.measure();
+        }
+        let pieces = self.first_piece..self.pieces.len();
+        self.trails.push(Traced { pieces, odometer: self.odometer, has_distances: self.measured.is_some() });
+    }
+
+    /// For an algorithm that lays its samples along a path of up to so many of its own. `lay` gets
+    /// that path with all its distances, and this line.
+    #[inline(always)]
+    pub(crate) fn along_a_path(
+        &mut self,
+        most: usize,
+        draw: impl FnOnce(&mut Self),
+        lay: impl FnOnce(&Self, &mut Self),
+    ) {
+        let mut path = self.spare.take().unwrap_or_default();
+        path.start_batch(most);
+        path.begin_trail(most);
+        draw(&mut path);
+        path.end_trail();
+        if path.measured.is_none() {
+            path.measure_all();
+        }
+        lay(&path, self);
+        self.spare = Some(path);
+    }
+
+    /// As [`measure`](Self::measure) on a lone trail, with four chords at a time.
+    #[inline(always)]
+    fn measure_all(&mut self) {
+        let blocks = self.len.div_ceil(4);
+        let ends = self.points.as_chunks::<4>().0.iter().zip(self.points[1..].as_chunks::<4>().0);
+        for ((newer, older), chords) in ends.zip(&mut self.distances[1..].as_chunks_mut().0[..blocks]) {
+            let ways = (Mat4::from_cols_array_2d(older) - Mat4::from_cols_array_2d(newer)).transpose();
+            *chords = (ways.x_axis * ways.x_axis + ways.y_axis * ways.y_axis + ways.z_axis * ways.z_axis)
+                .sqrt()
+                .into();
+        }
+        self.pieces.iter().for_each(|piece| self.distances[piece.start] = 0.0);
+        let mut sum = 0.0;
+        for distance in &mut self.distances[..self.len] {
+            sum += *distance;
+            *distance = sum;
+        }
+    }
+
+    /// Copies one trail of the batch out, for scalar code.
+    pub(crate) fn copy_to(&self, trail: &Traced, path: &mut Path) {
+        path.odometer = trail.odometer;
+        path.rungs.clear();
+        for piece in &self.pieces[trail.pieces.clone()] {
+            for index in piece.clone() {
+                path.push(
+                    self.sample(index),
+                    index > piece.start,
+                    trail.has_distances.then(|| self.distances[index]),
+                );
+            }
+        }
     }
 }

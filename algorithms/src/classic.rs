@@ -81,6 +81,7 @@ impl TrailAlgorithm for Classic {
         self.capacity
     }
 
+    #[inline(always)]
     fn update(&self, state: &mut State, points: &mut [Point], step: &Step) {
         state.odometer += f64::from(step.distance);
         for point in &mut points[..state.live] {
@@ -110,21 +111,20 @@ impl TrailAlgorithm for Classic {
         points[..state.live].iter_mut().for_each(|point| point.position += offset);
     }
 
+    #[inline(always)]
     fn centreline(&self, state: &State, points: &[Point], line: &mut Centreline) {
         line.set_odometer(state.odometer);
         let per_lifetime = self.lifetime.recip();
-        for point in &points[..state.live] {
-            line.push(Sample::new(point.position, point.age * per_lifetime, point.behind));
-            if !point.joined {
-                line.end_piece();
-            }
-        }
+        line.extend_in_pieces(&points[..state.live], |point| {
+            (Sample::new(point.position, point.age * per_lifetime, point.behind), point.joined)
+        });
     }
 }
 
 impl Classic {
     fn drop_expired(&self, state: &mut State, points: &[Point]) {
-        state.live = points[..state.live].partition_point(|point| point.age <= self.lifetime * (1.0 + SLACK));
+        let is_alive = |point: &Point| point.age <= self.lifetime * (1.0 + SLACK);
+        state.live = points[..state.live].iter().rposition(is_alive).map_or(0, |last| last + 1);
     }
 
     fn head_has_come_far_enough(&self, points: &[Point]) -> bool {

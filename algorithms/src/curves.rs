@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::Centreline;
+use crate::path::Path;
 
 /// Buffers that the caller owns and reuses, filled by [`Fleet::pack_curves`](crate::Fleet::pack_curves).
 ///
@@ -16,6 +17,7 @@ pub struct Curves {
     /// The points of all pieces, if they are polylines.
     pub samples: Vec<CurveSample>,
     pub(crate) scratch: Centreline,
+    pub(crate) path: Path,
 }
 
 /// An unbroken piece of one trail, in 44 bytes. This layout is fixed.
@@ -69,15 +71,15 @@ pub struct CurveSample {
 }
 
 impl Curves {
-    /// Adds the centreline in `scratch` as polylines.
+    /// Adds `path` as polylines.
     pub(crate) fn push_polylines(&mut self, tile_length: f64) {
-        let Self { pieces, samples, scratch: line, .. } = self;
+        let Self { pieces, samples, path: line, .. } = self;
         for piece in line.pieces() {
             pieces.push(CurvePiece {
                 first_point: samples.len() as u32,
                 point_count: piece.len() as u32,
                 trail_length: line.length(),
-                world_phase: world_phase(line.odometer(), tile_length),
+                world_phase: world_phase(line.odometer, tile_length),
                 ..CurvePiece::default()
             });
             samples.extend(piece.iter().map(|rung| CurveSample {
@@ -93,5 +95,7 @@ impl Curves {
 /// Whole tiles are dropped in f64, so `u` is as precise after an hour as at the start.
 #[inline]
 pub(crate) fn world_phase(odometer: f64, tile_length: f64) -> f32 {
-    (odometer / tile_length).fract() as f32
+    // A cast, since `fract` is a library call on the oldest x86.
+    let tiles = odometer / tile_length;
+    if tiles < 1e18 { (tiles - tiles as i64 as f64) as f32 } else { 0.0 }
 }

@@ -76,6 +76,7 @@ pub(crate) struct Tracker {
 
 impl Tracker {
     /// Follows a shift of the world, and returns it if there is one.
+    #[inline]
     pub(crate) fn follow_shift(&mut self, emitter: &Emitter) -> Option<Vec3> {
         let shift = emitter.world_shift;
         (shift != Vec3::ZERO && usable(shift)).then(|| {
@@ -85,7 +86,7 @@ impl Tracker {
     }
 
     /// The step that ends at `emitter`; none on the first frame, in a pause, or for a bad sample.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(&mut self, dt: f32, emitter: &Emitter) -> Option<Step> {
         self.owed = (self.owed + dt).min(LONGEST_FRAME);
         self.teleported |= emitter.teleported;

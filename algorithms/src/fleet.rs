@@ -1,14 +1,21 @@
 //! Many trails of one algorithm, in contiguous memory.
 
 use std::fmt;
+use std::ops::Range;
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 use crate::emitter::usable_duration;
+use crate::path::Path;
 use crate::poses::Poses;
-use crate::ribbon::Ribbon;
+use crate::ribbon::{Output, Ribbon, SPARE_INDICES, Scratch, Upcoming};
 use crate::trails::{Storage, Trails};
-use crate::{Centreline, Curves, Emitter, Mapping, Mesh, Settings, TrailAlgorithm, Vertex};
+use crate::{Centreline, Curves, Emitter, Mapping, Mesh, Settings, SplitMesh, TrailAlgorithm, Vertex};
+
+/// More tasks than threads, so that a thread which is held up holds up little.
+const TASKS_PER_THREAD: usize = 4;
+const FEWEST_TRAILS_IN_A_TASK: usize = 64;
 
 /// A fixed number of trails that share one algorithm and its settings.
 pub struct Fleet {
@@ -64,11 +71,27 @@ impl Fleet {
     /// # Panics
     /// If there is not exactly one emitter for each trail.
     pub fn update(&mut self, dt: f32, emitters: &[Emitter]) {
+        self.update_in_tasks(dt, emitters, 1);
+    }
+
+    /// As [`update`](Self::update), on the threads of the current rayon pool.
+    ///
+    /// # Panics
+    /// If there is not exactly one emitter for each trail.
+    pub fn update_in_parallel(&mut self, dt: f32, emitters: &[Emitter]) {
+        self.update_in_tasks(dt, emitters, self.parallel_tasks());
+    }
+
+    fn parallel_tasks(&self) -> usize {
+        (self.count / FEWEST_TRAILS_IN_A_TASK).clamp(1, TASKS_PER_THREAD * rayon::current_num_threads())
+    }
+
+    fn update_in_tasks(&mut self, dt: f32, emitters: &[Emitter], tasks: usize) {
         assert_eq!(emitters.len(), self.count, "a fleet needs one emitter for each trail");
         let dt = usable_duration(dt);
         self.pass_time(dt);
-        let Some(poses) = &mut self.poses else { return self.trails.update(dt, emitters) };
-        self.trails.update(dt, poses.turn(dt, emitters));
+        let Some(poses) = &mut self.poses else { return self.trails.update(dt, emitters, tasks) };
+        self.trails.update(dt, poses.turn(dt, emitters), tasks);
         // A centreline with no room for samples keeps only the odometer.
         let mut line = Centreline::default();
         for trail in 0..self.count {
@@ -94,19 +117,48 @@ impl Fleet {
     ///
     /// The first call reserves room for the worst case, so later ones never allocate.
     pub fn build_mesh<V: Vertex>(&self, camera: impl Into<Vec3>, mesh: &mut Mesh<V>) {
-        let camera = camera.into();
-        let Mesh { vertices, indices, scratch } = mesh;
-        vertices.clear();
-        indices.clear();
-        let [most_vertices, most_indices] =
-            self.ribbon.most_per_segment().map(|each| each * self.most_segments * self.count);
-        vertices.reserve(most_vertices);
-        indices.reserve(most_indices);
-        for trail in 0..self.count {
-            self.trace(trail, scratch);
-            let poses = self.poses.as_ref().map_or(&[][..], |poses| poses.of(trail));
-            self.ribbon.append(scratch, poses, camera, vertices, indices);
+        let (vertices, indices, parts) = mesh.0.divide(1, self.room_for(self.count));
+        self.build_part(0..self.count, camera.into(), vertices, indices, &mut parts[0]);
+    }
+
+    /// As [`build_mesh`](Self::build_mesh), on the threads of the current rayon pool.
+    pub fn build_mesh_in_parallel<V: Vertex>(&self, camera: impl Into<Vec3>, mesh: &mut SplitMesh<V>) {
+        let (camera, tasks) = (camera.into(), self.parallel_tasks());
+        let each = self.count.div_ceil(tasks);
+        let room = self.room_for(each);
+        let (vertices, indices, parts) = mesh.divide(tasks, room);
+        let rooms = (parts, vertices.par_chunks_mut(room[0]), indices.par_chunks_mut(room[1]));
+        rooms.into_par_iter().enumerate().for_each(|(task, (part, vertices, indices))| {
+            self.build_part(task * each..self.count.min((task + 1) * each), camera, vertices, indices, part);
+        });
+    }
+
+    /// The most vertices and indices that so many trails need.
+    fn room_for(&self, trails: usize) -> [usize; 2] {
+        let [vertices, indices] =
+            self.ribbon.most_per_segment().map(|each| each * self.most_segments * trails);
+        [vertices.max(1), indices + SPARE_INDICES]
+    }
+
+    fn build_part<V: Vertex>(
+        &self,
+        mut trails: Range<usize>,
+        camera: Vec3,
+        vertices: &mut [V],
+        indices: &mut [u32],
+        scratch: &mut Scratch,
+    ) {
+        let mut output =
+            Output { vertices, indices, vertex_count: 0, index_count: 0, next_states: Upcoming::NONE };
+        while !trails.is_empty() {
+            let first = trails.start;
+            scratch.line.start_batch(self.most_segments);
+            output.next_states = self.trails.trace(&mut trails, self.segments, &mut scratch.line);
+            let poses_of =
+                |place: usize| self.poses.as_ref().map_or(&[][..], |poses| poses.of(first + place));
+            self.ribbon.append_batch(scratch, poses_of, camera, &mut output);
         }
+        scratch.written = [output.vertex_count, output.index_count];
     }
 
     /// Replaces the contents of `curves` with what a vertex shader needs to build every trail.
@@ -116,7 +168,7 @@ impl Fleet {
         curves.samples.clear();
         for trail in 0..self.count {
             if !self.trails.pack_spline(trail, curves) {
-                self.trace(trail, &mut curves.scratch);
+                self.trace(trail, &mut curves.scratch, &mut curves.path);
                 curves.push_polylines(self.ribbon.tile_length);
             }
         }
@@ -128,17 +180,18 @@ impl Fleet {
     /// If there is no such trail.
     pub fn stored_positions(&self, trail: usize) -> Vec<Vec3> {
         self.trails.stored_positions(trail).unwrap_or_else(|| {
-            let mut line = Centreline::default();
-            self.trace(trail, &mut line);
-            line.pieces().flatten().map(|rung| rung.sample.position).collect()
+            let mut path = Path::default();
+            self.trace(trail, &mut Centreline::default(), &mut path);
+            path.rungs.iter().map(|rung| rung.sample.position).collect()
         })
     }
 
     #[inline]
-    fn trace(&self, trail: usize, line: &mut Centreline) {
-        line.reset(self.segments, self.most_segments);
-        self.trails.centreline(trail, line);
-        line.end_piece();
+    fn trace(&self, trail: usize, line: &mut Centreline, path: &mut Path) {
+        line.start_batch(self.most_segments);
+        path.reset(2 * self.most_segments);
+        self.trails.trace(&mut (trail..trail + 1), self.segments, line);
+        line.copy_to(&line.trails[0], path);
     }
 
     /// Empties one trail, so that another emitter can take its place.

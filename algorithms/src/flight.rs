@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec3, vec3};
+use glam::{Vec3, Vec4, vec3};
 
 use crate::{Range, Setting, Settings};
 
@@ -81,17 +81,17 @@ pub(crate) struct Flight {
 /// What one frame does to every particle, exactly, whatever the frame rate.
 pub(crate) struct Advance {
     /// The share of its velocity that a particle keeps, and the time's worth that it moves by it.
-    kept: f32,
-    coasting: f32,
-    moved: Vec3,
-    gained: Vec3,
+    kept: Vec4,
+    coasting: Vec4,
+    moved: Vec4,
+    gained: Vec4,
 }
 
 impl Advance {
+    /// Takes a position with the age, and a velocity with the way that the emitter has gone since.
     #[inline]
-    pub(crate) fn apply(&self, position: &mut Vec3, velocity: &mut Vec3) {
-        *position += *velocity * self.coasting + self.moved;
-        *velocity = *velocity * self.kept + self.gained;
+    pub(crate) fn apply(&self, place: Vec4, motion: Vec4) -> (Vec4, Vec4) {
+        (place + (motion * self.coasting + self.moved), motion * self.kept + self.gained)
     }
 }
 
@@ -144,7 +144,7 @@ impl Flight {
     }
 
     #[inline]
-    pub(crate) fn advance(&self, dt: f32) -> Advance {
+    pub(crate) fn advance(&self, dt: f32, laid: f32) -> Advance {
         let decay = self.drag * dt;
         // For little drag the closed form would subtract nearly equal numbers.
         let (coasting, falling) = if decay < 0.01 {
@@ -154,10 +154,10 @@ impl Flight {
             (coasting, (dt - coasting) / self.drag)
         };
         Advance {
-            kept: 1.0 - self.drag * coasting,
-            coasting,
-            moved: self.gravity * falling + self.wind * dt,
-            gained: self.gravity * coasting,
+            kept: Vec3::splat(1.0 - self.drag * coasting).extend(1.0),
+            coasting: Vec3::splat(coasting).extend(0.0),
+            moved: (self.gravity * falling + self.wind * dt).extend(dt),
+            gained: (self.gravity * coasting).extend(laid),
         }
     }
 

@@ -7,6 +7,7 @@
 use glam::{Vec3, Vec4};
 
 use crate::chain::{self, Link, SPARE_POINTS};
+use crate::cubic::Cubic;
 use crate::curves::world_phase;
 use crate::{
     Centreline, CurveControlPoint, CurvePiece, Curves, Description, Mapping, Range, Sample, Setting,
@@ -32,6 +33,7 @@ pub(crate) struct Hermite {
     interval: f32,
     /// The time between the samples that become vertices.
     sample_interval: f32,
+    sample_rate: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -86,6 +88,7 @@ impl TrailAlgorithm for Hermite {
             // One point is the head, and one waits beyond the tail.
             interval: lifetime / (control_points - 2) as f32,
             sample_interval: lifetime / (segments - 1) as f32,
+            sample_rate: (segments - 1) as f32 / lifetime,
         }
     }
 
@@ -93,6 +96,7 @@ impl TrailAlgorithm for Hermite {
         self.control_points + SPARE_POINTS
     }
 
+    #[inline(always)]
     fn update(&self, state: &mut State, points: &mut [ControlPoint], step: &Step) {
         let speed = step.velocity.length();
         let falls_back = (-step.motion).extend(speed * step.dt);
@@ -120,31 +124,38 @@ impl TrailAlgorithm for Hermite {
         state.odometer += f64::from(falls_back.w);
         state.emitter = step.to;
         state.last_dt = step.dt;
-        state.sample_phase = (state.sample_phase + step.dt) % self.sample_interval;
+        state.sample_phase += step.dt;
+        // Subtracting gives the same as the remainder, which is a library call.
+        if state.sample_phase >= 2.0 * self.sample_interval {
+            state.sample_phase %= self.sample_interval;
+        }
+        state.sample_phase -=
+            if state.sample_phase >= self.sample_interval { self.sample_interval } else { 0.0 };
     }
 
     fn translate(&self, state: &mut State, _: &mut [ControlPoint], offset: Vec3) {
         state.emitter += offset;
     }
 
+    #[inline(always)]
     fn centreline(&self, state: &State, points: &[ControlPoint], line: &mut Centreline) {
         line.set_odometer(state.odometer);
         let per_lifetime = self.lifetime.recip();
-        let sample = |offset: Vec4, age: f32| {
-            Sample::new(state.emitter + offset.truncate(), age * per_lifetime, offset.w)
-        };
-        let sample_age = |index: f32| state.sample_phase + index * self.sample_interval;
+
+        let sample_age = |index: i32| state.sample_phase + index as f32 * self.sample_interval;
         let sliver = SLIVER * self.sample_interval;
         for Piece { points: piece, end, first_sample: mut index } in self.pieces(state, points) {
-            line.push(sample(piece[0].offset.into(), piece[0].age));
+            let ControlPoint { offset: [x, y, z, behind], age, .. } = piece[0];
+            line.push(Sample::new(state.emitter + Vec3::new(x, y, z), age * per_lifetime, behind));
             for pair in piece.windows(2) {
-                let span = Span::new(&pair[0], &pair[1]);
-                while sample_age(index) < pair[1].age.min(end - sliver) {
-                    line.push(sample(span.at(sample_age(index)), sample_age(index)));
-                    index += 1.0;
-                }
+                let span = Span::new(&pair[0], &pair[1], state.emitter, per_lifetime);
+                let past = self.samples_before(state, pair[1].age.min(end - sliver)).max(index);
+                let (first, step) =
+                    (span.share_at(sample_age(index)), self.sample_interval * span.per_duration);
+                line.extend_along(&span.cubic, first, step, (past - index) as usize);
+                index = past;
                 if pair[1].age >= end {
-                    line.push(sample(span.at(end), end));
+                    line.push(span.at(end));
                     break;
                 }
             }
@@ -163,14 +174,14 @@ impl TrailAlgorithm for Hermite {
     fn pack_spline(&self, state: &State, points: &[ControlPoint], curves: &mut Curves) -> bool {
         let (first_piece, mut length, mut quads_left) = (curves.pieces.len(), 0.0, self.segments as f32);
         for Piece { points, end, first_sample } in self.pieces(state, points) {
-            let first_cut = state.sample_phase + first_sample * self.sample_interval;
+            let first_cut = state.sample_phase + first_sample as f32 * self.sample_interval;
             // Several breaks can use up the budget, which holds for a shader as for a centreline.
             let end = end.min(first_cut + (quads_left - 1.0) * self.sample_interval);
             let last_span = points.array_windows().find(|[_, older]| older.age >= end);
             let Some([newer, older]) = last_span.filter(|_| quads_left > 0.0) else { continue };
             quads_left -= 1.0 + ((end - first_cut) / self.sample_interval - SLIVER).ceil().max(0.0);
             let undrawn = points[0].offset[3] - length;
-            length = Span::new(newer, older).at(end).w - undrawn;
+            length = Span::new(newer, older, Vec3::ZERO, 1.0).at(end).behind - undrawn;
             curves.pieces.push(CurvePiece {
                 origin: state.emitter.into(),
                 first_point: curves.control_points.len() as u32,
@@ -206,52 +217,70 @@ struct Piece<'a> {
     /// The age at which it ends.
     end: f32,
     /// The number of the first sample after its head.
-    first_sample: f32,
+    first_sample: i32,
 }
 
 impl Hermite {
+    /// How many samples are younger than this.
+    #[inline(always)]
+    fn samples_before(&self, state: &State, age: f32) -> i32 {
+        ((age - state.sample_phase) * self.sample_rate + 1.0) as i32
+    }
+
+    #[inline(always)]
     fn pieces<'a>(&self, state: &State, points: &'a [ControlPoint]) -> impl Iterator<Item = Piece<'a>> {
         points[..state.live].chunk_by(|newer, _| newer.joined).enumerate().map(|(number, points)| {
-            let after_head = points[0].age + SLIVER * self.sample_interval - state.sample_phase;
+            let after_head = self.samples_before(state, points[0].age + SLIVER * self.sample_interval);
             // A break splits one quad in two; giving up a sample keeps the tail within budget.
-            let given_up = if number > 0 { 1.0 } else { 0.0 };
+            let given_up = i32::from(number > 0);
             Piece {
                 points,
                 end: points[points.len() - 1].age.min(self.lifetime),
-                first_sample: (after_head / self.sample_interval).floor() + 1.0 + given_up,
+                first_sample: after_head + given_up,
             }
         })
     }
 }
 
-/// The cubic Hermite curve between two control points, as a polynomial.
+/// The cubic Hermite curve between two control points, as polynomials in the share of the way.
 struct Span {
     start_age: f32,
     per_duration: f32,
-    coefficients: [Vec4; 4],
+    cubic: Cubic,
 }
 
 impl Span {
-    fn new(newer: &ControlPoint, older: &ControlPoint) -> Self {
+    #[inline(always)]
+    fn new(newer: &ControlPoint, older: &ControlPoint, emitter: Vec3, per_lifetime: f32) -> Self {
         let duration = older.age - newer.age;
         let start = Vec4::from(newer.offset);
         let chord = Vec4::from(older.offset) - start;
-        let [leaving, arriving] = [newer, older].map(|point| Vec4::from(point.tangent) * duration);
+        let (leaving, arriving) =
+            (Vec4::from(newer.tangent) * duration, Vec4::from(older.tangent) * duration);
+        let (square, cube) = (3.0 * chord - 2.0 * leaving - arriving, leaving + arriving - 2.0 * chord);
+        let first = (start + emitter.extend(0.0)).with_w(newer.age * per_lifetime);
         Self {
             start_age: newer.age,
             per_duration: duration.max(f32::MIN_POSITIVE).recip(),
-            coefficients: [
-                start,
-                leaving,
-                3.0 * chord - 2.0 * leaving - arriving,
-                leaving + arriving - 2.0 * chord,
-            ],
+            cubic: Cubic {
+                places: [
+                    first,
+                    leaving.with_w(duration * per_lifetime),
+                    square.with_w(0.0),
+                    cube.with_w(0.0),
+                ],
+                behinds: [start.w, leaving.w, square.w, cube.w],
+            },
         }
     }
 
-    fn at(&self, age: f32) -> Vec4 {
-        let t = (age - self.start_age) * self.per_duration;
-        let [a, b, c, d] = self.coefficients;
-        a + (b + (c + d * t) * t) * t
+    #[inline(always)]
+    fn share_at(&self, age: f32) -> f32 {
+        (age - self.start_age) * self.per_duration
+    }
+
+    #[inline(always)]
+    fn at(&self, age: f32) -> Sample {
+        self.cubic.at(self.share_at(age))
     }
 }

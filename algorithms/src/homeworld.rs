@@ -17,6 +17,13 @@ const CLOCK: Setting = Setting::new(
     "What the interval between shifts counts: frames, tuned for 60 fps, or seconds.",
 );
 
+const STORAGE: Setting = Setting::new(
+    "homeworld.storage",
+    Range::Choice(&["array", "ring"]),
+    "array",
+    "How slots move towards the tail: all are copied, as in the article, or a ring's head steps back.",
+);
+
 const INTERVAL: Setting = Setting::new(
     "homeworld.interval",
     Range::Whole(1, 3600),
@@ -43,6 +50,7 @@ pub(crate) struct Homeworld {
     /// Between shifts, in frames or in seconds.
     interval: f32,
     counts_frames: bool,
+    is_ring: bool,
     waviness: f32,
     seed: u32,
     /// What waviness keeps to the plane of; zero for a ribbon that lies in none.
@@ -60,6 +68,8 @@ pub(crate) struct State {
     draws: u32,
     /// How many slots are in use. The array is longer where settings change over time.
     used: u32,
+    /// Where the newest is.
+    head: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -77,7 +87,7 @@ impl TrailAlgorithm for Homeworld {
         "A fixed array of points, shifted towards the tail every few frames.",
         Mapping::Age,
     )
-    .with_settings(&[CLOCK, INTERVAL, WAVINESS, SEED])
+    .with_settings(&[CLOCK, INTERVAL, WAVINESS, SEED, STORAGE])
     .with_variants(&[Variant::new("seconds", &[(CLOCK.key, "seconds")])]);
     type State = State;
     type Point = Slot;
@@ -102,6 +112,7 @@ impl TrailAlgorithm for Homeworld {
             segments: segments as usize,
             interval: interval as f32,
             counts_frames,
+            is_ring: settings.choice(&STORAGE) == Some("ring"),
             waviness: settings.number(&WAVINESS).unwrap_or_default() as f32,
             seed: settings.number(&SEED).unwrap_or_default() as u32,
             plane_normal: if settings.facing().lies_in_plane() {
@@ -116,36 +127,40 @@ impl TrailAlgorithm for Homeworld {
         self.segments + 1
     }
 
+    #[inline(always)]
     fn update(&self, state: &mut State, slots: &mut [Slot], step: &Step) {
-        let slots = &mut slots[..=self.segments];
-        if state.used as usize != slots.len() {
-            resize(state, slots);
+        if state.used as usize != self.capacity() {
+            resize(state, slots, self.capacity());
         }
+        let mut strip =
+            Strip { slots: &mut slots[..self.capacity()], head: state.head as usize, is_ring: self.is_ring };
         state.odometer += f64::from(step.distance);
         if step.begins_piece {
-            begin_piece(state, slots, step.from);
+            begin_piece(state, &mut strip, step.from);
         }
         let tick = if self.counts_frames { 1.0 } else { step.dt };
         // After a long hitch, only the last arrayful of shifts leaves a trace.
-        state.since_shift = (state.since_shift + tick).min(self.interval * (slots.len() + 1) as f32);
+        state.since_shift = (state.since_shift + tick).min(self.interval * (self.segments + 2) as f32);
         let mut pinned = 0.0;
-        let mut pin_head = |slots: &mut [Slot], share_of_step: f32| {
+        let mut pin_head = |strip: &mut Strip, share_of_step: f32| {
             if step.drawing {
-                slots[0].position = step.from.lerp(step.to, share_of_step);
-                slots[0].travel += step.distance * (share_of_step - pinned);
+                let head = strip.slot(0);
+                head.position = step.from.lerp(step.to, share_of_step);
+                head.travel += step.distance * (share_of_step - pinned);
                 pinned = share_of_step;
             }
         };
         // The slack keeps rounding from moving a shift to the wrong frame.
         while state.since_shift > self.interval + 1e-3 * tick.min(self.interval) {
             state.since_shift -= self.interval;
-            pin_head(slots, (1.0 - state.since_shift / tick).max(0.0));
-            shift(slots);
+            pin_head(&mut strip, (1.0 - state.since_shift / tick).max(0.0));
+            strip.shift();
             if self.waviness > 0.0 {
-                self.wave(state, &mut slots[1..]);
+                self.wave(state, &mut strip);
             }
         }
-        pin_head(slots, 1.0);
+        pin_head(&mut strip, 1.0);
+        state.head = strip.head as u32;
         if !step.drawing {
             state.undrawn += step.distance;
         }
@@ -157,27 +172,30 @@ impl TrailAlgorithm for Homeworld {
         }
     }
 
+    #[inline(always)]
     fn centreline(&self, state: &State, slots: &[Slot], line: &mut Centreline) {
         line.set_odometer(state.odometer);
-        let mut behind = state.undrawn;
-        for (index, slot) in slots.iter().enumerate().take((self.segments + 1).min(state.used as usize)) {
-            line.push(Sample::new(slot.position, index as f32 / self.segments as f32, behind));
-            behind += slot.travel;
-            if !slot.joined {
-                line.end_piece();
-            }
+        let (older, newer) = slots[..state.used as usize].split_at(state.head as usize);
+        let (mut index, mut behind, per_slot) = (0.0, state.undrawn, (self.segments as f32).recip());
+        for part in [newer, older] {
+            line.extend_in_pieces(part, |slot| {
+                let sample = Sample::new(slot.position, index * per_slot, behind);
+                (index, behind) = (index + 1.0, behind + slot.travel);
+                (sample, slot.joined)
+            });
         }
     }
 }
 
 impl Homeworld {
-    fn wave(&self, state: &mut State, slots: &mut [Slot]) {
-        for slot in slots {
+    fn wave(&self, state: &mut State, strip: &mut Strip) {
+        for index in 1..=self.segments {
             let nudge = Vec3::from([(); 3].map(|()| {
                 state.draws = state.draws.wrapping_add(1);
                 chance(u64::from(self.seed) << 32 | u64::from(state.draws))
             }));
-            slot.position += (nudge - self.plane_normal * nudge.dot(self.plane_normal)) * self.waviness;
+            strip.slot(index).position +=
+                (nudge - self.plane_normal * nudge.dot(self.plane_normal)) * self.waviness;
         }
     }
 }
@@ -190,34 +208,58 @@ fn chance(key: u64) -> f32 {
     (bits >> 40) as f32 / (1 << 23) as f32 - 1.0
 }
 
-/// Hands every slot's contents to the one behind it.
-fn shift(slots: &mut [Slot]) {
-    slots.copy_within(..slots.len() - 1, 1);
-    slots[0].travel = 0.0;
-    slots[0].joined = true;
+/// The slots from head to tail: an array as in the article, or a ring as in the game's source.
+struct Strip<'a> {
+    slots: &'a mut [Slot],
+    /// Always 0 in an array.
+    head: usize,
+    is_ring: bool,
+}
+
+impl Strip<'_> {
+    #[inline(always)]
+    fn slot(&mut self, index: usize) -> &mut Slot {
+        let place = self.head + index;
+        &mut self.slots[place.checked_sub(self.slots.len()).unwrap_or(place)]
+    }
+
+    /// Hands every slot's contents to the one behind it.
+    #[inline(always)]
+    fn shift(&mut self) {
+        let (head, last) = (*self.slot(0), self.slots.len() - 1);
+        if self.is_ring {
+            self.head = self.head.checked_sub(1).unwrap_or(last);
+        } else {
+            self.slots.copy_within(..last, 1);
+        }
+        *self.slot(0) = Slot { travel: 0.0, joined: true, ..head };
+    }
 }
 
 /// Slots that are gained start on the tail, so that nothing which was once in them comes back.
 #[cold]
-fn resize(state: &mut State, slots: &mut [Slot]) {
-    let kept = (state.used as usize).clamp(1, slots.len());
+fn resize(state: &mut State, slots: &mut [Slot], count: usize) {
+    slots[..state.used as usize].rotate_left(state.head as usize);
+    let kept = (state.used as usize).clamp(1, count);
     let tail = Slot { travel: 0.0, joined: false, ..slots[kept - 1] };
-    slots[kept - 1..].fill(tail);
-    state.used = slots.len() as u32;
+    slots[kept - 1..count].fill(tail);
+    (state.used, state.head) = (count as u32, 0);
 }
 
-fn begin_piece(state: &mut State, slots: &mut [Slot], position: Vec3) {
+fn begin_piece(state: &mut State, strip: &mut Strip, position: Vec3) {
     let head = Slot { position, travel: 0.0, joined: true };
     if state.started {
         // The new piece needs two slots. Those that merely repeat the old head are free.
-        let repeats = slots.windows(2).take(2).take_while(|pair| pair[0].position == pair[1].position);
+        let last = strip.slots.len() - 1;
+        let places = [0, 1, 2].map(|index| strip.slot(index.min(last)).position);
+        let repeats = places[..=last.min(2)].array_windows().take_while(|[newer, older]| newer == older);
         for _ in repeats.count()..2 {
-            shift(slots);
+            strip.shift();
         }
-        slots[1] = Slot { position, travel: state.undrawn, joined: false };
-        slots[0] = head;
+        *strip.slot(1) = Slot { position, travel: state.undrawn, joined: false };
+        *strip.slot(0) = head;
     } else {
-        slots.fill(head);
+        strip.slots.fill(head);
     }
     *state = State { since_shift: 0.0, undrawn: 0.0, started: true, ..*state };
 }

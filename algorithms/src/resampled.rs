@@ -3,9 +3,10 @@
 
 use glam::Vec3;
 
-use crate::centreline::Rung;
 use crate::ronimo::{self, Particle, Ronimo};
-use crate::{Centreline, Description, Mapping, Range, Setting, Settings, Step, TrailAlgorithm, Variant};
+use crate::{
+    Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
+};
 
 const ANCHOR: Setting = Setting::new(
     "resampled.anchor",
@@ -45,9 +46,8 @@ pub(crate) struct Resampled {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct State {
     particles: ronimo::State,
+    /// Under the head and world anchors.
     spacing: f32,
-    /// Where the path ends, in the anchor's measure.
-    tail: f32,
 }
 
 impl TrailAlgorithm for Resampled {
@@ -85,23 +85,18 @@ impl TrailAlgorithm for Resampled {
         self.particles.capacity()
     }
 
+    #[inline(always)]
     fn update(&self, state: &mut State, particles: &mut [Particle], step: &Step) {
         self.particles.update(&mut state.particles, particles, step);
-        let (mut length, mut pieces) = (0.0, 0.0);
-        self.particles.walk(&state.particles, particles, |rung| {
-            let along = self.along(&rung);
-            if rung.joined {
-                length += along - state.tail;
-            } else {
-                pieces += 1.0;
-            }
-            state.tail = along;
-        });
         if self.anchor == Anchor::Even {
-            // Each break splits one quad in two.
-            state.spacing = length / (self.segments + 1.0 - pieces).max(1.0);
             return;
         }
+        let (mut length, mut reached) = (0.0, 0.0);
+        self.particles.walk(&state.particles, particles, |rung| {
+            let along = if self.anchor == Anchor::World { rung.sample.behind } else { rung.distance };
+            length += if rung.joined { along - reached } else { 0.0 };
+            reached = along;
+        });
         state.spacing = if length > 0.0 { state.spacing.max(self.spacing) } else { self.spacing };
         // Doubling leaves every other cut where it was.
         while self.spacing_may_double && state.spacing * (self.segments - 1.0) < length {
@@ -113,43 +108,16 @@ impl TrailAlgorithm for Resampled {
         self.particles.translate(&mut state.particles, particles, offset);
     }
 
+    #[inline(always)]
     fn centreline(&self, state: &State, particles: &[Particle], line: &mut Centreline) {
-        let (odometer, spacing) = (state.particles.odometer, state.spacing);
-        if spacing <= 0.0 {
-            return;
-        }
-        line.set_odometer(odometer);
-        let phase = if self.anchor == Anchor::World { (odometer % f64::from(spacing)) as f32 } else { 0.0 };
-        let sliver = SLIVER * spacing;
-        let mut cuts_left = self.segments;
-        let mut next_cut = 0.0;
-        let mut last: Option<Rung> = None;
-        let finish_piece = |line: &mut Centreline, end: Option<Rung>| {
-            if let Some(end) = end.filter(|end| end.joined) {
-                line.push_at(end.sample, end.distance);
-            }
-            line.end_piece();
-        };
-        self.particles.walk(&state.particles, particles, |rung| {
-            let to = self.along(&rung);
-            if let Some(newer) = last.filter(|_| rung.joined) {
-                let from = self.along(&newer);
-                while phase + next_cut * spacing < to.min(state.tail - sliver) && cuts_left > 0.0 {
-                    let t =
-                        ((phase + next_cut * spacing - from) / (to - from).max(f32::MIN_POSITIVE)).max(0.0);
-                    let distance = newer.distance + (rung.distance - newer.distance) * t;
-                    line.push_at(newer.sample.lerp(rung.sample, t), distance);
-                    next_cut += 1.0;
-                    cuts_left -= 1.0;
-                }
-            } else {
-                finish_piece(line, last);
-                line.push_at(rung.sample, rung.distance);
-                next_cut = ((to + sliver - phase) / spacing).floor() + 1.0;
-            }
-            last = Some(rung);
-        });
-        finish_piece(line, last);
+        line.set_odometer(state.particles.odometer);
+        line.along_a_path(
+            particles.len(),
+            #[inline(always)]
+            |path| self.particles.centreline(&state.particles, particles, path),
+            #[inline(always)]
+            |path, line| self.cut(path, state, line),
+        );
     }
 
     fn stored_positions(&self, state: &State, particles: &[Particle]) -> Option<Vec<Vec3>> {
@@ -158,9 +126,54 @@ impl TrailAlgorithm for Resampled {
 }
 
 impl Resampled {
-    /// The measure along the path in which cuts are evenly spaced.
-    fn along(&self, rung: &Rung) -> f32 {
+    #[inline(always)]
+    fn cut(&self, path: &Centreline, state: &State, line: &mut Centreline) {
         // Length from the head changes as particles are smoothed; the emitter's travel does not.
-        if self.anchor == Anchor::World { rung.sample.behind } else { rung.distance }
+        let along = if self.anchor == Anchor::World { &path.behinds } else { &path.distances };
+        let Some(&end) = along[..path.len].last() else { return };
+        let spacing = match self.anchor {
+            // Each break splits one quad in two.
+            Anchor::Even => end / (self.segments + 1.0 - path.pieces.len() as f32).max(1.0),
+            _ => state.spacing,
+        };
+        if spacing <= 0.0 {
+            return;
+        }
+        let phase = if self.anchor == Anchor::World {
+            (state.particles.odometer % f64::from(spacing)) as f32
+        } else {
+            0.0
+        };
+        let sliver = SLIVER * spacing;
+        for piece in &path.pieces {
+            let (head, last) = (piece.start, piece.end - 1);
+            let (first_cut, until) =
+                (((along[head] + sliver - phase) / spacing).floor() + 1.0, along[last].min(end - sliver));
+            let [along, behinds, distances] =
+                [along, &path.behinds, &path.distances].map(|all| &all[..piece.end]);
+            let (points, mut older) = (&path.points[..piece.end], head + 1);
+            let sample = |index: usize| Sample::stored(points[index], behinds[index]);
+            line.push_at(sample(head), distances[head]);
+            line.extend_at(
+                self.segments as usize,
+                #[inline(always)]
+                |cut| {
+                    let place =
+                        Some(phase + (first_cut + cut as f32) * spacing).filter(|place| *place < until)?;
+                    // A cut is before the piece's end, so this stops there at the latest.
+                    while along[older] <= place {
+                        older += 1;
+                    }
+                    let (newer, passed) = (older - 1, place - along[older - 1]);
+                    let t = if passed > 0.0 { passed / (along[older] - along[newer]) } else { 0.0 };
+                    Some((
+                        sample(newer).lerp(sample(older), t),
+                        distances[newer] + (distances[older] - distances[newer]) * t,
+                    ))
+                },
+            );
+            line.push_at(sample(last), distances[last]);
+            line.end_piece();
+        }
     }
 }

@@ -5,11 +5,11 @@
 //! compensates for those two ever-changing end segments. Smoothing pulls each young particle
 //! towards the middle of its neighbours, so it is stronger with fewer segments.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
-use crate::centreline::Rung;
 use crate::chain::{self, Link, SPARE_POINTS};
-use crate::flight::Flight;
+use crate::flight::{Advance, Flight};
+use crate::path::Rung;
 use crate::{
     Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
 };
@@ -71,6 +71,7 @@ pub(crate) use particle_settings;
 
 pub(crate) struct Ronimo {
     lifetime: f32,
+    per_lifetime: f32,
     /// The least time between particles.
     interval: f32,
     capacity: usize,
@@ -93,12 +94,24 @@ pub(crate) struct State {
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(crate) struct Particle {
+    // In this order, each vector and the number after it are one load.
     position: Vec3,
-    velocity: Vec3,
     age: f32,
+    velocity: Vec3,
     behind: f32,
     joined: bool,
+}
+
+impl Particle {
+    #[inline(always)]
+    fn advance(&mut self, advance: &Advance) {
+        let (place, motion) =
+            advance.apply(self.position.extend(self.age), self.velocity.extend(self.behind));
+        (self.position, self.age, self.velocity, self.behind) =
+            (place.truncate(), place.w, motion.truncate(), motion.w);
+    }
 }
 
 impl Link for Particle {
@@ -131,6 +144,7 @@ impl TrailAlgorithm for Ronimo {
         let number_or = |setting: &Setting, auto: f64| settings.number(setting).unwrap_or(auto) as f32;
         Self {
             lifetime: lifetime as f32,
+            per_lifetime: (lifetime as f32).recip(),
             interval: (lifetime / intervals) as f32,
             capacity: intervals.ceil() as usize + 2 + SPARE_POINTS,
             min_distance: number_or(&MIN_DISTANCE, 0.1 * settings.width()),
@@ -146,17 +160,14 @@ impl TrailAlgorithm for Ronimo {
         self.capacity
     }
 
+    #[inline(always)]
     fn update(&self, state: &mut State, particles: &mut [Particle], step: &Step) {
         // The length of ribbon that the frame lays, which is the emitter's way if particles stay put.
         let drift = self.flight.drift(step.velocity);
         let laid = if drift == Vec3::ZERO { step.distance } else { step.velocity.distance(drift) * step.dt };
         state.odometer += f64::from(laid);
-        let advance = self.flight.advance(step.dt);
-        for particle in &mut particles[..state.live] {
-            advance.apply(&mut particle.position, &mut particle.velocity);
-            particle.age += step.dt;
-            particle.behind += laid;
-        }
+        let advance = self.flight.advance(step.dt, laid);
+        particles[..state.live].iter_mut().for_each(|particle| particle.advance(&advance));
         state.attached &= step.drawing && state.live > 0;
         let phase_before = state.wave_phase;
         state.wave_phase += self.flight.wave_frequency * step.dt;
@@ -176,8 +187,8 @@ impl TrailAlgorithm for Ronimo {
             } else if state.attached {
                 self.move_head(state, particles, head);
             } else {
-                let mut first = Particle { age: step.dt, behind: laid, ..new(step.from, phase_before) };
-                advance.apply(&mut first.position, &mut first.velocity);
+                let mut first = new(step.from, phase_before);
+                first.advance(&advance);
                 chain::push_front(particles, &mut state.live, first);
                 chain::push_front(particles, &mut state.live, head);
                 state.attached = true;
@@ -193,14 +204,20 @@ impl TrailAlgorithm for Ronimo {
         }
     }
 
+    #[inline(always)]
     fn centreline(&self, state: &State, particles: &[Particle], line: &mut Centreline) {
         line.set_odometer(state.odometer);
-        self.walk(state, particles, |rung| {
-            if !rung.joined {
-                line.end_piece();
-            }
-            line.push_at(rung.sample, rung.distance);
-        });
+        if self.max_length.is_finite() {
+            return self.walk(state, particles, |rung| {
+                if !rung.joined {
+                    line.end_piece();
+                }
+                line.push_at(rung.sample, rung.distance);
+            });
+        }
+        let (alive, expired) = self.split_expired(&particles[..state.live]);
+        line.extend_in_pieces(alive, |particle| (self.sample(particle), particle.joined));
+        expired.into_iter().for_each(|tail| line.push(tail));
     }
 
     fn stored_positions(&self, state: &State, particles: &[Particle]) -> Option<Vec<Vec3>> {
@@ -210,6 +227,7 @@ impl TrailAlgorithm for Ronimo {
 
 impl Ronimo {
     /// Leaves the old head behind as a particle, if it is far enough from the one before.
+    #[inline(always)]
     fn move_head(&self, state: &mut State, particles: &mut [Particle], head: Particle) {
         if chain::is_due(particles, self.interval)
             && particles[0].position.distance(particles[1].position) >= self.min_distance
@@ -226,42 +244,59 @@ impl Ronimo {
         }
         let pull = 1.0 - (-self.smoothing_strength * dt).exp();
         // Two are left alone at each end, where segments are partial and would pull unevenly.
-        for piece in particles.chunk_by_mut(|newer, _| newer.joined).filter(|piece| piece.len() > 4) {
-            let mut newer = piece[1].position;
-            for index in 2..piece.len() - 2 {
-                let Particle { position, age, .. } = piece[index];
-                if age > self.smoothing_duration {
-                    break;
-                }
-                piece[index].position += (newer.midpoint(piece[index + 1].position) - position) * pull;
-                newer = position;
+        let (mut newer, mut joins_ahead) = (Vec3A::ZERO, 0);
+        for index in 0..particles.len().saturating_sub(1) {
+            let (Particle { position, age, joined, .. }, older) = (particles[index], particles[index + 1]);
+            let position = Vec3A::from_vec4(position.extend(age));
+            if age > self.smoothing_duration {
+                break;
             }
+            if joins_ahead >= 2 && joined && older.joined && index + 2 < particles.len() {
+                particles[index].position = (position
+                    + (newer.midpoint(Vec3A::from_vec4(older.position.extend(older.age))) - position) * pull)
+                    .into();
+            }
+            (newer, joins_ahead) = (position, if joined { joins_ahead + 1 } else { 0 });
         }
     }
 
+    #[inline(always)]
+    fn sample(&self, particle: &Particle) -> Sample {
+        Sample::new(particle.position, particle.age * self.per_lifetime, particle.behind)
+    }
+
+    /// The particles that are drawn as they are, and the tail: an expired one, slid to the lifetime.
+    #[inline(always)]
+    fn split_expired<'a>(&self, live: &'a [Particle]) -> (&'a [Particle], Option<Sample>) {
+        let [.., newer, last] = live else { return (live, None) };
+        let (from, to) = (self.sample(newer), self.sample(last));
+        if !(newer.joined && to.age > 1.0 && to.age > from.age) {
+            return (live, None);
+        }
+        (
+            &live[..live.len() - 1],
+            self.tail_slides.then(|| from.lerp(to, (1.0 - from.age) / (to.age - from.age))),
+        )
+    }
+
     /// Visits the path from head to tail, with its end slid to the lifetime or the greatest length.
+    #[inline(always)]
     pub(crate) fn walk(&self, state: &State, particles: &[Particle], mut visit: impl FnMut(Rung)) {
-        let per_lifetime = self.lifetime.recip();
-        let mut newer: Option<Sample> = None;
-        let mut distance = 0.0;
-        for particle in &particles[..state.live] {
-            let mut sample = Sample::new(particle.position, particle.age * per_lifetime, particle.behind);
-            if let Some(newer) = newer {
-                if sample.age > 1.0 && sample.age > newer.age {
-                    if !self.tail_slides {
-                        return;
-                    }
-                    sample = newer.lerp(sample, (1.0 - newer.age) / (sample.age - newer.age));
-                }
-                let chord = newer.position.distance(sample.position);
-                if distance + chord > self.max_length {
-                    let sample = newer.lerp(sample, (self.max_length - distance) / chord);
-                    return visit(Rung { sample, distance: self.max_length, joined: true });
-                }
-                distance += chord;
+        let (alive, tail) = self.split_expired(&particles[..state.live]);
+        let (mut newer, mut joined, mut distance) = (Sample::new(Vec3::ZERO, 0.0, 0.0), false, 0.0);
+        for index in 0..alive.len() + usize::from(tail.is_some()) {
+            let (sample, runs_on) = match alive.get(index) {
+                Some(particle) => (self.sample(particle), particle.joined),
+                None => (tail.unwrap_or(newer), false),
+            };
+            let chord = if joined { newer.position.distance(sample.position) } else { 0.0 };
+            if distance + chord > self.max_length {
+                let sample = newer.lerp(sample, (self.max_length - distance) / chord);
+                return visit(Rung { sample, distance: self.max_length, joined: true });
             }
-            visit(Rung { sample, distance, joined: newer.is_some() });
-            newer = particle.joined.then_some(sample);
+            distance += chord;
+            visit(Rung { sample, distance, joined });
+            (newer, joined) = (sample, runs_on);
         }
     }
 }

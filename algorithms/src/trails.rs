@@ -1,15 +1,25 @@
 //! A fleet's memory, in contiguous arrays.
 
+use std::ops::Range;
+use std::slice::ChunksExactMut;
+
+use fearless_simd::{Level, dispatch};
 use glam::Vec3;
+use rayon::prelude::*;
 
 use crate::emitter::Tracker;
+use crate::ribbon::Upcoming;
 use crate::{Centreline, Curves, Emitter, Settings, TrailAlgorithm};
 
-/// Hides the algorithm's type, while the loops over trails are still compiled for it.
+/// Hides the algorithm's type, while the loops over trails are still compiled for it, and for each
+/// instruction set. An algorithm gains from that as far as its methods are `#[inline(always)]`.
 pub(crate) trait Trails: Send + Sync {
     /// Goes on under other settings.
     fn retune(&mut self, settings: &Settings);
-    fn update(&mut self, dt: f32, emitters: &[Emitter]);
+    /// In this many tasks for rayon; with one, on the calling thread.
+    fn update(&mut self, dt: f32, emitters: &[Emitter], tasks: usize);
+    /// Adds trails from the front of `trails` to the batch, until it is full. Returns the rest's memory.
+    fn trace(&self, trails: &mut Range<usize>, segments: usize, line: &mut Centreline) -> Upcoming;
     fn centreline(&self, trail: usize, line: &mut Centreline);
     fn pack_spline(&self, trail: usize, curves: &mut Curves) -> bool;
     fn stored_positions(&self, trail: usize) -> Option<Vec<Vec3>>;
@@ -56,18 +66,37 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
         }
     }
 
-    fn update(&mut self, dt: f32, emitters: &[Emitter]) {
-        let memory = self.states.iter_mut().zip(self.points.chunks_exact_mut(self.stride));
-        for ((tracker, emitter), (state, points)) in self.trackers.iter_mut().zip(emitters).zip(memory) {
-            if let Some(shift) = tracker.follow_shift(emitter) {
-                self.algorithm.translate(state, points, shift);
-            }
-            if let Some(step) = tracker.step(dt, emitter) {
-                self.algorithm.update(state, points, &step);
-            }
+    fn update(&mut self, dt: f32, emitters: &[Emitter], tasks: usize) {
+        let Self { algorithm, stride, trackers, states, points } = self;
+        if tasks == 1 {
+            return advance(algorithm, dt, emitters, trackers, states, points.chunks_exact_mut(*stride));
         }
+        let each = emitters.len().div_ceil(tasks).max(1);
+        let memory = (
+            trackers.par_chunks_mut(each),
+            states.par_chunks_mut(each),
+            points.par_chunks_mut(each * *stride),
+        );
+        emitters.par_chunks(each).zip(memory).for_each(|(emitters, (trackers, states, points))| {
+            advance(algorithm, dt, emitters, trackers, states, points.chunks_exact_mut(*stride));
+        });
     }
 
+    fn trace(&self, trails: &mut Range<usize>, segments: usize, line: &mut Centreline) -> Upcoming {
+        dispatch!(Level::new(), _ => {
+            while let Some(trail) = line.has_room().then(|| trails.next()).flatten() {
+                line.begin_trail(segments);
+                self.algorithm.centreline(&self.states[trail], self.points_of(trail), line);
+                line.end_trail();
+            }
+        });
+        Upcoming::new(
+            &self.points[trails.start * self.stride..],
+            (line.trails.len() * self.stride) as f32 / line.len.max(1) as f32,
+        )
+    }
+
+    #[inline]
     fn centreline(&self, trail: usize, line: &mut Centreline) {
         self.algorithm.centreline(&self.states[trail], self.points_of(trail), line);
     }
@@ -103,4 +132,25 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
     fn shader_bytes(&self) -> Option<usize> {
         self.states.iter().map(|state| self.algorithm.shader_bytes(state)).sum()
     }
+}
+
+fn advance<A: TrailAlgorithm>(
+    algorithm: &A,
+    dt: f32,
+    emitters: &[Emitter],
+    trackers: &mut [Tracker],
+    states: &mut [A::State],
+    points: ChunksExactMut<A::Point>,
+) {
+    dispatch!(Level::new(), _ => {
+        let memory = states.iter_mut().zip(points);
+        for ((tracker, emitter), (state, points)) in trackers.iter_mut().zip(emitters).zip(memory) {
+            if let Some(shift) = tracker.follow_shift(emitter) {
+                algorithm.translate(state, points, shift);
+            }
+            if let Some(step) = tracker.step(dt, emitter) {
+                algorithm.update(state, points, &step);
+            }
+        }
+    });
 }

@@ -7,23 +7,18 @@
 use glam::{Vec3, Vec3A};
 
 use super::{CREASE_COSINE, Joint, Ribbon, Strip};
-use crate::centreline::Rung;
+use crate::path::Rung;
 use crate::{Facing, Vertex};
 
 /// Below this squared sine, a direction points at the camera and gives no side.
-const END_ON: f32 = 1e-8;
+pub(super) const END_ON: f32 = 1e-8;
 /// A position may be off by this share of its size. That blurs the direction of a short segment,
 /// which then counts as end-on at a greater squared sine, up to the second figure.
 const ROUNDING: f32 = 1e-6;
-const BLURRED_END_ON: f32 = 0.01;
+pub(super) const BLURRED_END_ON: f32 = 0.01;
 
 #[inline]
-pub(super) fn lay<V: Vertex, const PLAIN: bool>(
-    ribbon: &Ribbon,
-    piece: &[Rung],
-    camera: Vec3,
-    strip: &mut Strip<'_, V, PLAIN>,
-) {
+pub(super) fn lay<V: Vertex>(ribbon: &Ribbon, piece: &[Rung], camera: Vec3, strip: &mut Strip<'_, '_, V>) {
     let reach = [&piece[0], &piece[piece.len() - 1]].map(|end| end.sample.position.abs().max_element());
     let view = View { ribbon, camera, blur: (ROUNDING * reach[0].max(reach[1]) / ribbon.width).powi(2) };
     let mut last_side = None;

@@ -1,18 +1,23 @@
 //! The one builder that turns every algorithm's centreline into triangles.
 //!
 //! A shape says where the ribbon's edges lie at each sample. A [`Strip`] does the rest: the width
-//! curve, UVs, colours and triangles.
+//! curve, UVs, colours and triangles. The usual ribbon has a twin in vector code, in [`lanes`].
 
 mod flat;
+mod lanes;
 mod oriented;
 mod star;
 mod strip;
 
+use fearless_simd::Level;
 use glam::{Vec3, Vec3A, Vec4};
 
-use crate::centreline::Rung;
+use crate::path::{Path, Rung};
 use crate::poses::Pose;
 use crate::{Centreline, Facing, Keys, Mapping, Settings, Vertex};
+use lanes::Lanes;
+pub(crate) use lanes::{SPARE_INDICES, Upcoming};
+pub(crate) use strip::Output;
 use strip::Strip;
 
 /// The cosine of the sharpest turn that is mitred.
@@ -30,11 +35,21 @@ pub(crate) struct Ribbon {
     mappings: [Mapping; 2],
     pub scrolled: [f32; 2],
     pub tile_length: f64,
+    per_tile: f32,
     curves_by: Mapping,
     width_curve: Keys<f32>,
     colours: Keys<Vec4>,
     is_projective: bool,
     has_back: bool,
+}
+
+/// What one thread builds with, and the vertices and indices that it last wrote.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scratch {
+    pub line: Centreline,
+    pub written: [usize; 2],
+    lanes: Lanes,
+    path: Path,
 }
 
 /// Samples that lie in one place, and the ways in and out towards the tail, in widths.
@@ -70,6 +85,7 @@ impl Ribbon {
             mappings: settings.mappings(native_mapping),
             scrolled: [0.0; 2],
             tile_length: settings.tile_length(),
+            per_tile: settings.tile_length().recip() as f32,
             curves_by: settings.curves_by(),
             width_curve: settings.width_curve(),
             colours: settings.colours(),
@@ -84,33 +100,35 @@ impl Ribbon {
         [4 * planes, 6 * planes * (1 + usize::from(self.has_back))]
     }
 
-    /// Whether it is the usual ribbon, which is worth a loop of its own.
-    fn is_plain(&self) -> bool {
-        matches!(self.facing, Facing::Camera | Facing::Plane)
-            && !self.is_projective
-            && !self.has_back
-            && self.width_curve.keys() == [1.0]
+    /// Builds the trails that `scratch` holds. `poses_of` takes a trail's place among them.
+    pub(crate) fn append_batch<'a, V: Vertex>(
+        &self,
+        scratch: &mut Scratch,
+        poses_of: impl Fn(usize) -> &'a [Pose],
+        camera: Vec3,
+        output: &mut Output<V>,
+    ) {
+        let Scratch { line, lanes, path, .. } = scratch;
+        path.reset(line.points.len());
+        if matches!(self.facing, Facing::Camera | Facing::Plane) && !self.is_projective && !self.has_back {
+            return lanes.build(Level::new(), self, line, path, camera, output);
+        }
+        for (place, trail) in line.trails.iter().enumerate() {
+            line.copy_to(trail, path);
+            self.append(path, poses_of(place), camera, output);
+        }
     }
 
-    pub(crate) fn append<V: Vertex>(
-        &self,
-        line: &Centreline,
-        poses: &[Pose],
-        camera: Vec3,
-        vertices: &mut Vec<V>,
-        indices: &mut Vec<u32>,
-    ) {
-        if self.is_plain() {
-            let mut strip = Strip::<V, true>::new(self, line, vertices, indices);
-            return line.pieces().for_each(|piece| flat::lay(self, piece, camera, &mut strip));
-        }
-        let mut strip = Strip::<V>::new(self, line, vertices, indices);
-        for piece in line.pieces() {
+    /// Any shape, in plain scalar code.
+    #[inline(never)]
+    fn append<V: Vertex>(&self, path: &Path, poses: &[Pose], camera: Vec3, output: &mut Output<V>) {
+        let mut strip = Strip::new(self, path, output);
+        for piece in path.pieces() {
             match self.facing {
                 Facing::Camera | Facing::Plane => flat::lay(self, piece, camera, &mut strip),
                 Facing::Star => star::lay(self, piece, &mut strip),
                 Facing::Emitter | Facing::Heading | Facing::Blade => {
-                    oriented::lay(self, piece, poses, line.odometer(), &mut strip)
+                    oriented::lay(self, piece, poses, path.odometer, &mut strip)
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! A ribbon that lies as the emitter was turned when it passed, with no mitre.
 
 use super::{Ribbon, Strip};
-use crate::centreline::Rung;
+use crate::path::Rung;
 use crate::poses::{Pose, across_at};
 use crate::{Facing, Vertex};
 
@@ -10,7 +10,7 @@ pub(super) fn lay<V: Vertex>(
     piece: &[Rung],
     poses: &[Pose],
     odometer: f64,
-    strip: &mut Strip<'_, V>,
+    strip: &mut Strip<'_, '_, V>,
 ) {
     let half = if ribbon.facing == Facing::Blade { 0.5 } else { 0.5 * ribbon.width };
     for joint in ribbon.joints(piece) {

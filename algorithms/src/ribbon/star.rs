@@ -6,12 +6,12 @@ use glam::Vec3A;
 
 use super::{CREASE_COSINE, Ribbon, Strip};
 use crate::Vertex;
-use crate::centreline::Rung;
+use crate::path::Rung;
 
 pub(super) const PLANES: usize = 3;
 const BETWEEN_PLANES: f32 = PI / PLANES as f32;
 
-pub(super) fn lay<V: Vertex>(ribbon: &Ribbon, piece: &[Rung], strip: &mut Strip<'_, V>) {
+pub(super) fn lay<V: Vertex>(ribbon: &Ribbon, piece: &[Rung], strip: &mut Strip<'_, '_, V>) {
     for plane in 0..PLANES {
         let mut last: Option<Vec3A> = None;
         for joint in ribbon.joints(piece) {

@@ -2,83 +2,69 @@
 
 use glam::{Vec2, Vec3, Vec3A};
 
-use super::Ribbon;
-use crate::centreline::Rung;
+use super::{Ribbon, Upcoming};
 use crate::curves::world_phase;
-use crate::{Centreline, Corner, Vertex};
+use crate::path::{Path, Rung};
+use crate::{Corner, Sample, Vertex};
 
 /// A quad's diagonals count as crossing no nearer than this to an end. In a quad that tapers to a
 /// point they cross at that point, where `q` would be zero.
 const LEAST_CROSSING: f32 = 0.05;
 
-/// With `PLAIN`, it is compiled without what [`Ribbon::is_plain`] rules out.
-pub(super) struct Strip<'a, V, const PLAIN: bool = false> {
-    ribbon: &'a Ribbon,
-    per_length: f32,
-    per_tile: f32,
-    world_phase: f32,
-    vertices: &'a mut Vec<V>,
-    indices: &'a mut Vec<u32>,
-    /// For projective UVs, where a pair is written only once its quad is known.
-    waiting: Option<[Corner; 2]>,
+/// The vertices of a quad's two triangles, from its first.
+pub(super) const QUAD: [u32; 6] = [0, 2, 1, 1, 2, 3];
+
+/// Room for the worst case, and how much of it is written.
+pub(crate) struct Output<'a, V> {
+    pub vertices: &'a mut [V],
+    pub indices: &'a mut [u32],
+    pub vertex_count: usize,
+    pub index_count: usize,
+    /// Of the trails that come after the batch.
+    pub next_states: Upcoming,
 }
 
-impl<'a, V: Vertex, const PLAIN: bool> Strip<'a, V, PLAIN> {
-    #[inline]
-    pub(super) fn new(
-        ribbon: &'a Ribbon,
-        line: &Centreline,
-        vertices: &'a mut Vec<V>,
-        indices: &'a mut Vec<u32>,
-    ) -> Self {
+impl<V: Vertex> Output<'_, V> {
+    #[inline(always)]
+    fn push<const N: usize>(&mut self, corners: [Corner; N]) {
+        let places = &mut self.vertices[self.vertex_count..][..N];
+        places.iter_mut().zip(&corners).for_each(|(vertex, corner)| *vertex = V::from_corner(corner));
+        self.vertex_count += N;
+    }
+
+    /// Joins the last two pairs.
+    #[inline(always)]
+    fn push_quad(&mut self, corners: [u32; 6]) {
+        let first = self.vertex_count as u32 - 4;
+        self.indices[self.index_count..][..6].copy_from_slice(&corners.map(|corner| first + corner));
+        self.index_count += 6;
+    }
+}
+
+/// How one trail's samples become corners.
+#[derive(Clone, Copy)]
+pub(super) struct Texturing<'a> {
+    pub ribbon: &'a Ribbon,
+    pub per_length: f32,
+    pub per_tile: f32,
+    pub world_phase: f32,
+}
+
+impl<'a> Texturing<'a> {
+    #[inline(always)]
+    pub(super) fn new(ribbon: &'a Ribbon, length: f32, odometer: f64) -> Self {
         Self {
             ribbon,
-            per_length: line.length().max(f32::MIN_POSITIVE).recip(),
-            per_tile: ribbon.tile_length.recip() as f32,
-            world_phase: world_phase(line.odometer(), ribbon.tile_length),
-            vertices,
-            indices,
-            waiting: None,
+            per_length: length.max(f32::MIN_POSITIVE).recip(),
+            per_tile: ribbon.per_tile,
+            world_phase: world_phase(odometer, ribbon.tile_length),
         }
     }
 
-    /// Adds a pair of vertices, and if `joined` a quad to the pair before. `along` is tailwards.
+    /// `along` is tailwards.
     #[inline(always)]
-    pub(super) fn lay(&mut self, rung: &Rung, to_edge: Vec3A, along: Vec3A, joined: bool) {
-        if !PLAIN && self.ribbon.is_projective {
-            return self.lay_projective(rung, to_edge, along, joined);
-        }
-        let pair = self.pair(rung, to_edge, along);
-        self.vertices.extend([V::from_corner(&pair[0]), V::from_corner(&pair[1])]);
-        if joined {
-            self.join_last_pairs();
-        }
-    }
-
-    #[inline(never)]
-    fn lay_projective(&mut self, rung: &Rung, to_edge: Vec3A, along: Vec3A, joined: bool) {
-        let [c, d] = self.pair(rung, to_edge, along);
-        if let Some([a, b]) = self.waiting.replace([c, d]).filter(|_| joined) {
-            let weights =
-                projective_weights([a, b, c, d].map(|corner| self.ribbon.way(a.position, corner.position)));
-            let corners = [a, b, c, d].into_iter().zip(weights);
-            self.vertices.extend(corners.map(|(corner, q)| V::from_corner(&Corner { q, ..corner })));
-            self.join_last_pairs();
-        }
-    }
-
-    #[inline(always)]
-    fn join_last_pairs(&mut self) {
-        let first = self.vertices.len() as u32 - 4;
-        self.indices.extend([0, 2, 1, 1, 2, 3].map(|corner| first + corner));
-        if !PLAIN && self.ribbon.has_back {
-            self.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| first + corner));
-        }
-    }
-
-    #[inline(always)]
-    fn pair(&self, rung: &Rung, to_edge: Vec3A, along: Vec3A) -> [Corner; 2] {
-        let (Rung { sample, distance, .. }, ribbon) = (*rung, self.ribbon);
+    pub(super) fn pair(&self, sample: Sample, distance: f32, to_edge: Vec3A, along: Vec3A) -> [Corner; 2] {
+        let ribbon = self.ribbon;
         // In the order of `Mapping::ALL`.
         let u_by_mapping = [
             distance * self.per_length,
@@ -86,20 +72,69 @@ impl<'a, V: Vertex, const PLAIN: bool> Strip<'a, V, PLAIN> {
             distance * self.per_tile,
             sample.behind * self.per_tile - self.world_phase,
         ];
-        let [u, second_u] =
-            [0, 1].map(|set| u_by_mapping[ribbon.mappings[set] as usize] - ribbon.scrolled[set]);
+        let u_of = |set: usize| u_by_mapping[ribbon.mappings[set] as usize] - ribbon.scrolled[set];
         let on_curves = u_by_mapping[ribbon.curves_by as usize];
-        let offset = Vec3::from(if PLAIN { to_edge } else { to_edge * ribbon.width_curve.at(on_curves) });
-        let corner = |position: Vec3, v: f32| Corner {
-            position,
-            uv: Vec2::new(u, v),
-            second_uv: Vec2::new(second_u, v),
+        let (offset, colour) =
+            (Vec3::from(to_edge * ribbon.width_curve.at(on_curves)), ribbon.colours.at(on_curves));
+        let bytes = colour * 255.0 + 0.5;
+        let first = Corner {
+            position: sample.position - offset,
+            uv: Vec2::new(u_of(0), 0.0),
+            second_uv: Vec2::new(u_of(1), 0.0),
             q: 1.0,
-            colour: ribbon.colours.at(on_curves),
+            colour,
+            rgba8: [bytes.x as u8, bytes.y as u8, bytes.z as u8, bytes.w as u8],
             normal: along.cross(to_edge * ribbon.per_width).normalize_or(ribbon.plane_normal).into(),
             u_by_mapping,
         };
-        [corner(sample.position - offset, 0.0), corner(sample.position + offset, 1.0)]
+        let (uv, second_uv) = (first.uv.with_y(1.0), first.second_uv.with_y(1.0));
+        [first, Corner { position: sample.position + offset, uv, second_uv, ..first }]
+    }
+}
+
+pub(super) struct Strip<'a, 'b, V> {
+    texturing: Texturing<'a>,
+    output: &'a mut Output<'b, V>,
+    /// For projective UVs, where a pair is written only once its quad is known.
+    waiting: Option<[Corner; 2]>,
+}
+
+impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
+    #[inline]
+    pub(super) fn new(ribbon: &'a Ribbon, path: &Path, output: &'a mut Output<'b, V>) -> Self {
+        Self { texturing: Texturing::new(ribbon, path.length(), path.odometer), output, waiting: None }
+    }
+
+    /// Adds a pair of vertices, and if `joined` a quad to the pair before. `along` is tailwards.
+    #[inline(always)]
+    pub(super) fn lay(&mut self, rung: &Rung, to_edge: Vec3A, along: Vec3A, joined: bool) {
+        if self.texturing.ribbon.is_projective {
+            return self.lay_projective(rung, to_edge, along, joined);
+        }
+        self.output.push(self.texturing.pair(rung.sample, rung.distance, to_edge, along));
+        if joined {
+            self.join_last_pairs();
+        }
+    }
+
+    #[inline(never)]
+    fn lay_projective(&mut self, rung: &Rung, to_edge: Vec3A, along: Vec3A, joined: bool) {
+        let [c, d] = self.texturing.pair(rung.sample, rung.distance, to_edge, along);
+        if let Some([a, b]) = self.waiting.replace([c, d]).filter(|_| joined) {
+            let (ribbon, mut corners) = (self.texturing.ribbon, [a, b, c, d]);
+            let weights = projective_weights(corners.map(|corner| ribbon.way(a.position, corner.position)));
+            corners.iter_mut().zip(weights).for_each(|(corner, q)| corner.q = q);
+            self.output.push(corners);
+            self.join_last_pairs();
+        }
+    }
+
+    #[inline(always)]
+    fn join_last_pairs(&mut self) {
+        self.output.push_quad(QUAD);
+        if self.texturing.ribbon.has_back {
+            self.output.push_quad([0, 1, 2, 1, 3, 2]);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What holds for every algorithm and variant.
 
 use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{Emitter, Mesh, Registry};
+use trailbench_algorithms::{ColouredVertex, Emitter, Mesh, Registry, SplitMesh};
 
 use crate::rig::{CAMERA, Rig, SPEED, circle, every_rig, every_setup, line, settings};
 
@@ -136,5 +136,35 @@ fn trails_of_a_fleet_are_independent_and_allocate_nothing_once_running() {
             second.frame(1.0 / 60.0, emitters[1]);
             assert_eq!(mesh.vertices(), [first.mesh.vertices(), second.mesh.vertices()].concat());
         }
+    }
+}
+
+/// Allocations are counted by thread, so the pool has only the one that the test runs on.
+#[test]
+fn a_large_fleet_is_the_same_in_parallel_and_neither_way_allocates() {
+    let corners = |vertices: &[ColouredVertex], indices: &[u32]| -> Vec<ColouredVertex> {
+        indices.iter().map(|index| vertices[*index as usize]).collect()
+    };
+    for ((name, changes), threads) in every_setup().into_iter().flat_map(|setup| [(setup, 1), (setup, 3)]) {
+        let mut serial = Registry::builtin().algorithm(name).unwrap().fleet(&settings(changes), 261);
+        let (mut parallel, mut mesh, mut split) = (serial.clone(), Mesh::default(), SplitMesh::default());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        for frame in 0..70 {
+            // Some turn back, and some never move.
+            let place = |trail: u32| circle((f64::from(frame * (trail % 7)) / 90.0).sin()) + trail as f32;
+            let emitters: Vec<Emitter> = (0..261).map(|trail| Emitter::new(place(trail), Vec3::Y)).collect();
+            let allocations = pool.install(|| {
+                allocation_counter::measure(|| {
+                    serial.update(1.0 / 60.0, &emitters);
+                    serial.build_mesh(CAMERA, &mut mesh);
+                    parallel.update_in_parallel(1.0 / 60.0, &emitters);
+                    parallel.build_mesh_in_parallel(CAMERA, &mut split);
+                })
+            });
+            assert!(allocations.count_total == 0 || frame == 0 || threads > 1, "{name} on frame {frame}");
+        }
+        let in_parts: Vec<_> = split.parts().flat_map(|part| corners(part.vertices, part.indices)).collect();
+        assert!(split.parts().count() == 4 && !in_parts.is_empty());
+        assert!(in_parts == corners(mesh.vertices(), mesh.indices()), "{name}");
     }
 }

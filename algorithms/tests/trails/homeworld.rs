@@ -1,4 +1,4 @@
-use crate::rig::{Rig, SPEED, line};
+use crate::rig::{Rig, SPEED, circle, line};
 
 #[test]
 fn twenty_segments_are_42_vertices_shifted_every_third_frame() {
@@ -38,5 +38,29 @@ fn interval_and_segments_are_tuned_to_the_lifetime() {
         rig.fly(line, 60.0, 200);
         assert_eq!(rig.gaps().len(), segments);
         rig.near(rig.gaps()[1], interval as f32 * SPEED / 60.0, 1e-4);
+    }
+}
+
+#[test]
+fn a_ring_draws_the_same_mesh_as_an_array() {
+    let styles: [&[(&str, &str)]; 4] = [
+        &[],
+        &[("homeworld.clock", "seconds")],
+        &[("homeworld.waviness", "0.01")],
+        &[("segments", "2@0/40@1/loop")],
+    ];
+    for style in styles {
+        let mut rigs = ["array", "ring"]
+            .map(|storage| Rig::new("homeworld", &[style, &[("homeworld.storage", storage)]].concat()));
+        for frame in 1..400 {
+            for rig in &mut rigs {
+                rig.fly_with(circle, if frame % 97 == 0 { 2.0 } else { 60.0 }, 1, |emitter| {
+                    (emitter.teleported, emitter.emitting) = (frame % 70 == 0, frame % 150 < 140);
+                });
+            }
+            assert_eq!(rigs[0].corners(), rigs[1].corners(), "{style:?} on frame {frame}");
+            assert_eq!(rigs[0].mesh.indices(), rigs[1].mesh.indices());
+        }
+        assert!(rigs[1].mesh.indices().len() > 12);
     }
 }

@@ -49,14 +49,15 @@ fn the_page_shows_the_meshes_their_flicker_and_the_claims() {
     let column: Vec<[u8; 3]> = still.iter().map(|row| row[230]).collect();
     let drawn = column.iter().filter(|pixel| **pixel != column[0]).count();
     assert!(column[150][0] > 200 && column[150][2] < 120 && (21..=25).contains(&drawn), "{drawn}");
-    // Homeworld's texture saws by two frames' travel: 2/60 of the picture's 480 pixels.
+    // Homeworld's texture saws by two frames' travel: 2/60 of the picture's 480 pixels. A steady
+    // edge lies right between two pixels, where rounding may tip it.
     let sway = |picture: &[Vec<[u8; 3]>]| {
         let edges =
             picture.iter().map(|row| (215..260).find(|x| row[*x][0] > 200 && row[x - 2][0] < 100).unwrap());
         edges.clone().max().unwrap() - edges.min().unwrap()
     };
     assert!(
-        (15..=17).contains(&sway(&ragged)) && sway(&smooth) == 0,
+        (15..=17).contains(&sway(&ragged)) && sway(&smooth) <= 1,
         "{} and {}",
         sway(&ragged),
         sway(&smooth)

@@ -1,0 +1,45 @@
+//! One trail's samples with their distances, as scalar code reads them.
+
+use crate::Sample;
+
+/// A sample, and its distance from the head along the trail.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rung {
+    pub sample: Sample,
+    pub distance: f32,
+    /// Whether a quad joins it to the rung before.
+    pub joined: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Path {
+    pub rungs: Vec<Rung>,
+    pub odometer: f64,
+}
+
+impl Path {
+    /// Empties it, with room for this many rungs.
+    #[inline]
+    pub(crate) fn reset(&mut self, room: usize) {
+        self.rungs.clear();
+        self.rungs.reserve(room);
+    }
+
+    /// With no `distance`, it is the last one and the chord.
+    #[inline]
+    pub(crate) fn push(&mut self, sample: Sample, joined: bool, distance: Option<f32>) {
+        let by_chord = |last: &Rung| {
+            last.distance + if joined { last.sample.position.distance(sample.position) } else { 0.0 }
+        };
+        let distance = distance.unwrap_or_else(|| self.rungs.last().map_or(0.0, by_chord));
+        self.rungs.push(Rung { sample, distance, joined });
+    }
+
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = &[Rung]> {
+        self.rungs.chunk_by(|_, next| next.joined)
+    }
+
+    pub(crate) fn length(&self) -> f32 {
+        self.rungs.last().map_or(0.0, |rung| rung.distance)
+    }
+}
