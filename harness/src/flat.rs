@@ -84,8 +84,8 @@ impl FlatMesh {
                 continue;
             }
             let [at_a, at_b, at_c] = vertices.map(|vertex| vertex.uv.extend(1.0) * vertex.weight);
-            let rows = (a.y.min(b.y).min(c.y).ceil() as i32).max(low.y)
-                ..(a.y.max(b.y).max(c.y).ceil() as i32).min(high.y);
+            let rows =
+                round_up(a.y.min(b.y).min(c.y)).max(low.y)..round_up(a.y.max(b.y).max(c.y)).min(high.y);
             for y in rows {
                 let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
                 for [from, to] in [[a, b], [b, c], [c, a]] {
@@ -96,7 +96,7 @@ impl FlatMesh {
                         (left, right) = (left.min(x), right.max(x));
                     }
                 }
-                for x in (left.ceil() as i32).max(low.x)..(right.ceil() as i32).min(high.x) {
+                for x in round_up(left).max(low.x)..round_up(right).min(high.x) {
                     let offset = IVec2::new(x, y).as_dvec2() - a;
                     let weighted = at_a
                         + ((at_b - at_a) * offset.perp_dot(c - a) + (at_c - at_a) * (b - a).perp_dot(offset))
@@ -107,6 +107,13 @@ impl FlatMesh {
         }
         ControlFlow::Continue(())
     }
+}
+
+/// `ceil` is a library call on the oldest x86.
+#[inline]
+fn round_up(value: f64) -> i32 {
+    let whole = value as i32;
+    whole.saturating_add(i32::from(f64::from(whole) < value))
 }
 
 #[cfg(test)]

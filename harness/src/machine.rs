@@ -18,7 +18,8 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub(crate) fn this() -> Self {
+    /// The one that this runs on.
+    pub fn this() -> Self {
         let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         let cpu = system
             .iter()

@@ -55,7 +55,10 @@ impl<'a> Replay<'a> {
 
     pub(crate) fn frames(&self) -> impl Iterator<Item = Frame> {
         let moments = self.times().map(|time| self.tape.at(time));
-        moments.scan(None, |before, moment| Some(Frame::between(self.tape, before.replace(moment), moment)))
+        let frames = moments
+            .scan(None, |before, moment| Some(Frame::between(self.tape, before.replace(moment), moment)));
+        let follows_orientation = self.settings.facing().follows_orientation();
+        frames.map(move |frame| if follows_orientation { frame.oriented(self.tape) } else { frame })
     }
 
     /// Calls `visit` with every frame and its mesh, until it fails.
@@ -120,10 +123,15 @@ impl Frame {
 
         let mut emitter = Emitter::new(moment.position().as_vec3(), velocity.as_vec3());
         emitter.emitting = moment.emitting && !moment.vanishing && !blinked;
-        emitter.orientation = Some(tape.orientation(&moment).as_quat());
+
         emitter.teleported = passed.has(Events::TELEPORT);
         emitter.world_shift = (moment.carry.shifts - before.carry.shifts).as_vec3();
         Self { moment, dt: dt as f32, emitter, events }
+    }
+
+    fn oriented(mut self, tape: &Tape) -> Self {
+        self.emitter.orientation = Some(tape.orientation(&self.moment).as_quat());
+        self
     }
 
     /// The frame between two times for a trail that starts this share of the way into the tape,
@@ -134,7 +142,7 @@ impl Frame {
             tape.at(if tape.covers(time) { time } else { time % tape.duration() })
         };
         let before = before.map(at);
-        let mut frame = Self::between(tape, before, at(now));
+        let mut frame = Self::between(tape, before, at(now)).oriented(tape);
         frame.emitter.teleported |= before.is_some_and(|before| frame.moment.time < before.time);
         frame
     }

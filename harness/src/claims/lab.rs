@@ -7,7 +7,7 @@ use trailbench_algorithms::{Registry, Settings};
 
 use crate::metrics::Triangles;
 use crate::tape::{Reading, Row};
-use crate::{BuiltinTape, Clock, Error, Metric, Metrics, Pacing, Replay, Study, Tape};
+use crate::{BuiltinTape, Clock, Error, Metric, Metrics, Pacing, Replay, Run, Study, Tape};
 
 pub(super) const UNSMOOTHED: &str = "ronimo ronimo.smoothing_strength=0";
 
@@ -15,12 +15,14 @@ pub(super) struct Lab {
     registry: Registry,
     seed: u64,
     tapes: Vec<Tape>,
+    /// Runs on those tapes that need not be measured again.
+    known: Vec<Run>,
 }
 
 impl Lab {
-    pub(super) fn new(seed: u64) -> Result<Self, Error> {
+    pub(super) fn new(seed: u64, known: Vec<Run>) -> Result<Self, Error> {
         let tapes = BuiltinTape::ALL.iter().map(|tape| tape.tape(seed)).collect::<Result<_, _>>()?;
-        Ok(Self { registry: Registry::builtin(), seed, tapes })
+        Ok(Self { registry: Registry::builtin(), seed, tapes, known })
     }
 
     pub(super) fn tape(&self, name: &str) -> Result<&Tape, Error> {
@@ -46,9 +48,16 @@ impl Lab {
     }
 
     pub(super) fn metrics(&self, tape: &str, setup: &str) -> Result<Metrics, Error> {
-        self.replay(self.tape(tape)?, setup)?
-            .score(|| true)
-            .ok_or_else(|| Error::new("the replay was called off"))
+        let replay = self.replay(self.tape(tape)?, setup)?;
+        let (description, Clock { fps, pacing, .. }) = (replay.algorithm.description(), replay.clock);
+        let is_same = |run: &&Run| {
+            (&*run.tape, &*run.algorithm, run.fps, run.pacing) == (tape, description.name, fps, pacing)
+                && description
+                    .all_settings()
+                    .all(|setting| run.settings.get(setting.key) == Some(&replay.settings.value(setting)))
+        };
+        let known = self.known.iter().find(is_same).map(|run| run.metrics.clone());
+        known.or_else(|| replay.score(|| true)).ok_or_else(|| Error::new("the replay was called off"))
     }
 
     /// One that cannot be measured is no number, and so meets no rule.

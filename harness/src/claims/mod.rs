@@ -13,7 +13,7 @@ mod texture;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
-use crate::Error;
+use crate::{Error, Results, Run, Tape};
 use lab::Lab;
 
 const SMOOTHING: &str = "Ronimo Games, “A simple way to smooth angular trails”";
@@ -122,7 +122,22 @@ fn as_map<S: Serializer>(figures: &[(String, f64)], serializer: S) -> Result<S::
 
 /// Runs every experiment, on the built-in algorithms and on tapes made from `seed`.
 pub fn test_claims(seed: u64) -> Result<Vec<Claim>, Error> {
-    let lab = Lab::new(seed)?;
+    test_in(Lab::new(seed, Vec::new())?)
+}
+
+impl Results {
+    /// What [`test_claims`] gives, sooner where these results hold its replays.
+    pub fn test_claims(&self, seed: u64) -> Result<Vec<Claim>, Error> {
+        let is_plain = |tape: &&Tape| {
+            tape.stage.recorded.is_none() && tape.reading.choices.get("seed") == Some(&seed.to_string())
+        };
+        let is_known =
+            |run: &&Run| self.loaded_tapes.iter().filter(is_plain).any(|tape| tape.name == run.tape);
+        test_in(Lab::new(seed, self.runs.iter().filter(is_known).cloned().collect())?)
+    }
+}
+
+fn test_in(lab: Lab) -> Result<Vec<Claim>, Error> {
     let test = |&(claim, source, experiment): &(&'static str, &'static str, Experiment)| {
         let [trial, control] = experiment(&lab)?;
         Ok(Claim { claim, source, trial, control })

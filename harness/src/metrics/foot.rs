@@ -39,6 +39,7 @@ pub(super) struct Foot {
 }
 
 impl Foot {
+    #[inline(always)]
     fn on(links: &[Link], index: usize, station: &Station, ideal_u: f64) -> Self {
         let (link, reach) = (&links[index], links[index].reach_towards(station.centre));
         let position = link.start + link.direction * reach;
@@ -160,7 +161,17 @@ impl Stretch {
         distances.reduce(f64::min)
     }
 
+    #[inline(always)]
     pub(super) fn nearest(self, surface: &Surface, probe: DVec3) -> Option<Hit> {
+        // Most probes lie on their own link's triangle.
+        let first_under =
+            surface.faces_of(self.own..self.own + 1).find_map(|face| face.under(&surface.points, probe));
+        first_under
+            .filter(|hit| hit.distance_squared < ON_THE_FACE * ON_THE_FACE)
+            .or_else(|| self.search(surface, probe))
+    }
+
+    fn search(self, surface: &Surface, probe: DVec3) -> Option<Hit> {
         let mut best: Option<Hit> = None;
         let mut offer = |hit: Hit| {
             if best.is_none_or(|best| hit.distance_squared < best.distance_squared - TIE) {

@@ -3,7 +3,9 @@
 //! Stations and links both run from head to tail, so they are aligned in order, by dynamic
 //! programming. `u` plays no part: a wrong texture must not move the probes that measure it.
 
-use glam::{DVec3, Vec3, Vec4};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+use glam::{DVec3, Vec3};
 
 use super::ideal_trail::IdealTrail;
 use super::surface::Link;
@@ -17,47 +19,66 @@ const MOST_ALONG_COST: f32 = 1.0;
 /// The cost of a link that runs the opposite way.
 pub(super) const OPPOSITE_COST: f32 = 0.5;
 
-/// Four links side by side, placed relative to the head.
+const LANES: usize = 8;
+
+/// Eight links side by side, placed relative to the head.
 #[derive(Clone, Copy, Default)]
-struct FourLinks {
-    start: [Vec4; 3],
-    direction: [Vec4; 3],
-    length: Vec4,
-    distance_from_head: Vec4,
+struct Block {
+    start: [[f32; LANES]; 3],
+    direction: [[f32; LANES]; 3],
+    length: [f32; LANES],
+    distance_from_head: [f32; LANES],
 }
 
-impl FourLinks {
+impl Block {
+    #[inline(always)]
     fn new(links: &[Link], head: DVec3) -> Self {
-        // The last link fills any spare lanes.
-        let four: [&Link; 4] = std::array::from_fn(|lane| &links[lane.min(links.len() - 1)]);
-        let by_axis =
-            |[a, b, c, d]: [Vec3; 4]| [0, 1, 2].map(|axis| Vec4::new(a[axis], b[axis], c[axis], d[axis]));
-        Self {
-            start: by_axis(four.map(|link| (link.start - head).as_vec3())),
-            direction: by_axis(four.map(|link| link.direction.as_vec3())),
-            length: four.map(|link| link.length as f32).into(),
-            distance_from_head: four.map(|link| link.distance_from_head as f32).into(),
+        let mut block = Self::default();
+        for lane in 0..LANES {
+            // The last link fills any spare lanes.
+            let link = &links[lane.min(links.len() - 1)];
+            for axis in 0..3 {
+                block.start[axis][lane] = (link.start[axis] - head[axis]) as f32;
+                block.direction[axis][lane] = link.direction[axis] as f32;
+            }
+            (block.length[lane], block.distance_from_head[lane]) =
+                (link.length as f32, link.distance_from_head as f32);
         }
+        block
     }
 
-    #[inline]
-    fn costs(&self, centre: Vec3, tailward: Vec3, distance_from_head: f32) -> Vec4 {
-        let [dx, dy, dz] = self.direction;
-        let (x, y, z) = (centre.x - self.start[0], centre.y - self.start[1], centre.z - self.start[2]);
-        let reach = (x * dx + y * dy + z * dz).clamp(Vec4::ZERO, self.length);
+    #[inline(always)]
+    fn costs<S: Simd>(&self, simd: S, centre: Vec3, tailward: Vec3, distance_from_head: f32) -> f32x8<S> {
+        let [dx, dy, dz] = &self.direction;
+        let (dx, dy, dz) = (load(simd, dx), load(simd, dy), load(simd, dz));
+        let [x, y, z] = &self.start;
+        let (x, y, z) = (centre.x - load(simd, x), centre.y - load(simd, y), centre.z - load(simd, z));
+        let reach = (x * dx + y * dy + z * dz).max(0.0).min(load(simd, &self.length));
         let (x, y, z) = (x - dx * reach, y - dy * reach, z - dz * reach);
         let distance = (x * x + y * y + z * z).sqrt();
-        let along = (self.distance_from_head + reach - distance_from_head).abs();
+        let along = (load(simd, &self.distance_from_head) + reach - distance_from_head).abs();
         let agreement = dx * tailward.x + dy * tailward.y + dz * tailward.z;
-        distance.min(Vec4::splat(FAR)) + (along * ALONG_COST).min(Vec4::splat(MOST_ALONG_COST))
-            - agreement.min(Vec4::ZERO) * OPPOSITE_COST
+        distance.min(FAR) + (along * ALONG_COST).min(MOST_ALONG_COST) - agreement.min(0.0) * OPPOSITE_COST
     }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: &[f32; LANES]) -> f32x8<S> {
+    f32x8::load_array_ref(simd, lanes)
+}
+
+/// Each lane's least of itself and those before it.
+#[inline(always)]
+fn running_least<S: Simd>(values: f32x8<S>) -> f32x8<S> {
+    let values = values.min(values.shift_elements_right::<1>(f32::INFINITY));
+    let values = values.min(values.shift_elements_right::<2>(f32::INFINITY));
+    values.min(values.shift_elements_right::<4>(f32::INFINITY))
 }
 
 /// Reused from frame to frame, for its buffers.
 #[derive(Default)]
 pub(super) struct Aligner {
-    links: Vec<FourLinks>,
+    links: Vec<Block>,
     /// For each station and link: the least cost of matching all stations so far, up to that link.
     table: Vec<f32>,
     matches: Vec<usize>,
@@ -69,26 +90,10 @@ impl Aligner {
         self.matches.clear();
         let Some(head) = links.first().map(|link| link.start) else { return &self.matches };
         self.links.clear();
-        self.links.extend(links.chunks(4).map(|four| FourLinks::new(four, head)));
-        let columns = 4 * self.links.len();
+        let columns = links.len().next_multiple_of(LANES);
         self.table.resize(columns * (trail.stations.len() + 1), 0.0);
         self.table[..columns].fill(0.0);
-
-        for (index, station) in trail.stations.iter().enumerate() {
-            let (above, row) = self.table[index * columns..][..2 * columns].split_at_mut(columns);
-            let (centre, tailward) = ((station.centre - head).as_vec3(), station.tailward.as_vec3());
-            let distance_from_head = trail.distance_from_head(station) as f32;
-            let mut least = f32::INFINITY;
-            for (four, (above, row)) in
-                self.links.iter().zip(above.chunks_exact(4).zip(row.chunks_exact_mut(4)))
-            {
-                let totals = four.costs(centre, tailward, distance_from_head) + Vec4::from_slice(above);
-                for (cell, total) in row.iter_mut().zip(totals.to_array()) {
-                    least = if total < least { total } else { least };
-                    *cell = least;
-                }
-            }
-        }
+        dispatch!(Level::new(), simd => self.fill_table(simd, trail, links, head));
         let mut link = links.len() - 1;
         for row in self.table.chunks_exact(columns).skip(1).rev() {
             while link > 0 && row[link - 1] <= row[link] {
@@ -98,5 +103,25 @@ impl Aligner {
         }
         self.matches.reverse();
         &self.matches
+    }
+
+    #[inline(always)]
+    fn fill_table<S: Simd>(&mut self, simd: S, trail: &IdealTrail, links: &[Link], head: DVec3) {
+        self.links.extend(links.chunks(LANES).map(|eight| Block::new(eight, head)));
+        let (table, blocks) = (self.table.as_chunks_mut::<LANES>().0, self.links.len());
+        for (index, station) in trail.stations.iter().enumerate() {
+            let (above, row) = table[index * blocks..][..2 * blocks].split_at_mut(blocks);
+            let (centre, tailward) = ((station.centre - head).as_vec3(), station.tailward.as_vec3());
+            let distance_from_head = trail.distance_from_head(station) as f32;
+            // Two loops, since the CPU overlaps short ones better.
+            for (block, (above, cells)) in self.links.iter().zip(above.iter().zip(row.iter_mut())) {
+                *cells = *(block.costs(simd, centre, tailward, distance_from_head) + load(simd, above));
+            }
+            let mut least = f32x8::splat(simd, f32::INFINITY);
+            for cells in row {
+                let within = running_least(load(simd, cells));
+                (*cells, least) = (*within.min(least), least.min(within[LANES - 1]));
+            }
+        }
     }
 }

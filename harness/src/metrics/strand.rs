@@ -111,6 +111,8 @@ impl Threader {
         keyed_ends.clear();
         let loose = (0..partners.len()).filter(|end| partners[*end].is_none());
         keyed_ends.extend(loose.map(|end| (key_of(cuts[end / 2].ends[end % 2].edge), end)));
+        // This leaves a plain strip in order, which the sort then only has to see.
+        keyed_ends.as_chunks_mut().0.iter_mut().for_each(|[a, b]| (*a, *b) = ((*a).min(*b), (*a).max(*b)));
         keyed_ends.sort_unstable();
         for (place, &(key, end)) in keyed_ends.iter().enumerate() {
             if partners[end].is_some() {

@@ -40,6 +40,8 @@ struct Job<'a> {
     contender: &'a Contender,
     sweep: Sweep,
     replay: Replay<'a>,
+    /// The mapping sweep comes to each contender's native one, which draws the same meshes.
+    repeats_baseline: bool,
 }
 
 impl Study {
@@ -67,11 +69,16 @@ impl Study {
 
         let (done, total) = (AtomicUsize::new(0), jobs.len());
         let measure = |job: &&Job| {
-            let run = job.measure();
+            let run = (!job.repeats_baseline).then(|| job.measure());
             progress(Progress { stage: "measuring", done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
             run
         };
-        let mut runs: Vec<Run> = jobs.par_iter().with_max_len(1).map(measure).collect();
+        let measured: Vec<Option<Run>> = jobs.par_iter().with_max_len(1).map(measure).collect();
+        let mut runs: Vec<Run> = Vec::with_capacity(total);
+        for (job, run) in jobs.iter().zip(measured) {
+            let run = run.or_else(|| job.copy_of_baseline(&runs)).unwrap_or_else(|| job.measure());
+            runs.push(run);
+        }
 
         let (mut done, mut mesh) = (0, Mesh::default());
         for batch in groups.chunks(TIMED_TOGETHER) {
@@ -151,6 +158,8 @@ impl Study {
                 let mut group = Vec::new();
                 for contender in &self.contenders {
                     let mut settings = self.settings_of(contender);
+                    let [baseline_mapping, _] =
+                        settings.mappings(contender.algorithm.description().native_mapping);
                     if let Some((setting, value)) = &condition.change {
                         if settings.value(setting) == setting.parse(value)? {
                             continue;
@@ -165,7 +174,9 @@ impl Study {
                         )));
                     }
                     let replay = Replay::new(tape, &contender.algorithm, &settings, condition.clock)?;
-                    group.push(Job { contender, sweep: condition.sweep, replay });
+                    let repeats_baseline =
+                        condition.sweep == Sweep::Mapping && settings.mapping() == Some(baseline_mapping);
+                    group.push(Job { contender, sweep: condition.sweep, replay, repeats_baseline });
                 }
                 groups.extend((!group.is_empty()).then_some(group));
             }
@@ -186,6 +197,15 @@ fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
 }
 
 impl Job<'_> {
+    fn copy_of_baseline(&self, runs: &[Run]) -> Option<Run> {
+        let baseline = runs
+            .iter()
+            .find(|run| run.contender == self.contender.label && run.tape == self.replay.tape.name)?;
+        let mut run = Run { sweep: self.sweep, flicker_over_time: Vec::new(), ..baseline.clone() };
+        run.settings.insert(Settings::MAPPING.key.to_owned(), self.replay.settings.value(&Settings::MAPPING));
+        Some(run)
+    }
+
     fn measure(&self) -> Run {
         let replay = &self.replay;
         let mut bench = Bench::new(replay.ideal(), self.sweep);

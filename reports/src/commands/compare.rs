@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::CommandFactory;
 use indicatif::{ProgressBar, ProgressStyle};
 use trailbench_algorithms::{Algorithm, Registry, nearest_name};
-use trailbench_harness::{BuiltinTape, Contender, Results, Study, test_claims, try_hard_motions};
+use trailbench_harness::{BuiltinTape, Contender, Results, Study, try_hard_motions};
 
 use crate::arguments::{Arguments, Compare, warn_of_unused};
 use crate::failure::{Failure, warn};
@@ -29,8 +29,12 @@ pub(super) fn run(arguments: &Compare, registry: &Registry, out: &mut impl Write
 
     let standings = Standings::new(&results);
     let sections = charts::sections(&standings, registry)?;
-    let pictures = (!arguments.brief).then(|| Pictures::new(&standings, &study)).transpose()?;
-    let claims = if arguments.brief { Vec::new() } else { test_claims(study.seed)? };
+    // Pictures are made on one thread, so the claims get the others meanwhile.
+    let (pictures, claims) = rayon::join(
+        || (!arguments.brief).then(|| Pictures::new(&standings, &study)).transpose(),
+        || if arguments.brief { Ok(Vec::new()) } else { results.test_claims(study.seed) },
+    );
+    let (pictures, claims) = (pictures?, claims?);
     let index = folder.write(&Report {
         page: page::render(&standings, &sections, pictures.as_ref(), &claims)?,
         json: serde_json::to_string(&results).map_err(Failure::other)? + "\n",
