@@ -1,5 +1,5 @@
 //! The way into the `benches` crate for plain `cargo bench`.
 
-fn main() -> Result<(), trailbench_harness::Error> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     trailbench_benches::run()
 }

@@ -24,6 +24,15 @@ use std::process::ExitCode;
 use clap::Parser;
 use trailbench_algorithms::Registry;
 
+/// For the benchmarks' report. It is no part of the stable API.
+#[doc(hidden)]
+pub mod for_benchmarks {
+    pub use crate::charts::{Series, interval_chart};
+    pub use crate::words::figure;
+
+    pub const STYLE: &str = include_str!("../templates/report.css");
+}
+
 /// Runs the command line `arguments`, the program's name first, with these algorithms.
 ///
 /// The status is 0 when done, 2 for bad arguments or input, and 1 for anything else.

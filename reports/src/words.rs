@@ -1,7 +1,7 @@
 //! Numbers and lists as people read them.
 
 /// Three significant digits, with thousands grouped, and `missing` for no value.
-pub(crate) fn figure(value: impl Into<Option<f64>>) -> String {
+pub fn figure(value: impl Into<Option<f64>>) -> String {
     let Some(value) = value.into().filter(|value| !value.is_nan()) else { return "missing".to_owned() };
     if value == 0.0 {
         return "0".to_owned();

@@ -2,6 +2,7 @@
 
 mod axis;
 mod draw;
+mod intervals;
 mod look;
 
 use plotters::coord::Shift;
@@ -14,6 +15,7 @@ use crate::failure::Failure;
 use crate::standings::{Condition, Figure, Quantity, Standings};
 use axis::Axis;
 use draw::{Frame, Lines, Mark, Stems};
+pub use intervals::{Series, interval_chart};
 use look::Look;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;

@@ -1,0 +1,91 @@
+//! What the algorithms are held against: a plain copy, and a general stroker.
+
+use lyon_tessellation::math::point;
+use lyon_tessellation::path::builder::{Build, PathBuilder};
+use lyon_tessellation::{BuffersBuilder, StrokeOptions, StrokeTessellator, StrokeVertex, VertexBuffers};
+use rayon::prelude::*;
+use trailbench_algorithms::{ColouredVertex, Curves, Fleet};
+
+use crate::check::{area, require};
+use crate::motion::WIDTH;
+
+pub(crate) struct Floor {
+    source: Vec<u8>,
+    target: Vec<u8>,
+    threads: usize,
+}
+
+impl Floor {
+    pub(crate) fn checked(vertices: &[ColouredVertex], threads: usize) -> Result<Self, String> {
+        let source: Vec<u8> = bytemuck::cast_slice(vertices).into();
+        let mut floor = Self { target: vec![0; source.len()], source, threads };
+        floor.copy();
+        require(floor.target == floor.source, || "the copy differs".into()).map(|()| floor)
+    }
+
+    pub(crate) fn copy(&mut self) {
+        if self.threads == 1 {
+            return self.target.copy_from_slice(&self.source);
+        }
+        let each = self.source.len().div_ceil(self.threads);
+        self.target
+            .par_chunks_mut(each)
+            .zip(self.source.par_chunks(each))
+            .for_each(|(target, source)| target.copy_from_slice(source));
+    }
+}
+
+/// It strokes one frame's polylines again and again, so it pays for no update.
+pub(crate) struct Lyon {
+    polylines: Curves,
+    tessellator: StrokeTessellator,
+    buffers: VertexBuffers<ColouredVertex, u32>,
+    failed: bool,
+}
+
+impl Lyon {
+    pub(crate) fn checked(fleet: &Fleet, right_area: f64) -> Result<Self, String> {
+        let mut lyon = Self {
+            polylines: Curves::default(),
+            tessellator: StrokeTessellator::new(),
+            buffers: VertexBuffers::new(),
+            failed: false,
+        };
+        fleet.pack_curves(&mut lyon.polylines);
+        lyon.stroke();
+        let share = area(&lyon.buffers.vertices, &lyon.buffers.indices) / right_area;
+        require(!lyon.failed && (share - 1.0).abs() < 0.02, || {
+            format!("it has {share:.2} of our ribbons' area")
+        })
+        .map(|()| lyon)
+    }
+
+    /// A point's attributes are its share of the width, and its age.
+    pub(crate) fn stroke(&mut self) {
+        self.buffers.clear();
+        let options = StrokeOptions::default().with_line_width(WIDTH).with_variable_line_width(0);
+        let mut output = BuffersBuilder::new(&mut self.buffers, |mut vertex: StrokeVertex| {
+            let (place, side, age) = (vertex.position(), vertex.side(), vertex.interpolated_attributes()[1]);
+            let fade = |from: f32, to: f32| (from + (to - from) * age) as u8;
+            let (uv, colour) = (
+                [age, f32::from(u8::from(side.is_positive()))],
+                [255, fade(192.0, 64.0), fade(96.0, 0.0), fade(255.0, 0.0)],
+            );
+            ColouredVertex { position: [place.x, place.y, 0.0], uv, colour }
+        });
+        let mut builder = self.tessellator.builder_with_attributes(2, &options, &mut output);
+        for piece in &self.polylines.pieces {
+            let samples = &self.polylines.samples[piece.first_point as usize..][..piece.point_count as usize];
+            for (index, sample) in samples.iter().enumerate() {
+                let (at, attributes) = (point(sample.position[0], sample.position[1]), [1.0, sample.age]);
+                if index == 0 {
+                    builder.begin(at, &attributes)
+                } else {
+                    builder.line_to(at, &attributes)
+                };
+            }
+            builder.end(false);
+        }
+        self.failed |= builder.build().is_err();
+    }
+}

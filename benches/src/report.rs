@@ -1,0 +1,203 @@
+//! The table in the terminal, `bench.json` and `index.html`.
+
+use std::error::Error;
+use std::fs;
+use std::path::PathBuf;
+
+use askama::Template;
+use serde::Serialize;
+use trailbench::for_benchmarks::{STYLE, Series, figure, interval_chart};
+use trailbench_algorithms::Registry;
+use trailbench_harness::Machine;
+
+use crate::case::{Case, HEADLINE, Part, SEGMENT_SWEEP_TRAILS, Size};
+use crate::timing::Timing;
+
+const HEADINGS: [&str; 8] =
+    ["µs a frame", "interval", "mean", "slowest", "ns a trail", "trails in 1 ms", "× floor", "lyon ÷ this"];
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Row {
+    name: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant: Option<&'static str>,
+    part: &'static str,
+    #[serde(flatten)]
+    size: Size,
+    #[serde(flatten)]
+    timing: Timing,
+    bytes: usize,
+    times_floor: Option<f64>,
+    lyon_over_this: Option<f64>,
+    #[serde(skip)]
+    label: String,
+}
+
+impl Row {
+    pub(crate) fn new(case: &Case, timing: Timing, bytes: usize) -> Self {
+        let (name, variant, label) =
+            (case.contender.name(), case.contender.variant(), case.contender.label());
+        Self {
+            name,
+            variant,
+            label,
+            part: case.part.name(),
+            size: case.size,
+            timing,
+            bytes,
+            times_floor: None,
+            lyon_over_this: None,
+        }
+    }
+
+    /// The floor is scaled to this row's own bytes, so that drawing fewer vertices gains nothing.
+    fn with_ratios(mut self, all: &[Self]) -> Self {
+        let peer = |name: &str| all.iter().find(|row| row.name == name && row.size == self.size);
+        let per_byte = |row: &Self| row.timing.ns_per_frame / row.bytes as f64;
+        self.times_floor = peer("floor").map(|floor| per_byte(&self) / per_byte(floor));
+        self.lyon_over_this = peer("lyon").map(|lyon| lyon.timing.ns_per_frame / self.timing.ns_per_frame);
+        self
+    }
+
+    fn cells(&self) -> [String; HEADINGS.len()] {
+        let Timing { ns_per_frame, low, high, mean, slowest } = self.timing;
+        let (micros, per_trail) = (|nanos: f64| figure(nanos / 1e3), ns_per_frame / self.size.trails as f64);
+        let [floor, lyon] =
+            [self.times_floor, self.lyon_over_this].map(|ratio| ratio.map_or("–".to_owned(), figure));
+        let interval = format!("{}–{}", micros(low), micros(high));
+        [
+            micros(ns_per_frame),
+            interval,
+            micros(mean),
+            micros(slowest),
+            figure(per_trail),
+            figure(1e6 / per_trail),
+            floor,
+            lyon,
+        ]
+    }
+
+    fn heading(&self) -> String {
+        let Size { trails, segments, threads } = self.size;
+        let part = if self.part == Part::Frame.name() { "update and mesh" } else { self.part };
+        format!(
+            "{trails} × {segments} segments, {part}, on {}",
+            if threads == 1 { "one thread" } else { "two threads" }
+        )
+    }
+}
+
+#[derive(Template)]
+#[template(path = "bench.html")]
+struct Page<'a> {
+    machine: &'a Machine,
+    charts: Vec<String>,
+    tables: &'a [&'a [Row]],
+}
+
+pub(crate) fn publish(timed: Vec<Row>, registry: &Registry) -> Result<(), Box<dyn Error>> {
+    let mut all: Vec<Row> = timed.iter().map(|row| row.clone().with_ratios(&timed)).collect();
+    let is_headline = |row: &Row| Size { threads: 1, ..row.size } == HEADLINE;
+    all.sort_by_key(|row| !is_headline(row));
+    let (machine, tables) =
+        (Machine::this(), all.chunk_by(|a, b| (a.size, a.part) == (b.size, b.part)).collect::<Vec<_>>());
+    let page = Page { machine: &machine, charts: charts(&all, registry), tables: &tables }.render()?;
+    // A script finds one row for each name and size.
+    let (rows, details): (Vec<&Row>, Vec<&Row>) =
+        all.iter().partition(|row| row.variant.is_none() && row.part == Part::Frame.name());
+    let json = serde_json::json!({ "format": "trailbench-bench", "version": 1, "machine": machine, "rows": rows, "details": details });
+
+    let folder = target_folder()?.join("trailbench/bench");
+    fs::create_dir_all(&folder)?;
+    fs::write(folder.join("bench.json"), format!("{json:#}\n"))?;
+    fs::write(folder.join("index.html"), page)?;
+
+    let line = |label: &str, cells: &[String]| {
+        println!("{label:<15}{}", cells.iter().map(|cell| format!("{cell:>16}")).collect::<String>())
+    };
+    for table in tables.iter().filter(|table| is_headline(&table[0]) || !is_headline(&all[0])) {
+        println!("\n{}", table[0].heading());
+        line("", &HEADINGS.map(str::to_owned));
+        table.iter().for_each(|row| line(&row.label, &row.cells()));
+    }
+    println!("\nReport: {}", folder.join("index.html").display());
+    Ok(())
+}
+
+/// Cargo runs a benchmark from `TARGET/PROFILE/deps`.
+fn target_folder() -> Result<PathBuf, Box<dyn Error>> {
+    Ok(std::env::current_exe()?.ancestors().nth(3).ok_or("the benchmark is in no target folder")?.to_owned())
+}
+
+fn charts(all: &[Row], registry: &Registry) -> Vec<String> {
+    type Sweep = (&'static str, &'static str, fn(Size) -> Option<usize>);
+    let sweeps: [Sweep; 2] = [
+        ("segments", "1,000 trails, one thread", |size| {
+            (size.trails == SEGMENT_SWEEP_TRAILS).then_some(size.segments)
+        }),
+        ("trails", "32 segments, one thread", |size| {
+            (size.segments == HEADLINE.segments).then_some(size.trails)
+        }),
+    ];
+    let names: Vec<&str> = registry
+        .algorithms()
+        .iter()
+        .map(|algorithm| algorithm.description().name)
+        .chain(["floor", "lyon"])
+        .collect();
+    let chart = |((x_label, subtitle, x_of), is_ratio): (Sweep, bool)| {
+        let mut series: Vec<Series> = Vec::new();
+        for row in all.iter().filter(|row| row.part == Part::Frame.name() && row.size.threads == 1) {
+            let Timing { ns_per_frame, low, high, .. } = row.timing;
+            let scale = if is_ratio {
+                row.times_floor.map(|ratio| ratio / ns_per_frame)
+            } else {
+                Some(1.0 / row.size.trails as f64)
+            };
+            let Some((x, scale)) = x_of(row.size).zip(scale) else { continue };
+            let place = series.iter().position(|(label, ..)| *label == row.label).unwrap_or(series.len());
+            if place == series.len() {
+                let colour = names.iter().position(|name| *name == row.name).unwrap_or_default();
+                series.push((row.label.clone(), [colour, usize::from(row.variant.is_some())], Vec::new()));
+            }
+            series[place].2.push([x as f64, ns_per_frame * scale, low * scale, high * scale]);
+            series[place].2.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        }
+        let (what, y_label) = if is_ratio {
+            ("Ratio to the floor", "times the floor")
+        } else {
+            ("Cost", "ns per trail and frame")
+        };
+        interval_chart(
+            [&format!("{what} against {x_label}"), subtitle, x_label, &format!("{y_label}, lower is better")],
+            &series,
+        )
+    };
+    [false, true]
+        .into_iter()
+        .flat_map(|is_ratio| sweeps.map(|sweep| (sweep, is_ratio)))
+        .filter_map(chart)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ratios_are_to_the_peers_of_the_same_size_and_the_floor_is_by_the_byte() {
+        let cases = Case::all(&Registry::builtin());
+        let row = |label: &str, size: Size, ns_per_frame: f64, bytes: usize| {
+            let case =
+                cases.iter().find(|case| case.contender.label() == label && case.size == size).unwrap();
+            Row::new(case, Timing { ns_per_frame, low: 0.0, high: 0.0, mean: 0.0, slowest: 0.0 }, bytes)
+        };
+        let peers = [
+            row("floor", Size { trails: 1, ..HEADLINE }, 1.0, 1),
+            row("floor", HEADLINE, 100.0, 1000),
+            row("lyon", HEADLINE, 3000.0, 1000),
+        ];
+        let own = row("ronimo", HEADLINE, 200.0, 500).with_ratios(&peers);
+        assert_eq!((own.times_floor, own.lyon_over_this), (Some(4.0), Some(15.0)));
+    }
+}
