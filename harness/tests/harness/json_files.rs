@@ -50,6 +50,9 @@ fn several_lists_or_named_objects_are_tracks() {
         + "]}";
     for contents in [
         format!(r#"{{"slow":{slow},"fast":{fast}}}"#),
+        r#"[{"id":"slow","t":[0,1],"x":[0,1],"y":[0,0]},
+            {"id":"fast","t":[0,0.25,0.5],"x":[1.5,4.5,4.5],"y":[0,4,4],"z":[0,0,1200]}]"#
+            .to_owned(),
         format!(r#"{{"tracks":[{{"name":"slow","keys":{slow}}},{{"name":"fast","keys":{fast}}}]}}"#),
         in_frames,
     ] {

@@ -167,6 +167,12 @@ fn tracks_may_lie_in_rows_or_in_columns() {
         source.track = Some("fats".into());
         assert_refused(source.load(0), &["did you mean `fast`?"]);
     }
+    assert_reads(
+        table("track,time,x,y,z", |place, [x, y, z]| format!("total,{},{x},{y},{z}", time(place))),
+        |_| (),
+    );
+    let unnamed = tape("who,time,x,y\na,0,0,0\nb,0,5,5\na,1,1,0\nb,1,6,5").unwrap().facts();
+    assert!(unnamed.reading.warnings[0].contains("call their column `track`"), "{unnamed:?}");
     // A number for each row is no track.
     assert_reads(
         table("id,time,x,y,z", |place, [x, y, z]| format!("{place},{},{x},{y},{z}", time(place))),
@@ -224,9 +230,10 @@ fn what_is_skipped_or_chosen_is_reported() {
 
 #[test]
 fn bad_files_are_refused_with_line_and_cause() {
-    let cases: [(&str, &[&str]); 20] = [
+    let cases: [(&str, &[&str]); 21] = [
         ("time,x,y\n0,0,0\n#DIV/0!,1,0\n2,2,0\n", &["line 3", "`#DIV/0!`"]),
         ("", &["empty"]),
+        ("Time: 1, Position: (1, 2, 3)\n", &["line 1", "among words", "`time,position`"]),
         ("Flight 7\n", &["line 1", "no x and y"]),
         ("time,x,y\n0,0 m,0\n1,5 cm,0\n", &["line 3", "`5 cm`", "not in `m`"]),
         ("time,x,y\n0:01,0,0\n2,1,0\n", &["line 3", "another way"]),

@@ -112,6 +112,13 @@ impl Layout {
                 }
                 continue;
             }
+            // A line of a log, such as `Time: 1, Position: (1, 2, 3)`, names no columns.
+            if Delimiter::Spaces.split(line).iter().any(|cell| is_vector(cell)) {
+                let hint = "name the columns once, in a header such as `time,position`";
+                refusal =
+                    ((0, 1), Error::new(format!("a vector stands among words; {hint}")).on_line(line_number));
+                continue;
+            }
             // Once there is a header, a row of units or a remark must not take its place.
             let to_beat = found.as_ref().map_or(0, |found| found.header.likeness().max(1));
             for delimiter in Delimiter::ALL {
@@ -203,12 +210,17 @@ fn is_numbers(cells: &[String]) -> bool {
     numbers >= 2 && 2 * numbers > cells.iter().filter(|cell| !cell.is_empty()).count()
 }
 
-/// A number, a clock time, or a vector in brackets.
+/// A number, a clock time, or a vector.
 fn is_numeric(cell: &str) -> bool {
-    let is_number = |text: &str| DecimalMark::Point.parse(text).or(DecimalMark::Comma.parse(text)).is_some();
-    let is_vector = cell.contains([')', ']', '>', '}', '='])
-        && matches!(Parts::in_cell(cell).texts(), [x, y, ..] if is_number(x) && is_number(y));
-    is_number(split_unit(cell).0)
-        || is_vector
-        || (!cell.contains(' ') && Stamp::parse(cell, DecimalMark::Point).is_some())
+    let is_clock_time = !cell.contains(' ') && Stamp::parse(cell, DecimalMark::Point).is_some();
+    is_number(split_unit(cell).0) || is_clock_time || is_vector(cell)
+}
+
+fn is_number(text: &str) -> bool {
+    DecimalMark::Point.parse(text).or(DecimalMark::Comma.parse(text)).is_some()
+}
+
+fn is_vector(cell: &str) -> bool {
+    cell.contains([')', ']', '>', '}', '='])
+        && matches!(Parts::in_cell(cell).texts(), [x, y, ..] if is_number(x) && is_number(y))
 }

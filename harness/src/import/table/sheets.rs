@@ -82,7 +82,17 @@ impl<'a> Sheet<'a> {
         let header = Header::new(keys.in_order);
         let rank = if header.cells.len() > 1 { 1 + header.likeness() } else { 0 };
         let columns = header.columns(options).map_err(|error| (rank, error))?;
-        let Self::Columns(lists) = self else { return Ok(()) };
+        let Self::Columns(lists) = self else {
+            // Objects whose times are short lists are tracks, not samples with vectors.
+            let is_list_of_times = |(key, value): &(String, &str)| {
+                value.starts_with('[') && columns.time.is_some_and(|time| header.cells[time] == *key)
+            };
+            return if self.len() > 0 && self.sample(0).iter().any(is_list_of_times) {
+                Err((0, Error::new("a time is a list")))
+            } else {
+                Ok(())
+            };
+        };
         let is_used = |key: &str| {
             columns.numeric().any(|column| header.cells[column].split('.').next() == key.split('.').next())
         };

@@ -17,6 +17,7 @@ use crate::{Error, limits};
 const GAP: f64 = 3.5;
 /// So many columns are tried as the one that tells tracks apart.
 const MOST_TRIES: usize = 4;
+const TRACK_HINT: &str = "; if the file holds several tracks, call their column `track`";
 
 #[derive(Default)]
 struct Track {
@@ -51,11 +52,12 @@ pub(super) fn read(
     let scan = |track_column: Option<usize>, kept: usize| Scan::new(table, options, mark, track_column, kept);
     let mut first = scan(columns.track, 0);
     // Only times that clash show that a column such as `id` or `name` means a track.
-    let clashes = |scan: &Scan| 10 * scan.repeated_times > scan.samples;
+
     if columns.track.is_none()
-        && (options.track.is_some() && columns.bodies.len() == 1 || first.as_ref().map_or(true, clashes))
+        && (options.track.is_some() && columns.bodies.len() == 1
+            || first.as_ref().map_or(true, Scan::clashes))
     {
-        let sorts = |scan: &Scan| !clashes(scan) && scan.samples >= 2 * scan.tracks.len();
+        let sorts = |scan: &Scan| !scan.clashes() && scan.samples >= 2 * scan.tracks.len();
         let mut tries = header.possible_tracks().take(MOST_TRIES).map(|column| scan(Some(column), 0));
         first = tries.find(|scan| scan.as_ref().is_ok_and(sorts)).unwrap_or(first);
     }
@@ -97,10 +99,8 @@ impl<'a> Scan<'a> {
             if scan.tracks.is_empty() && scan.parser.takes_units(record) {
                 return Ok(());
             }
-            if ["total", "totals", "sum"]
-                .iter()
-                .any(|word| cell(record, 0).trim_end_matches(':').eq_ignore_ascii_case(word))
-            {
+            let is_label = |word: &&str| cell(record, 0).trim_end_matches(':').eq_ignore_ascii_case(word);
+            if track_column != Some(0) && ["total", "totals", "sum"].iter().any(is_label) {
                 scan.totals_line = Some(line);
                 return Ok(());
             }
@@ -118,6 +118,10 @@ impl<'a> Scan<'a> {
                 .try_for_each(|track| scan.add(table, record, line, track))
         })?;
         Ok(scan)
+    }
+
+    fn clashes(&self) -> bool {
+        10 * self.repeated_times > self.samples
     }
 
     fn add(
@@ -141,11 +145,7 @@ impl<'a> Scan<'a> {
         let before = track.odometer.last.map(|(time, _)| time);
         if before.is_some_and(|before| row.time < before) {
             let time = quoted(columns.time.map_or("", |time| cell(record, time)));
-            let hint = if self.track_column.is_none() {
-                "; if it holds several tracks, call their column `track`"
-            } else {
-                ""
-            };
+            let hint = if self.track_column.is_none() { TRACK_HINT } else { "" };
             return Err(Error::new(format!("time runs backwards, to {time}{hint}")));
         }
         track.odometer.add(row.time, row.position);
@@ -196,6 +196,8 @@ impl<'a> Scan<'a> {
         let lacks_turns = unturned > 0 && (body.orientation.len() == 4 || unturned < self.rows.len());
         let doubts = [
             self.totals_line.map(|line| format!("the totals in line {line} are skipped")),
+            (self.track_column.is_none() && self.clashes() && self.repeated_times > 1)
+                .then(|| format!("many rows share their time{TRACK_HINT}")),
             (body.is_guess && columns.bodies.len() == 1).then(|| {
                 format!(
                     "{} are taken for the position; if not, give --position",
