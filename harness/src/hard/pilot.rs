@@ -88,12 +88,12 @@ pub(super) fn during(shots: &[Shot], from: f64, to: f64) -> impl Iterator<Item =
 
 impl Pilot {
     pub(super) fn new(tape: &Tape, algorithm: Algorithm, given: &Settings, seed: u64) -> Result<Self, Error> {
-        let mut settings = Settings::default();
+        let (given, mut settings) = (given.at(0.0), Settings::default());
         settings.set(&Settings::WIDTH, WIDTH)?;
         for setting in
             algorithm.description().settings.iter().filter(|setting| !setting.unit.starts_with("units"))
         {
-            settings.set(setting, given.at(0.0).value(setting))?;
+            settings.set(setting, given.value(setting))?;
         }
         let clock = Clock::new(Study::DEFAULT_FPS, Pacing::Steady, seed)?;
         Ok(Self { tape: tape.clone(), algorithm, settings, clock, seed, broken_frames: 0 })

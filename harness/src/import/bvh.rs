@@ -3,7 +3,7 @@
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::TapeSource;
-use super::choice::{Odometer, choose, distinct_names, find};
+use super::choice::{Odometer, choose, distinct_names};
 use super::text::line_of;
 use crate::error::quoted;
 use crate::tape::{Reading, Row};
@@ -46,7 +46,7 @@ impl Joint {
 
 pub(super) fn read(text: &str, options: &TapeSource) -> Result<(Vec<Row>, Reading), Error> {
     options.refuse_column_options("BVH")?;
-    options.clip.iter().try_for_each(|clip| find("clip", &[], clip).map(drop))?;
+    options.refuse_clip()?;
     let mut words = Words { text, rest: text, latest: text };
     let take = Take::read(&mut words, options.sample_rate).map_err(|error| error.on_line(words.line()))?;
     let mut reading = Reading::of_format("bvh");

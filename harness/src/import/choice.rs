@@ -13,7 +13,7 @@ use crate::tape::{Motion, Reading};
 pub(super) struct Odometer {
     pub first_time: f64,
     pub last: Option<(f64, DVec3)>,
-    length: f64,
+    pub length: f64,
 }
 
 impl Odometer {

@@ -159,6 +159,11 @@ impl TapeSource {
         Ok((rows, reading))
     }
 
+    /// For a format that has no clips.
+    fn refuse_clip(&self) -> Result<(), Error> {
+        self.clip.iter().try_for_each(|clip| choice::find("clip", &[], clip).map(drop))
+    }
+
     fn refuse_column_options(&self, format: &str) -> Result<(), Error> {
         let given = [
             ("--time", self.time.is_some()),

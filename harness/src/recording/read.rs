@@ -116,6 +116,10 @@ impl Recording {
         Ok(Self { path: path.to_owned(), aim, rows, text, frames })
     }
 
+    pub(crate) fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     /// A frame's mesh, with positions from `origin`.
     pub(super) fn triangles(&self, frame: usize, origin: DVec3) -> Result<Triangles, Error> {
         read_geometry(&self.text[self.frames[frame].clone()], origin)

@@ -34,8 +34,7 @@ pub(crate) struct Playback<'a> {
 
 impl Recording {
     pub(crate) fn own_tape(&self) -> Result<Tape, Error> {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        Tape::from_rows(&name, self.rows.clone(), Reading::of_format("recording"))
+        Tape::from_rows(&self.file_name(), self.rows.clone(), Reading::of_format("recording"))
             .map_err(|error| error.in_file(self.path.display()))
     }
 

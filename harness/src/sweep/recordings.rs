@@ -19,26 +19,26 @@ impl Study {
     ) -> Result<Vec<Run>, Error> {
         let mut runs: Vec<Run> = Vec::new();
         for recording in recordings {
-            if self.tapes.is_empty() && find_tape(recording, tapes).is_err() {
-                add_tape(tapes, recording.own_tape()?);
-            }
-            let (tape, playback) = find_tape(recording, tapes)?;
+            let (tape, playback) = match find_tape(recording, tapes) {
+                Err(_) if self.tapes.is_empty() => {
+                    add_tape(tapes, recording.own_tape()?);
+                    find_tape(recording, tapes)?
+                }
+                found => found?,
+            };
             let tape = &mut tapes[tape];
             self.set_stage(tape, &playback).map_err(|error| error.in_file(recording.path.display()))?;
 
-            let file = recording.path.file_name().unwrap_or_default().to_string_lossy();
-            let name = recording
-                .aim
-                .contender
-                .as_ref()
-                .map_or(file.to_string(), |name| format!("{name} (recorded)"));
+            let file = recording.file_name();
+            let name =
+                recording.aim.contender.as_ref().map_or(file.clone(), |name| format!("{name} (recorded)"));
             // One name on several tapes is one contender.
             let is_taken = |label: &str| {
                 self.contenders.iter().any(|contender| contender.label == label)
                     || runs.iter().any(|run| run.contender == label && run.tape == tape.name)
             };
             let run = self.measure_recording(&playback, tape, &free_name(&name, is_taken))?;
-            runs.push(Run { recording: Some(file.into_owned()), ..run });
+            runs.push(Run { recording: Some(file), ..run });
         }
         Ok(runs)
     }
@@ -73,8 +73,7 @@ impl Study {
             let times = playback.times.as_slice().into();
             tape.stage.recorded =
                 Some(Recorded { times, fps: recording.fps(), scored_from: playback.scored_from });
-            let file = recording.path.file_name().unwrap_or_default().to_string_lossy();
-            tape.reading.choices.insert("frames_and_look", file.into_owned());
+            tape.reading.choices.insert("frames_and_look", recording.file_name());
         }
         Ok(())
     }

@@ -64,7 +64,7 @@ pub(super) fn read(
     for (index, name) in clip_names.iter().enumerate() {
         let clip = read_clip(index)?;
         let odometers = survey(&scene, &clip, &mut poses)?;
-        let lengths = odometers.iter().map(|odometer| odometer.motion("").path_length);
+        let lengths = odometers.iter().map(|odometer| odometer.length);
         let path_length =
             lengths.enumerate().filter(|(node, _)| wanted_node.is_none_or(|wanted| wanted == *node));
         let path_length = path_length.map(|(_, length)| length).fold(0.0, f64::max);
@@ -85,8 +85,9 @@ pub(super) fn read(
     // A short swing between two keys is an arc all the same.
     let times = clip.times(rate, if rate < TAPE_RATE { 1 } else { 4 });
     let lineage = scene.lineage(node);
-    limits::check_samples(times.clone().count())?;
-    limits::check_poses(times.clone().count() as f64 * lineage.len() as f64)?;
+    let samples = times.clone().count();
+    limits::check_samples(samples)?;
+    limits::check_poses(samples as f64 * lineage.len() as f64)?;
     let mut world = vec![DAffine3::IDENTITY; document.nodes.len()];
     let row = |time: f64| {
         scene.pose(&clip, time, &lineage, &mut world);
@@ -105,8 +106,9 @@ fn check_counts(document: &Document) -> Result<(), Error> {
             let count =
                 |accessor: usize| Ok::<_, Error>(item(&document.accessors, "accessor", accessor)?.count);
             if curve::Property::named(&channel.target.path).is_some() {
-                keys = keys.saturating_add(count(sampler.input)?.max(count(sampler.output)?));
-                limits::check_samples(count(sampler.input)?.max(count(sampler.output)? / 3))?;
+                let (times, values) = (count(sampler.input)?, count(sampler.output)?);
+                keys = keys.saturating_add(times.max(values));
+                limits::check_samples(times.max(values / 3))?;
             }
         }
     }

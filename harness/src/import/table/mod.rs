@@ -15,7 +15,6 @@ mod vector;
 use csv::StringRecord;
 
 use super::TapeSource;
-use super::choice::find;
 use crate::Error;
 use crate::error::check_version;
 use crate::tape::{Reading, Row};
@@ -62,7 +61,7 @@ fn read(
     options: &TapeSource,
     mut reading: Reading,
 ) -> Result<(Vec<Row>, Reading), Error> {
-    options.clip.iter().try_for_each(|clip| find("clip", &[], clip).map(drop))?;
+    options.refuse_clip()?;
     let rows = tracks::read(table, options, &mut reading)?;
     Ok((rows, reading))
 }

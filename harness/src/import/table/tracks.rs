@@ -52,7 +52,6 @@ pub(super) fn read(
     let scan = |track_column: Option<usize>, kept: usize| Scan::new(table, options, mark, track_column, kept);
     let mut first = scan(columns.track, 0);
     // Only times that clash show that a column such as `id` or `name` means a track.
-
     if columns.track.is_none()
         && (options.track.is_some() && columns.bodies.len() == 1
             || first.as_ref().map_or(true, Scan::clashes))
