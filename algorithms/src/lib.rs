@@ -44,6 +44,7 @@ mod ribbon;
 mod ronimo;
 mod setting;
 mod settings;
+mod steady;
 mod style;
 mod time_curve;
 mod trails;

@@ -5,6 +5,7 @@ use crate::hermite::Hermite;
 use crate::homeworld::Homeworld;
 use crate::resampled::Resampled;
 use crate::ronimo::Ronimo;
+use crate::steady::Steady;
 use crate::{Description, Error, Fleet, Setting, Settings, TrailAlgorithm};
 
 /// An algorithm picked at run time.
@@ -46,6 +47,7 @@ impl Registry {
             Algorithm::of::<Resampled>(),
             Algorithm::of::<Hermite>(),
             Algorithm::of::<Classic>(),
+            Algorithm::of::<Steady>(),
         ];
         Self { algorithms }
     }

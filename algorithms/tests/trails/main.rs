@@ -14,3 +14,4 @@ mod ribbon;
 mod rig;
 mod ronimo;
 mod shapes;
+mod steady;

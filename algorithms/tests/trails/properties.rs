@@ -21,6 +21,9 @@ const STYLES: &[(&str, &str)] = &[
     ("homeworld.waviness", "1e12"),
     ("homeworld.interval", "1@0/9@1/loop"),
     ("hermite.control_points", "3@0/40@0.3/loop"),
+    ("steady.smoothing", "1"),
+    ("steady.smoothing", "0@0/100@0.5/loop"),
+    ("steady.tremor", "0@0/1@0.5/loop"),
 ];
 
 fn wild_vector() -> impl Strategy<Value = Vec3> {

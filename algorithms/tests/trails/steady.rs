@@ -1,0 +1,123 @@
+use std::f32::consts::SQRT_2;
+
+use trailbench_algorithms::glam::Vec3;
+
+use crate::rig::{RADIUS, Rig, SPEED, WIDTH, circle, corner, line};
+
+fn distance_to(centres: &[Vec3], point: Vec3) -> f32 {
+    let to_chord = |[a, b]: &[Vec3; 2]| {
+        let share = (point - a).dot(b - a) / a.distance_squared(*b).max(1e-20);
+        point.distance(a.lerp(*b, share.clamp(0.0, 1.0)))
+    };
+    centres.array_windows().map(to_chord).fold(f32::MAX, f32::min)
+}
+
+#[test]
+fn quads_straddle_a_circle_at_any_frame_rate() {
+    // A chord of angle a lies r·a²/12 inside its arc on average.
+    let outside = RADIUS * (SPEED / RADIUS / 31.0).powi(2) / 12.0;
+    for fps in [30.0, 60.0, 144.0, 240.0] {
+        let mut rig = Rig::new("steady", &[]);
+        let centres = rig.fly(circle, fps, 2 * fps as usize).centres();
+        centres[3..centres.len() - 1]
+            .iter()
+            .for_each(|at| rig.near(at.length() - RADIUS, outside, 0.05 * outside));
+        rig.near(rig.length(), SPEED, 1e-3 * SPEED);
+    }
+}
+
+#[test]
+fn a_corner_between_two_frames_gets_a_cut_on_its_tip() {
+    for (degrees, fps) in [(20.0, 31.3), (90.0, 47.5), (150.0, 60.9), (110.0, 143.1)] {
+        let mut rig = Rig::new("steady", &[]);
+        let centres = rig.fly(corner(degrees), fps, (1.5 * fps) as usize).centres();
+        rig.near(centres.iter().map(|at| at.distance(line(1.0))).fold(f32::MAX, f32::min), 0.0, 1e-3);
+        rig.near(rig.length(), SPEED, 0.01 * SPEED);
+    }
+}
+
+#[test]
+fn a_cut_stays_where_it_was_laid() {
+    let weave = |time: f64| line(time) + Vec3::Y * (9.0 * time * time).sin() as f32;
+    let mut rig = Rig::new("steady", &[]);
+    let before = rig.fly(weave, 60.0, 70).centres();
+    let after = rig.fly(weave, 60.0, 20).centres();
+    assert!(before[4..18].iter().all(|cut| after.iter().any(|now| now.distance(*cut) < 1e-5)));
+}
+
+#[test]
+fn the_tail_follows_the_curve_and_not_the_chord() {
+    let mut rig = Rig::new("steady", &[("segments", "12")]);
+    let outside = RADIUS * (SPEED / RADIUS / 11.0).powi(2) / 12.0;
+    rig.fly(circle, 60.0, 90);
+    for _ in 0..30 {
+        let tail = *rig.fly(circle, 60.0, 1).centres().last().unwrap();
+        rig.near(tail.distance(circle(rig.time - 1.0) * (1.0 + outside / RADIUS)), 0.0, 0.05 * outside);
+    }
+}
+
+#[test]
+fn smoothing_cuts_a_right_angle_by_what_it_says_at_any_budget_and_rate() {
+    for cut in [0.5, 1.0] {
+        for (segments, fps) in
+            [(16, 60.0), (23, 60.0), (32, 30.0), (32, 240.0), (47, 71.3), (64, 60.0), (500, 60.0)]
+        {
+            let mut rig = Rig::new(
+                "steady",
+                &[("segments", &segments.to_string()), ("steady.smoothing", &cut.to_string())],
+            );
+            let centres = rig.fly(corner(90.0), fps, (1.5 * fps) as usize).centres();
+            let inside = line(1.0) + Vec3::new(-1.0, 1.0, 0.0) / SQRT_2 * cut * WIDTH;
+            // The odometer misses a little of a corner between frames, which widens the mean.
+            rig.near(distance_to(&centres, line(1.0)), cut * WIDTH, 0.05 * cut * WIDTH);
+            rig.near(distance_to(&centres, inside), 0.0, 0.05 * WIDTH);
+            rig.near(centres[0].distance(corner(90.0)(rig.time)), 0.0, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn smoothing_ends_with_its_duration() {
+    // After 0.05 s the head is one width on, and a mean over that passes 1/(2√2) widths inside.
+    let mut rig = Rig::new("steady", &[("steady.smoothing", "1"), ("steady.smoothing_duration", "0.0501")]);
+    let nearest = rig
+        .fly(corner(90.0), 240.0, 360)
+        .centres()
+        .iter()
+        .map(|at| at.distance(line(1.0)))
+        .fold(9.0, f32::min);
+    rig.near(nearest, WIDTH / (2.0 * SQRT_2), 0.01 * WIDTH);
+}
+
+#[test]
+fn a_correction_carries_the_trail_unless_it_is_to_be_drawn() {
+    for (choice, tail_y) in [("carry", 1.5), ("draw", 0.0)] {
+        let mut rig = Rig::new("steady", &[("steady.corrections", choice)]);
+        rig.fly(line, 60.0, 90).fly_with(line, 60.0, 10, |emitter| emitter.position.y = 1.5);
+        rig.near(rig.centres().last().unwrap().distance(line(rig.time - 1.0) + Vec3::Y * tail_y), 0.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_velocity_that_is_early_or_never_right_does_not_move_the_trail() {
+    // The game reports the velocity after a bounce, for a frame that was flown before it.
+    let mut rig = Rig::new("steady", &[]);
+    rig.fly(corner(170.0), 60.0, 59).fly_with(corner(170.0), 60.0, 1, |emitter| emitter.velocity *= -1.0);
+    let centres = rig.fly(corner(170.0), 60.0, 20).centres();
+    rig.near(centres.last().unwrap().distance(line(rig.time - 1.0)), 0.0, 1e-3);
+
+    let mut rig = Rig::new("steady", &[]);
+    rig.fly_with(circle, 60.0, 90, |emitter| emitter.velocity = Vec3::ZERO);
+    rig.near(rig.centres().last().unwrap().distance(circle(0.5)), 0.0, 0.01);
+}
+
+#[test]
+fn a_break_takes_its_extra_quad_from_within_and_leaves_the_tail_alone() {
+    let mut rig = Rig::new("steady", &[("segments", "12")]);
+    for _ in 0..6 {
+        rig.fly(line, 60.0, 29).fly_with(line, 60.0, 1, |emitter| emitter.emitting = false);
+    }
+    rig.fly(line, 60.0, 10);
+    rig.near(rig.centres().last().unwrap().x, line(rig.time - 1.0).x, 1e-3);
+    rig.near(rig.length(), SPEED * 58.0 / 60.0, 1e-3);
+}
