@@ -67,12 +67,14 @@ pub struct Description {
     pub settings: &'static [Setting],
     /// Other set-ups that the default comparison shows beside the plain one.
     pub variants: &'static [Variant],
+    /// The settings that a recommendation tunes, besides `segments`.
+    pub knobs: &'static [Knob],
 }
 
 impl Description {
     /// A description with no settings or variants of its own.
     pub const fn new(name: &'static str, summary: &'static str, native_mapping: Mapping) -> Self {
-        Self { name, summary, native_mapping, settings: &[], variants: &[] }
+        Self { name, summary, native_mapping, settings: &[], variants: &[], knobs: &[] }
     }
 
     /// Lists the algorithm's own settings.
@@ -83,6 +85,11 @@ impl Description {
     /// Lists the algorithm's variants.
     pub const fn with_variants(self, variants: &'static [Variant]) -> Self {
         Self { variants, ..self }
+    }
+
+    /// Lists the settings that are worth tuning.
+    pub const fn with_knobs(self, knobs: &'static [Knob]) -> Self {
+        Self { knobs, ..self }
     }
 
     /// Every setting that bears on the algorithm, the shared ones first.
@@ -105,5 +112,22 @@ impl Variant {
     /// A variant that changes these settings.
     pub const fn new(label: &'static str, settings: &'static [(&'static str, &'static str)]) -> Self {
         Self { label, settings }
+    }
+}
+
+/// A setting that is worth tuning, and the values to try besides its default.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Knob {
+    /// One of the algorithm's own settings.
+    pub setting: Setting,
+    /// As `--set` takes them. They must suit a game of any scale.
+    pub values: &'static [&'static str],
+}
+
+impl Knob {
+    /// A knob with these positions.
+    pub const fn new(setting: Setting, values: &'static [&'static str]) -> Self {
+        Self { setting, values }
     }
 }

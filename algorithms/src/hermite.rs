@@ -10,7 +10,7 @@ use crate::chain::{self, Link, SPARE_POINTS};
 use crate::cubic::Cubic;
 use crate::curves::world_phase;
 use crate::{
-    Centreline, CurveControlPoint, CurvePiece, Curves, Description, Mapping, Range, Sample, Setting,
+    Centreline, CurveControlPoint, CurvePiece, Curves, Description, Knob, Mapping, Range, Sample, Setting,
     Settings, Step, TrailAlgorithm,
 };
 
@@ -72,7 +72,8 @@ impl TrailAlgorithm for Hermite {
         "A cubic spline through a few control points, kept as offsets from the emitter.",
         Mapping::Age,
     )
-    .with_settings(&[CONTROL_POINTS]);
+    .with_settings(&[CONTROL_POINTS])
+    .with_knobs(&[Knob::new(CONTROL_POINTS, &["18", "34", "10", "66", "6"])]);
     type State = State;
     type Point = ControlPoint;
 

@@ -7,7 +7,7 @@
 use glam::Vec3;
 
 use crate::{
-    Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
+    Centreline, Description, Knob, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
 };
 
 const CLOCK: Setting = Setting::new(
@@ -88,7 +88,8 @@ impl TrailAlgorithm for Homeworld {
         Mapping::Age,
     )
     .with_settings(&[CLOCK, INTERVAL, WAVINESS, SEED, STORAGE])
-    .with_variants(&[Variant::new("seconds", &[(CLOCK.key, "seconds")])]);
+    .with_variants(&[Variant::new("seconds", &[(CLOCK.key, "seconds")])])
+    .with_knobs(&[Knob::new(CLOCK, &["seconds"])]);
     type State = State;
     type Point = Slot;
 

@@ -49,7 +49,7 @@ mod style;
 mod time_curve;
 mod trails;
 
-pub use algorithm::{Description, TrailAlgorithm, Variant};
+pub use algorithm::{Description, Knob, TrailAlgorithm, Variant};
 pub use centreline::{Centreline, Sample};
 pub use curves::{CurveControlPoint, CurvePiece, CurveSample, Curves};
 pub use emitter::{Emitter, Step};

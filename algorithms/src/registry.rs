@@ -52,7 +52,7 @@ impl Registry {
         Self { algorithms }
     }
 
-    /// Adds an algorithm, unless its name is taken or a default is outside its own range.
+    /// Adds an algorithm, unless its name is taken or a default or a knob is outside its range.
     pub fn add<A: TrailAlgorithm>(&mut self) -> Result<(), Error> {
         let description = A::DESCRIPTION;
         if self.algorithm(description.name).is_ok() {
@@ -60,6 +60,9 @@ impl Registry {
         }
         for setting in description.settings {
             setting.parse(setting.default)?;
+        }
+        for knob in description.knobs {
+            knob.values.iter().try_for_each(|value| knob.setting.parse(value).map(drop))?;
         }
         self.algorithms.push(Algorithm::of::<A>());
         Ok(())

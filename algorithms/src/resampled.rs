@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use crate::ronimo::{self, Particle, Ronimo};
 use crate::{
-    Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
+    Centreline, Description, Knob, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
 };
 
 const ANCHOR: Setting = Setting::new(
@@ -60,6 +60,12 @@ impl TrailAlgorithm for Resampled {
     .with_variants(&[
         Variant::new("head", &[(ANCHOR.key, "head")]),
         Variant::new("world", &[(ANCHOR.key, "world")]),
+    ])
+    .with_knobs(&[
+        Knob::new(ANCHOR, &["world", "head"]),
+        ronimo::KNOBS[0],
+        ronimo::KNOBS[1],
+        ronimo::KNOBS[2],
     ]);
     type State = State;
     type Point = Particle;

@@ -11,7 +11,7 @@ use crate::chain::{self, Link, SPARE_POINTS};
 use crate::flight::{Advance, Flight};
 use crate::path::Rung;
 use crate::{
-    Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
+    Centreline, Description, Knob, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm, Variant,
 };
 
 pub(crate) const MIN_DISTANCE: Setting = Setting::new(
@@ -55,6 +55,12 @@ pub(crate) const TAIL: Setting = Setting::new(
     "slide",
     "What an expired particle does: slide to its neighbour, or vanish at once.",
 );
+
+pub(crate) const KNOBS: [Knob; 3] = [
+    Knob::new(SMOOTHING_STRENGTH, &["0", "16"]),
+    Knob::new(MIN_DISTANCE, &["0"]),
+    Knob::new(MAX_RATE, &["240"]),
+];
 
 /// The settings that `resampled` shares, after any of its own.
 macro_rules! particle_settings {
@@ -131,7 +137,8 @@ impl TrailAlgorithm for Ronimo {
         Mapping::Stretch,
     )
     .with_settings(particle_settings!())
-    .with_variants(&[Variant::new("unsmoothed", &[(SMOOTHING_STRENGTH.key, "0")])]);
+    .with_variants(&[Variant::new("unsmoothed", &[(SMOOTHING_STRENGTH.key, "0")])])
+    .with_knobs(&KNOBS);
     type State = State;
     type Point = Particle;
 

@@ -13,7 +13,7 @@ use crate::tape::Moment;
 use crate::{Replay, fleet_frames};
 
 /// Trails timed together, each on its own stretch of the tape. They fit the CPU's cache.
-const TIMED_TRAILS: usize = 16;
+pub(crate) const TIMED_TRAILS: usize = 16;
 const TIMED_FRAMES: usize = 8;
 const ROUNDS: usize = 7;
 /// Other work on the machine only ever adds time, so just the fastest rounds are kept.
@@ -94,8 +94,13 @@ impl Replay<'_> {
     ///
     /// All are timed on the first one's tape and clock.
     pub fn time_in_turns(replays: &[Self]) -> Vec<Timing> {
+        Self::time_fleets(replays, TIMED_TRAILS)
+    }
+
+    /// The same, with so many trails in each fleet.
+    pub(crate) fn time_fleets(replays: &[Self], trails: usize) -> Vec<Timing> {
         let groups: Vec<Vec<&Self>> = replays.chunks(usize::MAX).map(|all| all.iter().collect()).collect();
-        time_in_turns(&groups, &mut Mesh::default()).iter().flatten().map(Timing::total_of).collect()
+        time_in_turns(&groups, trails, &mut Mesh::default()).iter().flatten().map(Timing::total_of).collect()
     }
 }
 
@@ -161,7 +166,7 @@ struct Heat {
 }
 
 impl Heat {
-    fn new(replays: &[&Replay]) -> Self {
+    fn new(replays: &[&Replay], trails: usize) -> Self {
         let Replay { tape, clock, .. } = *replays[0];
         let longest_life = replays
             .iter()
@@ -170,10 +175,10 @@ impl Heat {
             .fold(0.0, f64::max);
         // Homeworld's trail lasts as many frames as at 60 fps, however slowly they come.
         let warm_frames = (1.15 * longest_life * clock.fps.max(60.0)).min(MOST_WARM_FRAMES) as usize;
-        let mut warming = fleet_frames(tape, clock, TIMED_TRAILS, warm_frames + ROUNDS * (1 + TIMED_FRAMES));
+        let mut warming = fleet_frames(tape, clock, trails, warm_frames + ROUNDS * (1 + TIMED_FRAMES));
         let frames = warming.split_off(warm_frames);
         let warm_fleet = |replay: &&Replay| {
-            let mut fleet = replay.algorithm.fleet(&replay.settings, TIMED_TRAILS);
+            let mut fleet = replay.algorithm.fleet(&replay.settings, trails);
             warming.iter().for_each(|(dt, emitters)| fleet.update(*dt, emitters));
             fleet
         };
@@ -185,8 +190,8 @@ impl Heat {
 ///
 /// All take turns, so that a slow spell of the machine spoils one round of many runs, rather than
 /// every round of a few.
-pub(crate) fn time_in_turns(groups: &[Vec<&Replay>], mesh: &mut Mesh) -> Vec<Vec<Rounds>> {
-    let mut heats: Vec<Heat> = groups.iter().map(|replays| Heat::new(replays)).collect();
+pub(crate) fn time_in_turns(groups: &[Vec<&Replay>], trails: usize, mesh: &mut Mesh) -> Vec<Vec<Rounds>> {
+    let mut heats: Vec<Heat> = groups.iter().map(|replays| Heat::new(replays, trails)).collect();
     let mut timings: Vec<_> = groups.iter().map(|replays| vec![Rounds::default(); replays.len()]).collect();
     for round in 0..ROUNDS {
         for (heat, timings) in heats.iter_mut().zip(&mut timings) {
@@ -212,7 +217,7 @@ fn time_round(fleet: &mut Fleet, frames: &[(f32, Vec<Emitter>)], camera: Vec3, m
             spent = [spent[0] + (updated - start), spent[1] + updated.elapsed()];
         }
     }
-    spent.map(|spent| spent.as_nanos() as f64 / (TIMED_TRAILS * TIMED_FRAMES) as f64)
+    spent.map(|spent| spent.as_nanos() as f64 / (fleet.trail_count() * TIMED_FRAMES) as f64)
 }
 
 #[cfg(test)]

@@ -2,7 +2,8 @@
 //!
 //! A [`TapeSource`] loads a [`Tape`]. A [`Replay`] plays it through one algorithm on one
 //! [`Clock`], and can write a recording, which [`score_recording`] measures. A [`Study`] runs many
-//! replays and returns their [`Results`]. A [`Player`] moves through one replay at will.
+//! replays and returns their [`Results`]. A [`Player`] moves through one replay at will. A [`Profile`]
+//! states a game, and gives a [`Recommendation`] for it.
 
 mod builtin;
 mod claims;
@@ -20,6 +21,7 @@ mod metrics;
 #[cfg(feature = "clap")]
 mod options;
 mod player;
+mod recommend;
 mod recording;
 mod replay;
 mod results;
@@ -27,6 +29,9 @@ mod seeded;
 mod study;
 mod sweep;
 mod tape;
+mod toml_file;
+#[doc(hidden)]
+pub mod words;
 
 pub use builtin::BuiltinTape;
 pub use claims::{Breakdown, Claim, Trial, test_claims};
@@ -41,6 +46,9 @@ pub use metrics::{LiveFigures, Metric, Metrics};
 #[cfg(feature = "clap")]
 pub use options::{Changes, TapeOptions};
 pub use player::{Framing, Player};
+pub use recommend::{
+    Candidate, Concern, Estimate, MotionSplit, Profile, Recommendation, Rejection, Reweighting,
+};
 pub use recording::score_recording;
 pub use replay::{Replay, fleet_frames};
 pub use results::{Results, Run, Sweep};

@@ -25,6 +25,12 @@ pub(crate) const EXTENT: f64 = 1e11;
 pub(crate) const FPS: std::ops::RangeInclusive<f64> = 1.0..=2000.0;
 pub(crate) const FRAMES_PER_REPLAY: f64 = 5e6;
 pub(crate) const FRAMES_PER_STUDY: f64 = 2e8;
+/// Over the tuning trials of a recommendation.
+pub(crate) const FRAMES_PER_SEARCH: f64 = 2e7;
+pub(crate) const TRIALS: usize = 200;
+pub(crate) const TRAILS: usize = 1_000_000;
+/// For a limit or a weight in a profile.
+pub(crate) const AMOUNT: f64 = 1e15;
 pub(crate) const RUNS: usize = 20_000;
 pub(crate) const TRIANGLES_PER_FRAME: usize = 100_000;
 /// Over all trails of a fleet that is played, so that its buffers fit any GPU.

@@ -104,7 +104,10 @@ impl Serialize for StoredValue {
     }
 }
 
-fn stored_values<S: Serializer>(values: &BTreeMap<String, Value>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn stored_values<S: Serializer>(
+    values: &BTreeMap<String, Value>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_map(values.iter().map(|(key, value)| (key, StoredValue(value.clone()))))
 }
 

@@ -24,7 +24,7 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Measure the algorithms and write a report
     Compare(Compare),
-    /// List the algorithms, their settings and the built-in tapes
+    /// List the algorithms, their settings, and the built-in tapes and profiles
     List(Json),
     /// Show a tape's size, its tracks and clips, and how it was read
     Inspect(Inspect),
@@ -34,6 +34,8 @@ pub(crate) enum Command {
     Score(Score),
     /// Put the articles' claims to the test
     Claims(Claims),
+    /// Tune every algorithm for one game, and say which to adopt
+    Recommend(Recommend),
 }
 
 #[derive(Args)]
@@ -67,6 +69,25 @@ pub(crate) struct Compare {
     /// Leave the pictures, the hard motions and the articles' claims out of the report
     #[arg(long)]
     pub brief: bool,
+    #[command(flatten)]
+    pub reading: TapeOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct Recommend {
+    /// Tape files, or names of built-in tapes, in place of the profile's motions
+    #[arg(value_name = "TAPE")]
+    pub tapes: Vec<String>,
+    /// The game: action, space, mobile, or a TOML file of your own
+    #[arg(long, value_name = "NAME|FILE")]
+    pub profile: String,
+    /// The folder for the report, the study and the Rust snippet
+    #[arg(long, value_name = "DIR", default_value = "trailbench-recommendation")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub changes: Changes,
+    #[command(flatten)]
+    pub format: Json,
     #[command(flatten)]
     pub reading: TapeOptions,
 }

@@ -2,6 +2,7 @@
 //!
 //! Call [`run`] from a program of your own to get all of it with more algorithms.
 
+mod advice;
 mod agreement;
 mod arguments;
 mod charts;

@@ -8,62 +8,74 @@ use tempfile::NamedTempFile;
 
 use crate::charts::{Chart, signature};
 use crate::failure::{Failure, warn};
-use crate::{page, spreadsheet};
+use crate::page;
 
-const PAGE: &str = "index.html";
-const JSON: &str = "results.json";
-const CSV: &str = "results.csv";
-const STUDY: &str = "study.toml";
 const CHARTS: &str = "charts";
+pub(crate) const PAGE: File = File::Signed("index.html", page::SIGNATURE);
+pub(crate) const STUDY: File = File::Editable("study.toml", "study");
 
-/// Each file, and the text near its start by which it is known as one of ours.
-const SIGNED: [(&str, &str); 3] =
-    [(JSON, r#"{"format":"trailbench-results""#), (CSV, spreadsheet::FIRST_COLUMNS), (PAGE, page::SIGNATURE)];
-
-pub(crate) struct Report<'a> {
-    pub page: String,
-    pub json: String,
-    pub csv: String,
-    pub study: &'a str,
-    pub charts: Vec<&'a Chart>,
+/// A file of a report, by its name.
+#[derive(Clone, Copy)]
+pub(crate) enum File {
+    /// It is known as ours by this text near its start.
+    Signed(&'static str, &'static str),
+    /// People edit it, so it is ours only while the report's JSON has the same under this key.
+    Editable(&'static str, &'static str),
 }
 
-pub(crate) struct Folder<'a>(&'a Path);
+impl File {
+    pub(crate) fn name(self) -> &'static str {
+        let (Self::Signed(name, _) | Self::Editable(name, _)) = self;
+        name
+    }
+}
 
-impl<'a> Folder<'a> {
+pub(crate) struct Folder<'a, const N: usize> {
+    root: &'a Path,
+    /// The JSON first, and the page last.
+    files: &'a [File; N],
+}
+
+impl<'a, const N: usize> Folder<'a, N> {
     /// Refuses a folder that cannot take a report, before the time to make one is spent.
-    pub(crate) fn claim(path: &'a Path) -> Result<Self, Failure> {
-        if let Some(file) = path.join(CHARTS).ancestors().find(|place| place.exists() && !place.is_dir()) {
+    pub(crate) fn claim(root: &'a Path, files: &'a [File; N]) -> Result<Self, Failure> {
+        if let Some(file) = root.join(CHARTS).ancestors().find(|place| place.exists() && !place.is_dir()) {
             return Err(Failure::Input(format!(
                 "{} is not a folder; choose another with --out",
                 file.display()
             )));
         }
-        SIGNED.iter().try_for_each(|(name, signature)| refuse_if_foreign(&path.join(name), signature))?;
-        Ok(Self(path))
+        for file in files {
+            if let File::Signed(name, signature) = file {
+                refuse_if_foreign(&root.join(name), signature)?;
+            }
+        }
+        Ok(Self { root, files })
     }
 
-    /// Writes the report, and returns the path of its page.
-    pub(crate) fn write(&self, report: &Report) -> Result<PathBuf, Failure> {
-        let (root, charts) = (Self::claim(self.0)?.0, self.0.join(CHARTS));
-        let mut files: Vec<(PathBuf, &str)> = Vec::new();
-        for chart in &report.charts {
+    /// Writes a text for each file that this report has, and returns the path of its page.
+    pub(crate) fn write<'c>(
+        &self,
+        texts: [Option<&'c str>; N],
+        drawn: impl Iterator<Item = &'c Chart>,
+    ) -> Result<PathBuf, Failure> {
+        let (root, charts) = (Self::claim(self.root, self.files)?.root, self.root.join(CHARTS));
+        let (mut files, mut stale): (Vec<(PathBuf, &str)>, Vec<PathBuf>) = Default::default();
+        for chart in drawn {
             refuse_if_foreign(&charts.join(&chart.file_name), &signature(&chart.file_name))?;
             files.push((charts.join(&chart.file_name), &chart.svg));
         }
-        if self.study_is_untouched(report.study) {
-            files.push((root.join(STUDY), report.study));
-        } else {
-            warn(&format!(
-                "{} is your own, and is left as it is; the report holds this run's study",
-                root.join(STUDY).display()
-            ));
+        for (file, text) in self.files.iter().zip(texts) {
+            let path = root.join(file.name());
+            match (file, text) {
+                (File::Editable(_, key), _) if !self.is_untouched(&path, key, text) => warn(&format!(
+                    "{} is your own, and is left as it is; the report holds this run's {key}",
+                    path.display()
+                )),
+                (_, Some(text)) => files.push((path, text)),
+                (_, None) => stale.extend(path.exists().then_some(path)),
+            }
         }
-        files.extend([
-            (root.join(CSV), &*report.csv),
-            (root.join(JSON), &report.json),
-            (root.join(PAGE), &report.page),
-        ]);
 
         let failed = |path: &Path, error: io::Error| {
             Failure::Other(format!("cannot write {}: {error}", path.display()))
@@ -74,27 +86,27 @@ impl<'a> Folder<'a> {
         for (temporary, (path, _)) in staged.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&files) {
             temporary.persist(path).map_err(|error| failed(path, error.error))?;
         }
-        // A chart of an earlier report would pass for one of this.
+        // What an earlier report left would pass for part of this.
         for entry in fs::read_dir(&charts).map_err(|error| failed(&charts, error))?.flatten() {
             let (path, name) = (entry.path(), entry.file_name());
             if files.iter().all(|(written, _)| *written != path)
                 && is_signed(&path, &signature(&name.to_string_lossy()))
             {
-                fs::remove_file(&path).map_err(|error| failed(&path, error))?;
+                stale.push(path);
             }
         }
-        Ok(root.join(PAGE))
+        stale.iter().try_for_each(|path| fs::remove_file(path).map_err(|error| failed(path, error)))?;
+        Ok(root.join(PAGE.name()))
     }
 
-    /// People edit the study and run it again, so it is ours only while it is as it was written.
-    fn study_is_untouched(&self, new_study: &str) -> bool {
+    fn is_untouched(&self, path: &Path, key: &str, new_text: Option<&str>) -> bool {
         let as_written = || {
-            let results: serde_json::Value =
-                serde_json::from_slice(&fs::read(self.0.join(JSON)).ok()?).ok()?;
-            results["study"].as_str().map(str::to_owned)
+            let json: serde_json::Value =
+                serde_json::from_slice(&fs::read(self.root.join(self.files[0].name())).ok()?).ok()?;
+            json[key].as_str().map(str::to_owned)
         };
-        match fs::read_to_string(self.0.join(STUDY)) {
-            Ok(text) => text == new_study || Some(text) == as_written(),
+        match fs::read_to_string(path) {
+            Ok(text) => Some(&*text) == new_text || Some(text) == as_written(),
             Err(error) => error.kind() == io::ErrorKind::NotFound,
         }
     }

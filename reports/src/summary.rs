@@ -82,19 +82,30 @@ fn conditions(standings: &Standings) -> String {
 
 pub(crate) fn print(standings: &Standings, out: &mut impl Write) -> io::Result<()> {
     let summary = Summary::new(standings);
-    let mut table = Table::new();
     let headings = summary.headings.iter().map(|(name, unit)| format!("{name}\n{unit}"));
-    table.load_style(presets::NOTHING).set_header(std::iter::once(String::new()).chain(headings));
-    for row in summary.rows {
+    let rows = summary.rows.into_iter().map(|row| {
         let cells =
             row.cells.into_iter().map(|cell| if cell.leads { format!("*{}", cell.text) } else { cell.text });
-        table.add_row(std::iter::once(row.label).chain(cells));
-    }
+        std::iter::once(row.label).chain(cells).collect()
+    });
+    writeln!(out, "{}\n\n{}\nLower is better; * leads or ties.", table(headings, rows), summary.caption)?;
+    let remarks = [findings::recordings(standings), findings::unranked(standings)];
+    remarks.iter().flatten().try_for_each(|text| writeln!(out, "{}", printable(text)))
+}
+
+/// Each row starts with its label, which has no heading.
+pub(crate) fn table(
+    headings: impl Iterator<Item = String>,
+    rows: impl Iterator<Item = Vec<String>>,
+) -> String {
+    let mut table = Table::new();
+    table
+        .load_style(presets::NOTHING)
+        .set_header(std::iter::once(String::new()).chain(headings))
+        .add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((if index == 0 { 0 } else { 2 }, 0));
         column.set_cell_alignment(if index == 0 { CellAlignment::Left } else { CellAlignment::Right });
     }
-    writeln!(out, "{}\n\n{}\nLower is better; * leads or ties.", table.trim_fmt(), summary.caption)?;
-    let remarks = [findings::recordings(standings), findings::unranked(standings)];
-    remarks.iter().flatten().try_for_each(|text| writeln!(out, "{}", printable(text)))
+    table.trim_fmt()
 }

@@ -13,7 +13,7 @@ mod smoothing;
 use glam::{Vec3, Vec3A};
 
 use crate::chain::SPARE_POINTS;
-use crate::{Centreline, Description, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm};
+use crate::{Centreline, Description, Knob, Mapping, Range, Sample, Setting, Settings, Step, TrailAlgorithm};
 use arc::Arc;
 use follower::Follower;
 use pen::{Cut, Pen};
@@ -81,7 +81,8 @@ impl TrailAlgorithm for Steady {
         "Cuts that stay put on a curve between the frames, with their true age and distance.",
         Mapping::Age,
     )
-    .with_settings(&[SMOOTHING, SMOOTHING_DURATION, TREMOR, CORRECTIONS]);
+    .with_settings(&[SMOOTHING, SMOOTHING_DURATION, TREMOR, CORRECTIONS])
+    .with_knobs(&[Knob::new(SMOOTHING, &["0.1", "0.5"])]);
     type State = State;
     type Point = Cut;
 

@@ -85,3 +85,12 @@ pub(crate) fn optional<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 pub(crate) fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Vec<T>, D::Error> {
     Ok(Vec::deserialize(from)?.into_iter().map(|Lenient(number)| number).collect())
 }
+
+/// For `deserialize_with`: a list of numbers, or one alone.
+pub(crate) fn one_or_list<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<f64>>, D::Error> {
+    let numbers = match toml::Value::deserialize(from)? {
+        list @ toml::Value::Array(_) => list,
+        one => toml::Value::Array(vec![one]),
+    };
+    list(numbers).map(Some).map_err(|error| de::Error::custom(error.message()))
+}

@@ -173,7 +173,7 @@ impl Metric {
 pub struct Metrics([Option<f64>; Metric::ALL.len()]);
 
 impl Metrics {
-    fn from_fn(value: impl Fn(Metric) -> Option<f64>) -> Self {
+    pub(crate) fn from_fn(value: impl Fn(Metric) -> Option<f64>) -> Self {
         Self(std::array::from_fn(|index| value(Metric::ALL[index]).filter(|value| value.is_finite())))
     }
 

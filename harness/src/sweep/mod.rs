@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use trailbench_algorithms::{Mesh, Setting, Settings};
 
-use crate::cost::time_in_turns;
+use crate::cost::{TIMED_TRAILS, time_in_turns};
 use crate::recording::Recording;
 use crate::{Clock, Contender, Error, Machine, Pacing, Replay, Results, Run, Study, Sweep, Tape, limits};
 use bench::Bench;
@@ -21,7 +21,7 @@ const TIMED_TOGETHER: usize = 45;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// "measuring" or "timing".
+    /// "measuring" or "timing"; for a recommendation, "tuning" or "checking".
     pub stage: &'static str,
     /// Runs finished in this stage.
     pub done: usize,
@@ -84,7 +84,7 @@ impl Study {
         for batch in groups.chunks(TIMED_TOGETHER) {
             let replays: Vec<Vec<&Replay>> =
                 batch.iter().map(|group| group.iter().map(|job| &job.replay).collect()).collect();
-            for rounds in time_in_turns(&replays, &mut mesh).iter().flatten() {
+            for rounds in time_in_turns(&replays, TIMED_TRAILS, &mut mesh).iter().flatten() {
                 runs[done].cost.set_timings(rounds);
                 done += 1;
             }
@@ -191,7 +191,7 @@ fn add_tape(tapes: &mut Vec<Tape>, mut tape: Tape) {
 }
 
 /// The name, with a number after it if it is taken.
-fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub(crate) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|copy: usize| format!("{name} ({copy})"));
     std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }

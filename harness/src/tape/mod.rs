@@ -3,6 +3,7 @@
 //! Positions are kept *settled*: moved to the origin, and less every shift and correction so far.
 //! The ideal trail goes along with those jumps, so in settled coordinates it never moves.
 
+mod excerpt;
 mod facts;
 mod settle;
 mod sketch;

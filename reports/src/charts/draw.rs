@@ -67,6 +67,25 @@ impl Frame {
         self.draw(LINE_PLOT, &notes, |canvas, plot| draw_lines(canvas, plot, self, &lines))
     }
 
+    /// Lines, with a ring round one point and a rule at one `x`, and notes that say what those are.
+    pub(super) fn marked_lines(
+        &self,
+        lines: &Lines,
+        ring: (f64, f64),
+        rule: Option<f64>,
+        notes: &[&str],
+    ) -> Result<Chart, Failure> {
+        self.draw(LINE_PLOT, notes, |canvas, plot| {
+            let pixel = draw_axes(plot, &lines.x, Some(&lines.y))?;
+            if let Some(x) = rule {
+                let ends = [f64::MIN_POSITIVE, f64::MAX].map(|y| pixel(x, y));
+                canvas.draw(&plotters::element::DashedPathElement::new(ends, 3, 3, FAINT_INK))?;
+            }
+            draw_series(canvas, &pixel, self, lines)?;
+            canvas.draw(&Circle::new(pixel(ring.0, ring.1), 12, INK.stroke_width(2)))
+        })
+    }
+
     /// The points alone, with no line through them.
     pub(super) fn dots(&self, mut lines: Lines) -> Result<Chart, Failure> {
         let marks: Vec<Option<Mark>> =
@@ -175,7 +194,15 @@ fn draw_axes(
 }
 
 fn draw_lines(canvas: &Canvas, plot: &Canvas, frame: &Frame, lines: &Lines) -> Drawn {
-    let pixel = draw_axes(plot, &lines.x, Some(&lines.y))?;
+    draw_series(canvas, &draw_axes(plot, &lines.x, Some(&lines.y))?, frame, lines)
+}
+
+fn draw_series(
+    canvas: &Canvas,
+    pixel: &impl Fn(f64, f64) -> (i32, i32),
+    frame: &Frame,
+    lines: &Lines,
+) -> Drawn {
     let looks_and_series = || frame.legend.iter().map(|(_, look)| *look).zip(&lines.series);
     for (look, series) in looks_and_series() {
         for unbroken in series.split(Option::is_none) {

@@ -4,6 +4,7 @@ mod axis;
 mod draw;
 mod intervals;
 mod look;
+mod pareto;
 
 use plotters::coord::Shift;
 use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, SVGBackend};
@@ -17,6 +18,7 @@ use axis::Axis;
 use draw::{Frame, Lines, Mark, Stems};
 pub use intervals::{Series, interval_chart};
 use look::Look;
+pub(crate) use pareto::pareto_chart;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type DrawError = DrawingAreaErrorKind<std::io::Error>;

@@ -4,28 +4,32 @@ use std::io::Write;
 use std::path::Path;
 
 use clap::CommandFactory;
-use indicatif::{ProgressBar, ProgressStyle};
 use trailbench_algorithms::{Algorithm, Registry, nearest_name};
-use trailbench_harness::{BuiltinTape, Contender, Results, Study, try_hard_motions};
+use trailbench_harness::{BuiltinTape, Contender, Study, try_hard_motions};
 
 use crate::arguments::{Arguments, Compare, warn_of_unused};
-use crate::failure::{Failure, warn};
-use crate::output::{Folder, Report};
+use crate::failure::Failure;
+use crate::output::{File, Folder, PAGE, STUDY};
 use crate::pictures::Pictures;
 use crate::standings::Standings;
 use crate::{charts, page, spreadsheet, summary};
 
+const FILES: [File; 4] = [
+    File::Signed("results.json", r#"{"format":"trailbench-results""#),
+    File::Signed("results.csv", spreadsheet::FIRST_COLUMNS),
+    STUDY,
+    PAGE,
+];
+
 pub(super) fn run(arguments: &Compare, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
     let study = study(arguments, registry)?;
-    let folder = Folder::claim(&arguments.out)?;
-    let mut results = measure(&study)?;
+    let folder = Folder::claim(&arguments.out, &FILES)?;
+    let mut results = super::with_progress("runs", |progress| study.run(progress))?;
     if !arguments.brief {
         results.hard_motions = try_hard_motions(&study)?;
     }
     results.tapes.iter().for_each(super::warn_of_reading);
-    if !results.machine.optimised {
-        warn("this is a debug build, whose timings mean little; run with --release");
-    }
+    super::warn_of_debug_build(&results.machine);
 
     let standings = Standings::new(&results);
     let sections = charts::sections(&standings, registry)?;
@@ -35,13 +39,10 @@ pub(super) fn run(arguments: &Compare, registry: &Registry, out: &mut impl Write
         || if arguments.brief { Ok(Vec::new()) } else { results.test_claims(study.seed) },
     );
     let (pictures, claims) = (pictures?, claims?);
-    let index = folder.write(&Report {
-        page: page::render(&standings, &sections, pictures.as_ref(), &claims)?,
-        json: serde_json::to_string(&results).map_err(Failure::other)? + "\n",
-        csv: spreadsheet::render(&results)?,
-        study: &results.study,
-        charts: sections.iter().flat_map(|section| &section.charts).collect(),
-    })?;
+    let json = serde_json::to_string(&results).map_err(Failure::other)? + "\n";
+    let page = page::render(&standings, &sections, pictures.as_ref(), &claims)?;
+    let texts = [Some(&*json), Some(&spreadsheet::render(&results)?), Some(&results.study), Some(&page)];
+    let index = folder.write(texts, sections.iter().flat_map(|section| &section.charts))?;
     summary::print(&standings, out)?;
     Ok(writeln!(out, "\nReport: {}", index.display())?)
 }
@@ -90,18 +91,4 @@ fn study(arguments: &Compare, registry: &Registry) -> Result<Study, Failure> {
     let algorithms: Vec<Algorithm> = study.contenders.iter().map(|contender| contender.algorithm).collect();
     warn_of_unused(&study.settings, &algorithms);
     Ok(study)
-}
-
-fn measure(study: &Study) -> Result<Results, Failure> {
-    // The bar has no ticker thread, which would run beside the timings. It hides off a terminal.
-    let style =
-        ProgressStyle::with_template("{msg:>9} [{wide_bar}] {pos}/{len} runs").map_err(Failure::other)?;
-    let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
-    let results = study.run(|progress| {
-        bar.set_length(progress.total as u64);
-        bar.set_position(progress.done as u64);
-        bar.set_message(progress.stage);
-    });
-    bar.finish_and_clear();
-    Ok(results?)
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 use trailbench_algorithms::{Range, Registry, Setting, Settings};
-use trailbench_harness::BuiltinTape;
+use trailbench_harness::{BuiltinTape, Profile};
 
 pub(super) fn catalogue(registry: &Registry) -> Value {
     let algorithms = registry.algorithms().iter().map(|algorithm| {
@@ -20,7 +20,13 @@ pub(super) fn catalogue(registry: &Registry) -> Value {
         [(BuiltinTape::ALL, false), (BuiltinTape::HARD, true)].into_iter().flat_map(|(tapes, hard)| {
             tapes.iter().map(move |tape| json!({ "name": tape.name, "summary": tape.summary, "hard": hard }))
         });
-    json!({ "algorithms": algorithms.collect::<Value>(), "tapes": tapes.collect::<Value>() })
+    let profiles =
+        profiles(registry).map(|profile| json!({ "name": profile.name, "summary": profile.about }));
+    json!({ "algorithms": algorithms.collect::<Value>(), "tapes": tapes.collect::<Value>(), "profiles": profiles.collect::<Value>() })
+}
+
+fn profiles(registry: &Registry) -> impl Iterator<Item = Profile> {
+    Profile::builtin_names().filter_map(|name| Profile::load(name, registry).ok())
 }
 
 fn describe(setting: &Setting) -> Value {
@@ -62,7 +68,8 @@ pub(super) fn print(registry: &Registry, out: &mut impl Write) -> io::Result<()>
         writeln!(out, "\n{heading}")?;
         tapes.iter().try_for_each(|tape| writeln!(out, "  {:<15}{}", tape.name, tape.summary))?;
     }
-    Ok(())
+    writeln!(out, "\nProfiles to recommend for")?;
+    profiles(registry).try_for_each(|profile| writeln!(out, "  {:<15}{}", profile.name, profile.about))
 }
 
 fn print_settings(settings: &[Setting], out: &mut impl Write) -> io::Result<()> {

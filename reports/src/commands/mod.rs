@@ -4,14 +4,17 @@ mod claims;
 mod compare;
 mod inspect;
 mod list;
+mod recommend;
 
 use std::collections::BTreeMap;
 use std::io::Write;
 
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use trailbench_algorithms::Registry;
 use trailbench_harness::{
-    Clock, Metric, Replay, Tape, TapeFacts, TapeOptions, TapeSource, score_recording, test_claims,
+    Clock, Machine, Metric, Progress, Replay, Tape, TapeFacts, TapeOptions, TapeSource, score_recording,
+    test_claims,
 };
 
 use crate::arguments::{Arguments, Command, Dump, Score, warn_of_unused};
@@ -23,6 +26,7 @@ pub(crate) fn run(arguments: Arguments, registry: &Registry, out: &mut impl Writ
         None => compare::refuse_misspelt_command(&arguments.compare)
             .and_then(|()| compare::run(&arguments.compare, registry, out)),
         Some(Command::Compare(arguments)) => compare::run(&arguments, registry, out),
+        Some(Command::Recommend(arguments)) => recommend::run(&arguments, registry, out),
         Some(Command::List(format)) if format.json => print_json(&list::catalogue(registry), out),
         Some(Command::List(_)) => Ok(list::print(registry, out)?),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments, out),
@@ -77,6 +81,29 @@ fn load(name: &str, options: &TapeOptions) -> Result<Tape, Failure> {
 
 fn warn_of_reading(facts: &TapeFacts) {
     facts.reading.warnings.iter().for_each(|warning| warn(&format!("{}: {warning}", facts.name)));
+}
+
+fn warn_of_debug_build(machine: &Machine) {
+    if !machine.optimised {
+        warn("this is a debug build, whose timings mean little; run with --release");
+    }
+}
+
+fn with_progress<T>(
+    noun: &str,
+    work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Result<T, trailbench_harness::Error>,
+) -> Result<T, Failure> {
+    // The bar has no ticker thread, which would run beside the timings. It hides off a terminal.
+    let template = format!("{{msg:>9}} [{{wide_bar}}] {{pos}}/{{len}} {noun}");
+    let style = ProgressStyle::with_template(&template).map_err(Failure::other)?;
+    let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
+    let outcome = work(&|progress| {
+        bar.set_length(progress.total as u64);
+        bar.set_position(progress.done as u64);
+        bar.set_message(progress.stage);
+    });
+    bar.finish_and_clear();
+    Ok(outcome?)
 }
 
 fn print_json(value: &impl Serialize, out: &mut impl Write) -> Result<(), Failure> {

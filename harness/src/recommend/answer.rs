@@ -1,0 +1,139 @@
+//! What a recommendation says; `recommendation.json` is this, serialised.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use trailbench_algorithms::Value;
+
+use super::{Concern, MotionSplit};
+use crate::results::stored_values;
+use crate::{Machine, Metrics, Study};
+
+/// The answer for one profile. All figures are from motion that nothing was tuned on.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Recommendation {
+    /// Always `trailbench-recommendation`.
+    pub format: &'static str,
+    /// The format's version.
+    pub version: u32,
+    /// The best score within the limits; `None` if nothing keeps to them.
+    pub choice: Option<Candidate>,
+    /// Those within the limits that the choice does not really beat.
+    pub ties: Vec<Candidate>,
+    /// Every other algorithm.
+    pub rejected: Vec<Rejection>,
+    /// The second best within the limits, which may be a tie.
+    pub runner_up: Option<Candidate>,
+    /// With no choice, the one that misses the limits by least.
+    pub nearest: Option<Candidate>,
+    /// Who would win if something else mattered most. Empty with no choice.
+    pub other_priorities: Vec<Reweighting>,
+    /// Each algorithm at its best, from the first to the last.
+    pub candidates: Vec<Candidate>,
+    /// For each algorithm, the settings that it cannot beat on both time and quality, the fastest first.
+    pub fronts: Vec<Candidate>,
+    /// What was tuned on, and what was held out.
+    pub motions: Vec<MotionSplit>,
+    /// How many trails the costs are for.
+    pub trails: usize,
+    /// The size of the fleets that were timed. Time is scaled from that to `trails`.
+    pub timed_trails: usize,
+    /// The version of Trailbench that measured.
+    pub trailbench: &'static str,
+    /// Where timings were taken.
+    pub machine: Machine,
+    /// The profile that reproduces this, as TOML.
+    pub profile: String,
+    /// A study of the candidates, as TOML.
+    pub study: String,
+    /// A Rust program that builds the chosen trail.
+    pub snippet: Option<String>,
+    /// The study itself. It is in no file.
+    #[serde(skip)]
+    pub candidates_study: Study,
+}
+
+/// An algorithm with tuned settings.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// Its name.
+    pub algorithm: &'static str,
+    /// The profile's look and what was tuned, as `--set` would take them. The rest are defaults.
+    #[serde(serialize_with = "stored_values")]
+    pub settings: BTreeMap<String, Value>,
+    /// The keys of those that were tuned.
+    pub tuned: Vec<&'static str>,
+    /// Means over motions, frame rates and takes.
+    pub metrics: Metrics,
+    /// One for each concern that could be measured.
+    pub figures: Vec<Estimate>,
+    /// Its score over that of the first candidate: the low end of the interval, the value and the
+    /// high end. Less is better.
+    pub score: [f64; 3],
+    /// The same, of the priorities that are not costs.
+    pub quality: [f64; 3],
+    /// Each limit that it breaks, the worst first.
+    pub breaches: Vec<String>,
+    /// How many settings of this algorithm were tried.
+    pub trials: usize,
+}
+
+impl Candidate {
+    /// Its figure for this concern.
+    pub fn figure(&self, concern: Concern) -> Option<&Estimate> {
+        self.figures.iter().find(|figure| figure.name == concern)
+    }
+}
+
+/// A geometric mean, with its 95% interval.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// What it is of.
+    pub name: Concern,
+    /// Over motions, frame rates and takes.
+    pub value: f64,
+    /// The interval's low end.
+    pub low: f64,
+    /// Its high end.
+    pub high: f64,
+    /// The mean on the motion and frame rate where it is highest. Limits are held against this.
+    pub worst: f64,
+    /// The profile's limit.
+    pub limit: Option<f64>,
+    /// Its share of the score.
+    pub weight: f64,
+}
+
+impl Estimate {
+    /// Whether it breaks its limit. A limit under the metric's floor counts as that.
+    pub fn is_over(&self) -> bool {
+        self.limit.is_some_and(|limit| self.name.excess(self.worst, limit).is_some())
+    }
+}
+
+/// Why an algorithm is neither the choice nor a tie.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Rejection {
+    /// Its name.
+    pub algorithm: &'static str,
+    /// In a sentence, with figures.
+    pub reason: String,
+    /// The limit or bound that it misses most; `None` if it keeps them all, and only scores worse.
+    pub limit: Option<&'static str>,
+}
+
+/// The answer under other priorities, and the same limits.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Reweighting {
+    /// Such as `flicker first`.
+    pub priorities: String,
+    /// The algorithm with the best score.
+    pub winner: &'static str,
+    /// Whether the chosen algorithm wins or ties, with settings tuned for these.
+    pub choice_survives: bool,
+}

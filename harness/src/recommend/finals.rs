@@ -1,0 +1,99 @@
+//! The trials that go on to the held-out motion, and who wins there.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::Concern;
+use super::concern::{Amounts, amount_of};
+use super::judge::Judge;
+use super::search::places_of;
+use super::takes::Takes;
+use super::trial::Trial;
+use crate::cost::TIMED_TRAILS;
+use crate::{Error, Metric, Progress};
+
+/// How many of an algorithm's best trials go on, and how many from along its Pareto front.
+const BEST: usize = 3;
+const ALONG_FRONT: usize = 5;
+/// Fleets are timed at the game's size, up to this many trails and segments in each.
+const MOST_TIMED_SEGMENTS: usize = 512 * 128;
+const MOST_TIMED_TRAILS: usize = 512;
+/// The share of the weight that a concern gets when it is put first.
+const FIRST_SHARE: f64 = 0.75;
+
+/// The same set-ups on both parts of the motion, in one order.
+pub(super) struct Finals<'a> {
+    pub judge: &'a Judge<'a>,
+    tuned: Vec<Trial>,
+    pub held_out: Vec<Trial>,
+    pub timed_trails: usize,
+}
+
+impl<'a> Finals<'a> {
+    pub(super) fn run(
+        judge: &'a Judge,
+        trials: Vec<Trial>,
+        takes: &Takes,
+        progress: impl Fn(Progress) + Sync,
+    ) -> Result<Self, Error> {
+        let (profile, mut going_on) = (judge.profile, Vec::new());
+        for own in (0..profile.algorithms.len()).map(|algorithm| places_of(&trials, algorithm)) {
+            let best = |weights: &Amounts| judge.ranked(&trials, own.clone(), weights).into_iter();
+            going_on.extend(best(&profile.priorities).take(BEST));
+            going_on.extend(
+                other_priorities(&profile.priorities).iter().flat_map(|(_, weights)| best(weights).next()),
+            );
+            let front = judge.front(&trials, own.clone());
+            going_on.extend((0..ALONG_FRONT).map(|step| front[step * (front.len() - 1) / (ALONG_FRONT - 1)]));
+        }
+        let tuned: Vec<Trial> = trials
+            .into_iter()
+            .enumerate()
+            .filter(|(place, _)| going_on.contains(place))
+            .map(|(_, trial)| trial)
+            .collect();
+
+        let (done, total) = (AtomicUsize::new(0), tuned.len());
+        let tick = || {
+            progress(Progress { stage: "checking", done: done.fetch_add(1, Ordering::Relaxed) + 1, total })
+        };
+        let mut held_out =
+            profile.measure(tuned.iter().map(|trial| trial.setup.clone()).collect(), takes, tick)?;
+        let most = MOST_TIMED_TRAILS.min(MOST_TIMED_SEGMENTS / profile.look.segments());
+        let timed_trails = profile.trails.min(most).max(TIMED_TRAILS);
+        profile.time(&mut held_out, takes, timed_trails)?;
+        Ok(Self { judge, tuned, held_out, timed_trails })
+    }
+
+    /// One trial of each algorithm, the winner first.
+    ///
+    /// It is the best in tuning that also keeps the limits on the held-out motion, or else the one
+    /// that comes nearest to that. So held-out scores choose between algorithms, but no settings.
+    pub(super) fn standings(&self, weights: &Amounts) -> Vec<usize> {
+        let pick = |algorithm: usize| {
+            let ranked = self.judge.ranked(&self.tuned, places_of(&self.tuned, algorithm), weights);
+            let misses = ranked.into_iter().map(|place| (self.judge.miss(&self.held_out[place]), place));
+            misses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| place)
+        };
+        self.judge.ranked(&self.held_out, (0..self.judge.profile.algorithms.len()).filter_map(pick), weights)
+    }
+}
+
+/// Other weights that a team might have given, each with a name.
+pub(super) fn other_priorities(own: &Amounts) -> Vec<(String, Amounts)> {
+    let usual = [
+        Concern::Quality(Metric::Flicker),
+        Concern::Quality(Metric::PathError),
+        Concern::Time,
+        Concern::Bytes,
+    ];
+    let concerns =
+        Concern::all().filter(|concern| usual.contains(concern) || amount_of(own, *concern).is_some());
+    let put_first = |first: Concern| {
+        let mut weights: Amounts = own.iter().copied().filter(|(concern, _)| *concern != first).collect();
+        let rest: f64 = weights.iter().map(|(_, weight)| weight).sum();
+        weights.push((first, if rest > 0.0 { rest * FIRST_SHARE / (1.0 - FIRST_SHARE) } else { 1.0 }));
+        (format!("{} first", first.noun()), weights)
+    };
+    let equal = ("all alike".to_owned(), concerns.clone().map(|concern| (concern, 1.0)).collect());
+    concerns.map(put_first).chain([equal]).collect()
+}

@@ -1,0 +1,171 @@
+//! What a profile makes of a trial: the limits that it breaks, and its score.
+
+use super::concern::{Amounts, amount_of};
+use super::logs::Logs;
+use super::trial::{Case, Trial, mean};
+use super::{Concern, MotionSplit, Profile};
+use crate::Metric;
+use crate::words::figure;
+
+/// Scores nearer than this ratio are a tie, however certain: it is not worth choosing by.
+const LEAST_LEAD: f64 = 1.05;
+/// How far past a limit a figure counts that cannot be measured, as a logarithm.
+const UNMEASURED: f64 = 10.0;
+
+pub(super) struct Judge<'a> {
+    pub profile: &'a Profile,
+    pub motions: &'a [MotionSplit],
+}
+
+pub(super) struct Breach {
+    /// The name of the limit, or of the metric that is out of bounds.
+    pub limit: &'static str,
+    pub text: String,
+    /// The logarithm of the figure over its limit.
+    pub excess: f64,
+}
+
+impl Judge<'_> {
+    fn case_mean(&self, case: &Case, concern: Concern, least: f64) -> Option<f64> {
+        mean(case.values(concern, self.profile.trails).flatten().map(|value| value.max(least).ln()))
+    }
+
+    /// Frame rates are averaged within a take, so only figures of one rate are ever set against
+    /// each other. A take that cannot be measured counts as the others' mean.
+    pub(super) fn logs(&self, trial: &Trial, concern: Concern, enough: &[(Concern, f64)]) -> Logs {
+        let least = amount_of(enough, concern).unwrap_or(0.0).max(concern.least());
+        let motion = |cases: &Vec<Case>| {
+            let mut sums = vec![0.0; cases[0].takes.len()];
+            for case in cases {
+                let usual = self.case_mean(case, concern, least).unwrap_or(least.ln());
+                for (sum, value) in sums.iter_mut().zip(case.values(concern, self.profile.trails)) {
+                    *sum += value.map_or(usual, |value| value.max(least).ln()) / cases.len() as f64;
+                }
+            }
+            sums
+        };
+        let spreads =
+            trial.cases.iter().flatten().map(|case| 0.5 * (case.timing.high / case.timing.low).ln());
+        let noise = mean(spreads.filter(|spread| concern == Concern::Time && spread.is_finite()));
+        Logs { takes: trial.cases.iter().map(motion).collect(), noise: noise.unwrap_or(0.0) }
+    }
+
+    /// The weighted geometric mean of its figures. Less is better.
+    pub(super) fn score(&self, trial: &Trial, weights: &Amounts) -> Logs {
+        let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
+        let part = |&(concern, weight): &(Concern, f64)| {
+            self.logs(trial, concern, &self.profile.enough).times(weight / total)
+        };
+        weights[1..].iter().fold(part(&weights[0]), |sum, weight| sum.plus(&part(weight)))
+    }
+
+    pub(super) fn ties(&self, best: &Trial, other: &Trial, weights: &Amounts) -> bool {
+        let behind = self.score(other, weights).minus(&self.score(best, weights));
+        behind.mean() <= behind.margin().max(LEAST_LEAD.ln())
+    }
+
+    /// Each motion at each frame rate, and those in words.
+    fn cases<'t>(&self, trial: &'t Trial) -> impl Iterator<Item = (&'t Case, impl Fn() -> String)> {
+        trial.cases.iter().zip(self.motions).flat_map(|(cases, motion)| {
+            cases
+                .iter()
+                .zip(&self.profile.fps)
+                .map(move |(case, fps)| (case, move || format!("on {} at {fps} fps", motion.name)))
+        })
+    }
+
+    /// The figure on the motion and frame rate where it is highest, and where that is.
+    pub(super) fn worst(&self, trial: &Trial, concern: Concern) -> Option<(f64, String)> {
+        let least = concern.least();
+        let means = self
+            .cases(trial)
+            .filter_map(|(case, place)| Some((self.case_mean(case, concern, least)?, place)));
+        means.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(log, place)| (log.exp(), place()))
+    }
+
+    /// The worst first. A limit holds for every motion and frame rate, so that no mean hides one.
+    pub(super) fn breaches(&self, trial: &Trial) -> Vec<Breach> {
+        let limits =
+            self.profile.limits.iter().filter_map(|&(concern, limit)| self.past_limit(trial, concern, limit));
+        let bounds = Metric::ALL.iter().filter_map(|metric| self.out_of_bounds(trial, *metric));
+        let mut breaches: Vec<Breach> = limits.chain(bounds).collect();
+        breaches.sort_by(|a, b| b.excess.total_cmp(&a.excess));
+        breaches
+    }
+
+    fn past_limit(&self, trial: &Trial, concern: Concern, limit: f64) -> Option<Breach> {
+        let breach = |text: String, excess: f64| Breach { limit: concern.name(), text, excess };
+        let Some((worst, place)) = self.worst(trial, concern) else {
+            return Some(breach(format!("{} cannot be measured", concern.noun()), UNMEASURED));
+        };
+        let excess = concern.excess(worst, limit)?;
+        let place = if concern == Concern::Bytes { String::new() } else { format!(" {place}") };
+        let (noun, unit, key) = (concern.noun(), concern.unit(), concern.name());
+        Some(breach(
+            format!("{noun} is {} {unit}{place}, over the limit {key} = {limit}", figure(worst)),
+            excess,
+        ))
+    }
+
+    /// Drawing less never wins, here as in a comparison.
+    fn out_of_bounds(&self, trial: &Trial, metric: Metric) -> Option<Breach> {
+        let (low, high) = metric.bounds()?;
+        let best = if metric == Metric::Coverage { high } else { 0.0 };
+        let values = self.cases(trial).map(|(case, place)| (case.metrics().get(metric), place));
+        let outside = values.filter(|(value, _)| !value.is_some_and(|value| (low..=high).contains(&value)));
+        let breach = |(value, place): (Option<f64>, _)| {
+            let (noun, place): (String, &dyn Fn() -> String) = (Concern::Quality(metric).noun(), &place);
+            let Some(value) = value else {
+                return (format!("{noun} cannot be measured {}", place()), UNMEASURED);
+            };
+            let text =
+                format!("{noun} is {} {}, outside the bounds of {low} to {high}", figure(value), place());
+            (text, ((value - best) / (value.clamp(low, high) - best)).ln())
+        };
+        let (text, excess) = outside.map(breach).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Breach { limit: metric.name(), text, excess })
+    }
+
+    /// How far it is from keeping every limit; 0 if it does.
+    pub(super) fn miss(&self, trial: &Trial) -> f64 {
+        self.breaches(trial).iter().fold(0.0, |sum, breach| sum + breach.excess)
+    }
+
+    /// These trials' places, from the best: those within the limits by score, then the rest by how near.
+    pub(super) fn ranked(
+        &self,
+        trials: &[Trial],
+        places: impl Iterator<Item = usize>,
+        weights: &Amounts,
+    ) -> Vec<usize> {
+        let merit =
+            |place: usize| (self.miss(&trials[place]), self.score(&trials[place], weights).mean(), place);
+        let mut merits: Vec<(f64, f64, usize)> = places.map(merit).collect();
+        merits.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        merits.into_iter().map(|(.., place)| place).collect()
+    }
+
+    /// The priorities that are not costs, for the Pareto chart.
+    pub(super) fn quality_weights(&self) -> Amounts {
+        let own: Amounts =
+            self.profile.priorities.iter().copied().filter(|(concern, _)| concern.is_quality()).collect();
+        let usual = [Metric::Flicker, Metric::PathError].map(|metric| (Concern::Quality(metric), 1.0));
+        if own.is_empty() { usual.into() } else { own }
+    }
+
+    /// Of these trials, those that no other beats on both time and quality, the fastest first.
+    pub(super) fn front(&self, trials: &[Trial], places: impl Iterator<Item = usize>) -> Vec<usize> {
+        let weights = self.quality_weights();
+        let point = |place: usize| {
+            (
+                self.logs(&trials[place], Concern::Time, &[]).mean(),
+                self.score(&trials[place], &weights).mean(),
+                place,
+            )
+        };
+        let mut points: Vec<(f64, f64, usize)> = places.map(point).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        points.dedup_by(|slower, kept| slower.1 >= kept.1);
+        points.into_iter().map(|(.., place)| place).collect()
+    }
+}

@@ -1,0 +1,54 @@
+//! Which algorithm a game should adopt, and with what settings. `docs/recommend.md` has the method.
+//!
+//! Nothing here knows any algorithm by name.
+
+mod answer;
+mod concern;
+mod finals;
+mod judge;
+mod logs;
+mod profile;
+mod search;
+mod snippet;
+mod takes;
+mod trial;
+mod verdict;
+
+use crate::{Error, Progress, limits};
+pub use answer::{Candidate, Estimate, Recommendation, Rejection, Reweighting};
+pub use concern::Concern;
+use finals::Finals;
+use judge::Judge;
+pub use profile::Profile;
+pub use takes::MotionSplit;
+use takes::Split;
+use verdict::Verdict;
+
+impl Profile {
+    /// Tunes every algorithm on one part of the motions, and judges them on the rest.
+    pub fn recommend(&self, progress: impl Fn(Progress) + Sync) -> Result<Recommendation, Error> {
+        if self.motions.is_empty() {
+            return Err(Error::new("a profile needs at least one motion"));
+        }
+        let split = Split::new(self)?;
+        self.check_size(&split)?;
+        let judge = Judge { profile: self, motions: &split.motions };
+        let trials = search::tune(&judge, &split.tuning, &progress)?;
+        let counts: Vec<usize> =
+            (0..self.algorithms.len()).map(|own| search::places_of(&trials, own).count()).collect();
+        let finals = Finals::run(&judge, trials, &split.held_out, &progress)?;
+        Verdict::new(&finals, &counts).answer(&split)
+    }
+
+    fn check_size(&self, split: &Split) -> Result<(), Error> {
+        let seconds: f64 = split.tuning.iter().flatten().map(|take| take.tape.duration()).sum();
+        let frames = seconds * self.fps.iter().sum::<f64>() * (self.trials * self.algorithms.len()) as f64;
+        if frames > limits::FRAMES_PER_SEARCH {
+            return Err(Error::new(format!(
+                "tuning would take {frames:.1e} frames, over the limit of {:e}; give fewer motions, frame rates or trials",
+                limits::FRAMES_PER_SEARCH
+            )).in_file(&self.name));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! Tunes every algorithm by one rule, and with one budget of trials.
+//!
+//! The first trials are the defaults at a spread of segment budgets. Each later one is a step away
+//! from the best so far: one knob turned, or the budget a little more or less.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use trailbench_algorithms::Settings;
+
+use super::judge::Judge;
+use super::takes::Takes;
+use super::trial::{Setup, Trial};
+use crate::cost::TIMED_TRAILS;
+use crate::{Error, Progress};
+
+/// It has more rungs than the default has trials, so an algorithm with no knob gets them all too.
+const SEGMENTS: [usize; 26] =
+    [4, 5, 6, 7, 8, 9, 10, 12, 14, 15, 16, 18, 20, 24, 28, 30, 32, 36, 40, 48, 56, 60, 64, 80, 96, 128];
+const FIRST_SEGMENTS: [usize; 5] = [32, 16, 64, 8, 128];
+const STEPS: [isize; 6] = [2, -2, 1, -1, 4, -4];
+/// How many trials an algorithm gets before the best is looked for again.
+const ROUND: usize = 3;
+
+pub(super) fn tune(
+    judge: &Judge,
+    takes: &Takes,
+    progress: impl Fn(Progress) + Sync,
+) -> Result<Vec<Trial>, Error> {
+    let (profile, mut trials, done) = (judge.profile, Vec::new(), AtomicUsize::new(0));
+    let total = profile.trials * profile.algorithms.len();
+    let tick =
+        || progress(Progress { stage: "tuning", done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
+    loop {
+        let mut round = Vec::new();
+        for algorithm in 0..profile.algorithms.len() {
+            round.extend(
+                next_round(judge, &trials, algorithm)?
+                    .into_iter()
+                    .map(|settings| Setup { algorithm, settings }),
+            );
+        }
+        if round.is_empty() {
+            return Ok(trials);
+        }
+        trials.extend(profile.measure(round, takes, tick)?);
+        profile.time(&mut trials, takes, TIMED_TRAILS)?;
+    }
+}
+
+/// The places of one algorithm's trials.
+pub(super) fn places_of(trials: &[Trial], algorithm: usize) -> impl Iterator<Item = usize> + Clone {
+    (0..trials.len()).filter(move |place| trials[*place].setup.algorithm == algorithm)
+}
+
+fn next_round(judge: &Judge, trials: &[Trial], algorithm: usize) -> Result<Vec<Settings>, Error> {
+    let profile = judge.profile;
+    let is_free = |key: &str| profile.look.chosen().all(|(decided, _)| decided != key);
+    let with_segments = |settings: &Settings, segments: usize| {
+        let mut settings = settings.clone();
+        is_free(Settings::SEGMENTS.key).then(|| settings.set(&Settings::SEGMENTS, segments)).transpose()?;
+        Ok::<_, Error>(settings)
+    };
+    let ranked = judge.ranked(trials, places_of(trials, algorithm), &profile.priorities);
+    let mut offers: Vec<Settings> = Vec::new();
+    if ranked.is_empty() {
+        for segments in FIRST_SEGMENTS {
+            offers.push(with_segments(&Settings::default(), segments)?);
+        }
+    }
+    for from in ranked.iter().map(|place| &trials[*place].setup.settings) {
+        let knobs = profile.algorithms[algorithm].description().knobs.iter();
+        for knob in knobs.filter(|knob| is_free(knob.setting.key)) {
+            let mut turned = from.clone();
+            for value in knob.values {
+                turned.set(&knob.setting, value)?;
+                offers.push(turned.clone());
+            }
+            turned.unset(&knob.setting);
+            offers.push(turned);
+        }
+        let rung = SEGMENTS.partition_point(|segments| *segments < from.segments());
+        for segments in STEPS.iter().filter_map(|step| SEGMENTS.get(rung.checked_add_signed(*step)?)) {
+            offers.push(with_segments(from, *segments)?);
+        }
+    }
+    let size =
+        if ranked.is_empty() { FIRST_SEGMENTS.len() } else { ROUND }.min(profile.trials - ranked.len());
+    let mut round: Vec<Settings> = Vec::new();
+    for offer in offers {
+        let is_new =
+            || !round.contains(&offer) && ranked.iter().all(|place| trials[*place].setup.settings != offer);
+        if round.len() < size && is_new() {
+            round.push(offer);
+        }
+    }
+    Ok(round)
+}

@@ -1,0 +1,136 @@
+//! Splits each motion into takes to tune on, and others that are held out to report on.
+
+use serde::Serialize;
+
+use super::Profile;
+use crate::sweep::free_name;
+use crate::words::figure;
+use crate::{Error, Tape, TapeSource};
+
+/// The most takes of one motion. The second and the sixth are for tuning.
+const TAKES: usize = 7;
+/// A stretch of a file lasts this many lifetimes, if the file has room for two such.
+const LIFETIMES: f64 = 2.5;
+/// Stretches of a long file are longer, up to this many frames over all motions and frame rates.
+const FRAMES: f64 = 1500.0;
+/// At how many places in its part of a long file a stretch is tried, to find the most motion.
+const PLACES: u32 = 256;
+
+/// How one of a profile's motions was used.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MotionSplit {
+    /// The tape's name.
+    pub name: String,
+    /// `seeds` of a built-in tape, or `stretches` of one tape.
+    pub split_by: &'static str,
+    /// The seeds, or the start of each stretch in seconds, that settings were tuned on.
+    pub tuned_on: Vec<f64>,
+    /// Those that all reported figures come from.
+    pub held_out: Vec<f64>,
+    /// How long each lasts.
+    pub take_s: f64,
+    /// What was skipped in reading it, or looks wrong.
+    pub warnings: Vec<String>,
+}
+
+pub(super) struct Take {
+    pub tape: Tape,
+    /// For uneven frames.
+    pub seed: u64,
+}
+
+/// For each motion, its takes. None is without.
+pub(super) type Takes = Vec<Vec<Take>>;
+
+#[derive(Default)]
+pub(super) struct Split {
+    pub tuning: Takes,
+    pub held_out: Takes,
+    pub motions: Vec<MotionSplit>,
+}
+
+impl Split {
+    pub(super) fn new(profile: &Profile) -> Result<Self, Error> {
+        let mut split = Self::default();
+        for source in &profile.motions {
+            let whole = source.load(profile.seed)?;
+            let (split_by, takes) = match reseeded(source, &whole, profile.seed)? {
+                Some(takes) => ("seeds", takes),
+                None => {
+                    ("stretches", stretches(&whole, profile).map_err(|error| error.in_file(&source.source))?)
+                }
+            };
+            let mut motion = MotionSplit {
+                name: free_name(&whole.name, |name| split.motions.iter().any(|other| other.name == name)),
+                split_by,
+                tuned_on: Vec::new(),
+                held_out: Vec::new(),
+                take_s: takes[0].1.duration(),
+                warnings: whole.reading.warnings.clone(),
+            };
+            let (mut tuning, mut held_out) = (Vec::new(), Vec::new());
+            for (index, (mark, tape)) in takes.into_iter().enumerate() {
+                let (takes, marks) = if index % 4 == 1 {
+                    (&mut tuning, &mut motion.tuned_on)
+                } else {
+                    (&mut held_out, &mut motion.held_out)
+                };
+                takes.push(Take { tape, seed: profile.seed.wrapping_add(index as u64) });
+                marks.push(mark);
+            }
+            if held_out.len() == 1 {
+                motion.warnings.push(format!(
+                    "only one stretch is held out, so its figures have no interval; {} s of motion give two",
+                    figure(3.0 * LIFETIMES * profile.look.lifetime())
+                ));
+            }
+            split.tuning.push(tuning);
+            split.held_out.push(held_out);
+            split.motions.push(motion);
+        }
+        Ok(split)
+    }
+}
+
+/// The tape under each seed, unless the seed makes no difference to it.
+fn reseeded(source: &TapeSource, first: &Tape, seed: u64) -> Result<Option<Vec<(f64, Tape)>>, Error> {
+    let end = |tape: &Tape| tape.at(tape.duration()).settled;
+    let mut takes = vec![(seed as f64, first.clone())];
+    while takes.len() < TAKES {
+        let seed = seed.wrapping_add(takes.len() as u64);
+        match source.is_builtin().then(|| source.load(seed)).transpose()? {
+            Some(tape) if end(&tape) != end(first) => takes.push((seed as f64, tape)),
+            _ => return Ok(None),
+        }
+    }
+    Ok(Some(takes))
+}
+
+/// Two or more stretches that do not overlap, and in which the emitter draws.
+fn stretches(tape: &Tape, profile: &Profile) -> Result<Vec<(f64, Tape)>, Error> {
+    let path = profile.replay(tape, &profile.algorithms[0], &profile.look, profile.fps[0], 0)?.ideal().path;
+    let ends = path.place_leaving(0.0).zip(path.place_reaching(path.at(path.duration()).drawn));
+    let (start, moving) = ends.map_or((0.0, 0.0), |(first, last)| (first.time, last.time - first.time));
+    let lifetime = profile.look.lifetime();
+    // Jitter takes three frames, after the tenth of a lifetime at which probes start to count.
+    let least = 2.0 * (0.1 * lifetime + 4.0 / profile.fps[0]);
+    if moving < least {
+        return Err(Error::new(format!(
+            "the emitter draws for {} s; it takes {} s to tune on one half and report on the other",
+            figure(moving),
+            figure(least)
+        )));
+    }
+    let parts = ((moving / (LIFETIMES * lifetime).max(least)) as usize).clamp(2, TAKES);
+    let frames_a_second = profile.fps.iter().sum::<f64>() * profile.motions.len() as f64;
+    let part = moving / parts as f64;
+    let length = part.min((FRAMES / frames_a_second).max(LIFETIMES * lifetime).max(least));
+    let drawn_from = |from: &f64| path.at(from + length).drawn - path.at(*from).drawn;
+    let busiest = |index: usize| {
+        let slack = |place: u32| (part - length) * f64::from(place) / f64::from(PLACES);
+        let places = (0..=PLACES).map(|place| start + index as f64 * part + slack(place));
+        places.max_by(|a, b| drawn_from(a).total_cmp(&drawn_from(b))).filter(|from| drawn_from(from) > 0.0)
+    };
+    (0..parts).filter_map(busiest).map(|from| Ok((from, tape.excerpt(from, from + length)?))).collect()
+}

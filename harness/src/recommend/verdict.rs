@@ -1,0 +1,169 @@
+//! From the finals to the answer.
+
+use super::concern::{Amounts, amount_of};
+use super::finals::{Finals, other_priorities};
+use super::logs::Logs;
+use super::search::places_of;
+use super::takes::Split;
+use super::trial::{Case, Trial, mean_metrics};
+use super::{Candidate, Concern, Estimate, Recommendation, Rejection, Reweighting, snippet};
+use crate::words::{figure, listed};
+use crate::{Contender, Error, Machine, Metrics, Pacing, Study, Sweeps};
+
+pub(super) struct Verdict<'a> {
+    finals: &'a Finals<'a>,
+    /// Each algorithm's best, from the first to the last.
+    standings: Vec<&'a Trial>,
+    /// How many trials each algorithm had.
+    trials: &'a [usize],
+}
+
+impl<'a> Verdict<'a> {
+    pub(super) fn new(finals: &'a Finals, trials: &'a [usize]) -> Self {
+        let places = finals.standings(&finals.judge.profile.priorities);
+        Self { finals, standings: places.into_iter().map(|place| &finals.held_out[place]).collect(), trials }
+    }
+
+    pub(super) fn answer(&self, split: &Split) -> Result<Recommendation, Error> {
+        let Finals { judge, held_out, timed_trails, .. } = self.finals;
+        let (profile, first) = (judge.profile, self.standings[0]);
+        let is_within = |trial: &Trial| judge.breaches(trial).is_empty();
+        let choice = is_within(first).then_some(first);
+        let (ties, rejected): (Vec<&Trial>, Vec<&Trial>) = self.standings[usize::from(choice.is_some())..]
+            .iter()
+            .partition(|trial| is_within(trial) && judge.ties(first, trial, &profile.priorities));
+        let front = |algorithm: usize| judge.front(held_out, places_of(held_out, algorithm));
+        let candidates = |trials: &[&Trial]| trials.iter().map(|trial| self.candidate(trial)).collect();
+        let snippet = |choice: &Trial| {
+            let (algorithm, given) =
+                (&profile.algorithms[choice.setup.algorithm], profile.settings_of(&choice.setup));
+            let replay = profile.replay(&split.held_out[0][0].tape, algorithm, &given, profile.fps[0], 0)?;
+            Ok::<_, Error>(snippet::write(&replay, &given, profile.trails))
+        };
+        Ok(Recommendation {
+            format: "trailbench-recommendation",
+            version: 1,
+            choice: choice.map(|trial| self.candidate(trial)),
+            ties: candidates(&ties),
+            rejected: rejected.iter().map(|trial| self.rejection(trial)).collect(),
+            runner_up: self
+                .standings
+                .get(1)
+                .filter(|trial| is_within(trial))
+                .map(|trial| self.candidate(trial)),
+            nearest: choice.is_none().then(|| self.candidate(first)),
+            other_priorities: choice
+                .iter()
+                .flat_map(|_| other_priorities(&profile.priorities))
+                .map(|other| self.reweigh(other))
+                .collect(),
+            candidates: candidates(&self.standings),
+            fronts: (0..profile.algorithms.len())
+                .flat_map(front)
+                .map(|place| self.candidate(&held_out[place]))
+                .collect(),
+            motions: split.motions.clone(),
+            trails: profile.trails,
+            timed_trails: *timed_trails,
+            trailbench: env!("CARGO_PKG_VERSION"),
+            machine: Machine::this(),
+            profile: profile.to_toml()?,
+            study: self.study().to_toml()?,
+            snippet: choice.map(snippet).transpose()?,
+            candidates_study: self.study(),
+        })
+    }
+
+    fn name(&self, trial: &Trial) -> &'static str {
+        self.finals.judge.profile.algorithms[trial.setup.algorithm].description().name
+    }
+
+    /// Its score over the first's.
+    fn behind(&self, trial: &Trial, weights: &Amounts) -> [f64; 3] {
+        let judge = self.finals.judge;
+        if std::ptr::eq(trial, self.standings[0]) {
+            return [1.0; 3];
+        }
+        interval(&judge.score(trial, weights).minus(&judge.score(self.standings[0], weights)))
+    }
+
+    fn candidate(&self, trial: &Trial) -> Candidate {
+        let (judge, profile) = (self.finals.judge, self.finals.judge.profile);
+        let total: f64 = profile.priorities.iter().map(|(_, weight)| weight).sum();
+        let estimate = |name: Concern| {
+            let ((worst, _), [low, value, high]) =
+                (judge.worst(trial, name)?, interval(&judge.logs(trial, name, &[])));
+            let weight = amount_of(&profile.priorities, name).unwrap_or(0.0) / total;
+            Some(Estimate { name, value, low, high, worst, limit: amount_of(&profile.limits, name), weight })
+        };
+        let cases: Vec<Metrics> = trial.cases.iter().flatten().map(Case::metrics).collect();
+        let settings = profile.settings_of(&trial.setup);
+        Candidate {
+            algorithm: self.name(trial),
+            settings: settings.chosen().map(|(key, value)| (key.to_owned(), value.clone())).collect(),
+            tuned: trial.setup.settings.chosen().map(|(key, _)| key).collect(),
+            metrics: mean_metrics(cases.iter()),
+            figures: Concern::all().filter_map(estimate).collect(),
+            score: self.behind(trial, &profile.priorities),
+            quality: self.behind(trial, &judge.quality_weights()),
+            breaches: judge.breaches(trial).into_iter().map(|breach| breach.text).collect(),
+            trials: self.trials[trial.setup.algorithm],
+        }
+    }
+
+    fn rejection(&self, trial: &Trial) -> Rejection {
+        let (judge, algorithm) = (self.finals.judge, self.name(trial));
+        let breaches = judge.breaches(trial);
+        if let Some(worst) = breaches.first() {
+            let texts: Vec<&str> = breaches.iter().map(|breach| breach.text.as_str()).collect();
+            return Rejection { algorithm, reason: texts.join("; "), limit: Some(worst.limit) };
+        }
+        let priorities = &judge.profile.priorities;
+        let mut losses: Vec<(f64, Concern)> = priorities
+            .iter()
+            .map(|&(concern, weight)| (weight * self.behind(trial, &vec![(concern, 1.0)])[1].ln(), concern))
+            .collect();
+        losses.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // Those that make up a good part of the greatest loss.
+        let causes = losses.iter().filter(|(loss, _)| *loss >= 0.5 * losses[0].0);
+        let causes: Vec<String> = causes.map(|(_, concern)| concern.noun()).collect();
+        let (score, first) = (figure(self.behind(trial, priorities)[1]), self.name(self.standings[0]));
+        let reason = format!(
+            "keeps every limit, but its score is {score} times that of {first}, mostly for {}",
+            listed(&causes)
+        );
+        Rejection { algorithm, reason, limit: None }
+    }
+
+    fn reweigh(&self, (priorities, weights): (String, Amounts)) -> Reweighting {
+        let Finals { judge, held_out, .. } = self.finals;
+        let standings: Vec<&Trial> =
+            self.finals.standings(&weights).into_iter().map(|place| &held_out[place]).collect();
+        let is_chosen = |trial: &&&Trial| trial.setup.algorithm == self.standings[0].setup.algorithm;
+        let choice_survives =
+            standings.iter().find(is_chosen).is_some_and(|own| judge.ties(standings[0], own, &weights));
+        Reweighting { priorities, winner: self.name(standings[0]), choice_survives }
+    }
+
+    fn study(&self) -> Study {
+        let profile = self.finals.judge.profile;
+        let contender = |trial: &&Trial| Contender {
+            settings: trial.setup.settings.clone(),
+            ..Contender::plain(&profile.algorithms[trial.setup.algorithm])
+        };
+        let pacings = Some(profile.pacing).filter(|pacing| *pacing != Pacing::Steady).into_iter().collect();
+        Study {
+            seed: profile.seed,
+            fps: profile.fps[0],
+            tapes: profile.motions.clone(),
+            recordings: Vec::new(),
+            settings: profile.look.clone(),
+            contenders: self.standings.iter().map(contender).collect(),
+            sweeps: Sweeps { fps: profile.fps[1..].to_vec(), pacings, ..Sweeps::default() },
+        }
+    }
+}
+
+fn interval(logs: &Logs) -> [f64; 3] {
+    [-1.0, 0.0, 1.0].map(|side| (logs.mean() + side * logs.margin()).exp())
+}

@@ -1,0 +1,81 @@
+//! A stretch of a tape, as a tape of its own.
+
+use std::sync::Arc;
+
+use trailbench_algorithms::Settings;
+
+use super::{Knot, SAME_TIME, Tape};
+use crate::Error;
+use crate::event::Events;
+
+impl Tape {
+    /// The motion between two times. It keeps the whole tape's origin, camera, plane and width.
+    pub(crate) fn excerpt(&self, from: f64, to: f64) -> Result<Self, Error> {
+        let [(first, start), (last, end)] = [from, to].map(|time| self.knot_at(time));
+        let mut knots = vec![start];
+        knots.extend(&self.knots[first + 1..=last]);
+        if to - self.knots[last].time > SAME_TIME || last == first {
+            knots.push(end);
+        }
+        knots[1].step -= start.step;
+        for knot in &mut knots {
+            (knot.time, knot.drawn) = (knot.time - from, knot.drawn - start.drawn);
+        }
+        let turns = (first..first + knots.len()).filter_map(|sample| self.orientations.get(sample));
+        let mut stage = self.stage.clone();
+        stage.settings.set(&Settings::WIDTH, self.default_width())?;
+        Ok(Self {
+            start_time: self.start_time + from,
+            orientations: Arc::new(turns.copied().collect()),
+            knots: Arc::new(knots),
+            stage,
+            ..self.clone()
+        })
+    }
+
+    /// The last sample by this time, and a knot at it, with the step from that sample.
+    fn knot_at(&self, time: f64) -> (usize, Knot) {
+        let now = self.at(time);
+        let reached = self.knots[now.sample];
+        let step = now.settled - reached.settled;
+        let knot = Knot {
+            time,
+            settled: now.settled,
+            step,
+            motion: now.motion,
+            travelled: reached.travelled + step.length(),
+            drawn: now.drawn,
+            piece: now.piece,
+            events: Events::NONE,
+            emitting: now.emitting && !now.vanishing,
+            ..reached
+        };
+        (now.sample, knot)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+
+    use crate::tape::{Reading, Row};
+    use crate::{Tape, TapeSource};
+
+    #[test]
+    fn an_excerpt_is_where_the_tape_is() {
+        let rows = vec![Row::at(0.0, DVec3::ZERO), Row::at(3.0, DVec3::X), Row::at(6.0, DVec3::ONE)];
+        let coarse = Tape::from_rows("coarse", rows, Reading::default()).unwrap();
+        for tape in [coarse, TapeSource::new("server-lag").load(1).unwrap()] {
+            for (from, to) in [(0.0, 6.0), (0.41234, 2.65432), (1.00001, 5.5), (3.0, 4.9)] {
+                let part = tape.excerpt(from, to).unwrap();
+                assert!((part.duration() - (to - from)).abs() < 1e-9);
+                assert_eq!((part.default_width(), part.camera()), (tape.default_width(), tape.camera()));
+                for time in (0..=50).map(|step| part.duration() * f64::from(step) / 50.0) {
+                    let (own, whole) = (part.at(time), tape.at(from + time));
+                    assert!(own.position().distance(whole.position()) < 1e-9);
+                    assert!((own.drawn - (whole.drawn - tape.at(from).drawn)).abs() < 1e-9);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! `trailbench recommend`.
+
+use std::io::Write;
+
+use askama::Template;
+use trailbench_algorithms::Registry;
+use trailbench_harness::{Profile, TapeSource, try_hard_motions};
+
+use crate::advice::Advice;
+use crate::arguments::{Recommend, warn_of_unused};
+use crate::charts::pareto_chart;
+use crate::failure::{Failure, warn};
+use crate::output::{File, Folder, PAGE, STUDY};
+
+const SNIPPET: File = File::Editable("trail.rs", "snippet");
+const FILES: [File; 5] = [
+    File::Signed("recommendation.json", r#""format": "trailbench-recommendation""#),
+    File::Editable("profile.toml", "profile"),
+    STUDY,
+    SNIPPET,
+    PAGE,
+];
+
+pub(super) fn run(arguments: &Recommend, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
+    let profile = profile(arguments, registry)?;
+    let folder = Folder::claim(&arguments.out, &FILES)?;
+    let answer = super::with_progress("trials", |progress| profile.recommend(progress))?;
+    for motion in &answer.motions {
+        motion.warnings.iter().for_each(|warning| warn(&format!("{}: {warning}", motion.name)));
+    }
+    super::warn_of_debug_build(&answer.machine);
+
+    let mut first_alone = answer.candidates_study.clone();
+    first_alone.contenders.truncate(1);
+    let chart = pareto_chart(&answer, &profile.name, registry)?;
+    let advice = Advice::new(&profile, &answer, &try_hard_motions(&first_alone)?, &chart);
+    let json = serde_json::to_string_pretty(&answer).map_err(Failure::other)? + "\n";
+    let page = advice.render().map_err(Failure::other)?;
+    let texts =
+        [Some(&*json), Some(&answer.profile), Some(&answer.study), answer.snippet.as_deref(), Some(&page)];
+    let index = folder.write(texts, [&chart].into_iter())?;
+    if arguments.format.json {
+        return Ok(out.write_all(json.as_bytes())?);
+    }
+    advice.print(out)?;
+    let [study, snippet] = [STUDY, SNIPPET].map(|file| arguments.out.join(file.name()));
+    writeln!(out, "\nReport:  {}\nViewer:  trailbench-viz --study {}", index.display(), study.display())?;
+    Ok(answer.snippet.iter().try_for_each(|_| writeln!(out, "Snippet: {}", snippet.display()))?)
+}
+
+/// The profile, as the command line changes it.
+fn profile(arguments: &Recommend, registry: &Registry) -> Result<Profile, Failure> {
+    let mut profile = Profile::load(&arguments.profile, registry)?;
+    profile.seed = arguments.reading.seed.unwrap_or(profile.seed);
+    profile.look.overlay(&arguments.changes.settings(registry)?);
+    if !arguments.tapes.is_empty() {
+        profile.motions = arguments.tapes.iter().map(TapeSource::new).collect();
+    }
+    profile.motions.iter_mut().for_each(|tape| arguments.reading.apply_to(tape));
+    warn_of_unused(&profile.look, profile.algorithms());
+    Ok(profile)
+}
