@@ -33,6 +33,7 @@ pub(crate) fn findings(standings: &Standings) -> Vec<Finding> {
         ("Frame rate", frame_rate(standings)),
         ("Recordings", recordings(standings)),
         ("Hard motions", crate::hard_motions::finding(&standings.results.hard_motions)),
+        ("Where ours loses", crate::own_losses::finding(standings)),
         ("Not ranked", unranked(standings)),
     ];
     found.into_iter().filter_map(|(topic, text)| Some(Finding { topic, text: text? })).collect()

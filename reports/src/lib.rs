@@ -11,6 +11,7 @@ mod failure;
 mod findings;
 mod hard_motions;
 mod output;
+mod own_losses;
 mod page;
 mod pictures;
 mod spreadsheet;
