@@ -177,7 +177,16 @@ pub(super) fn sides<S: Simd>(
     }
 }
 
-/// The way from each sample to the ribbon's edge, and the samples for which it does not hold.
+/// The samples that are not simply mitred, each in order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Exceptions {
+    /// Where the ribbon is creased.
+    pub creases: Vec<usize>,
+    /// Those that need the scalar code.
+    pub hard: Vec<usize>,
+}
+
+/// The way from each sample to the ribbon's edge; at a crease, for the leg that comes in.
 #[inline(always)]
 pub(super) fn mitres<S: Simd>(
     simd: S,
@@ -185,13 +194,14 @@ pub(super) fn mitres<S: Simd>(
     sides: &[Sides],
     chords: &[f32],
     to_edges: &mut [[f32; 4]],
-    hard: &mut Vec<usize>,
+    exceptions: &mut Exceptions,
 ) {
     let to_edges = to_edges.as_chunks_mut::<LANES>().0;
     let chords = blocks(chords, 0, to_edges.len()).iter().zip(blocks(chords, 1, to_edges.len()));
     let (per_width, half_width, zero) =
         (ribbon.per_width, f32x8::splat(simd, 0.5 * ribbon.width), f32x4::splat(simd, 0.0));
-    hard.clear();
+    exceptions.creases.clear();
+    exceptions.hard.clear();
     for (block, ((to_edges, sides), (chord_in, chord_out))) in
         to_edges.iter_mut().zip(sides).zip(chords).enumerate()
     {
@@ -210,21 +220,46 @@ pub(super) fn mitres<S: Simd>(
             f32x8::load_array_ref(simd, chord_out) * per_width,
         );
         let end_on = f32x8::load_array_ref(simd, &sides.end_on);
-        let is_easy = (size_before * size_before).simd_gt(end_on * length_in * length_in.max(0.0))
+        let is_sound = (size_before * size_before).simd_gt(end_on * length_in * length_in.max(0.0))
             & (size_after * size_after).simd_gt(end_on * length_out * length_out.max(0.0))
             & (length_out.simd_gt(COINCIDENT) | length_out.simd_lt(0.0))
-            & alignment.simd_gt(sizes * CREASE_COSINE)
             & sizes.simd_lt(LARGEST);
-        let is_easy = is_easy | (length_in.simd_lt(0.0) & length_out.simd_lt(0.0));
+        let is_easy = (is_sound & alignment.simd_gt(sizes * CREASE_COSINE))
+            | (length_in.simd_lt(0.0) & length_out.simd_lt(0.0));
         if !is_easy.all_true() {
-            note_hard(block, is_easy.to_bitmask(), hard);
+            exceptions.note(
+                block,
+                [is_easy.to_bitmask(), is_sound.to_bitmask()],
+                sides,
+                ribbon.width,
+                to_edges,
+            );
         }
     }
 }
 
-#[cold]
-fn note_hard(block: usize, easy_lanes: u64, hard: &mut Vec<usize>) {
-    hard.extend((0..LANES).filter(|lane| easy_lanes >> lane & 1 == 0).map(|lane| LANES * block + lane));
+impl Exceptions {
+    /// The masks have a bit for each lane.
+    #[cold]
+    fn note(
+        &mut self,
+        block: usize,
+        [easy, sound]: [u64; 2],
+        sides: &Sides,
+        width: f32,
+        to_edges: &mut [[f32; 4]; LANES],
+    ) {
+        for lane in (0..LANES).filter(|lane| easy >> lane & 1 == 0) {
+            if sound >> lane & 1 == 0 {
+                self.hard.push(LANES * block + lane);
+                continue;
+            }
+            let [before, after] = [sides.before, sides.after]
+                .map(|[x, y, z, size]| Vec4::new(x[lane], y[lane], z[lane], 0.0) / size[lane]);
+            to_edges[lane] = ((before - after) * (0.5 * width / (1.0 - before.dot(after)))).into();
+            self.creases.push(LANES * block + lane);
+        }
+    }
 }
 
 /// Each key adds its step from the one before, as far as the sample has come towards it.

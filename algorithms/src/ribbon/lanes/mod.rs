@@ -1,6 +1,6 @@
 //! The usual ribbon in vector code, eight samples at a time across a whole batch of trails.
 //!
-//! It gives what [`flat`](super::flat) gives, to rounding. A trail with a crease, a repeated
+//! It gives what [`flat`](super::flat) gives, to rounding. A trail with a repeated
 //! sample or a segment that points at the camera is handed to that. No multiply and add are fused,
 //! so every CPU gives the same bits.
 
@@ -36,8 +36,7 @@ pub(super) struct Lanes {
     sides: Vec<kernels::Sides>,
     to_edges: Vec<[f32; 4]>,
     colours: Vec<u32>,
-    /// The samples that need the scalar code, in order.
-    hard: Vec<usize>,
+    exceptions: kernels::Exceptions,
 }
 
 impl Lanes {
@@ -53,9 +52,11 @@ impl Lanes {
         let room = line.points.len();
         if self.ages.len() < room {
             let [x, y, z, ages, chords, shares] = [(); 6].map(|()| vec![0.0; room]);
-            let (to_edges, colours, hard) = (vec![[0.0; 4]; room], vec![0; room], Vec::with_capacity(room));
+            let (to_edges, colours) = (vec![[0.0; 4]; room], vec![0; room]);
+            let exceptions =
+                kernels::Exceptions { creases: Vec::with_capacity(room), hard: Vec::with_capacity(room) };
             let sides = vec![kernels::Sides::default(); room / kernels::LANES];
-            *self = Self { axes: [x, y, z], ages, chords, shares, sides, to_edges, colours, hard };
+            *self = Self { axes: [x, y, z], ages, chords, shares, sides, to_edges, colours, exceptions };
         }
         let upcoming = [
             Upcoming::new(&output.vertices[output.vertex_count..], 2.0),
@@ -112,7 +113,14 @@ impl Lanes {
             &mut self.sides[..count / kernels::LANES],
             upcoming,
         );
-        kernels::mitres(simd, ribbon, &self.sides, &self.chords, &mut self.to_edges[..count], &mut self.hard);
+        kernels::mitres(
+            simd,
+            ribbon,
+            &self.sides,
+            &self.chords,
+            &mut self.to_edges[..count],
+            &mut self.exceptions,
+        );
         for last in line.pieces.iter().map(|piece| piece.end - 1) {
             self.to_edges[last] = self.to_edges[last - usize::from(self.chords[last] < 0.0)];
         }
@@ -122,7 +130,7 @@ impl Lanes {
 
     #[inline(always)]
     fn write<S: Simd, V: Vertex>(
-        &self,
+        &mut self,
         simd: S,
         ribbon: &Ribbon,
         line: &Centreline,
@@ -130,33 +138,61 @@ impl Lanes {
         camera: Vec3,
         output: &mut Output<V>,
     ) {
-        let mut hard = &self.hard[..];
+        let (mut hard, mut creases) = (&self.exceptions.hard[..], &self.exceptions.creases[..]);
         for trail in &line.trails {
             let pieces = &line.pieces[trail.pieces.clone()];
             let Some(end) = pieces.last().map(|last| last.end) else { continue };
             if hard.first().is_some_and(|first| *first < end) {
-                hard = &hard[hard.partition_point(|sample| *sample < end)..];
+                [hard, creases] =
+                    [hard, creases].map(|all| &all[all.partition_point(|sample| *sample < end)..]);
                 write_by_scalar(ribbon, line, trail, path, camera, output);
                 continue;
             }
             let texturing = Texturing::new(ribbon, line.distances[end - 1], trail.odometer);
             for piece in pieces {
-                let pairs = output.vertices[output.vertex_count..][..2 * piece.len()].as_chunks_mut().0;
-                if ribbon.width_curve.keys() == [1.0] {
-                    self.write_pairs::<V, false>(&texturing, line, piece.clone(), pairs);
-                } else {
-                    self.write_pairs::<V, true>(&texturing, line, piece.clone(), pairs);
+                // Both legs of a crease end on its sample, each the other way up.
+                let mut start = piece.start;
+                loop {
+                    let crease = creases.first().copied().filter(|crease| *crease < piece.end);
+                    self.write_strip(
+                        simd,
+                        &texturing,
+                        line,
+                        start..crease.map_or(piece.end, |at| at + 1),
+                        output,
+                    );
+                    let Some(crease) = crease else { break };
+                    self.to_edges[crease] = self.to_edges[crease].map(|part| -part);
+                    (start, creases) = (crease, &creases[1..]);
                 }
-                kernels::quads(
-                    simd,
-                    output.vertex_count as u32,
-                    piece.len() - 1,
-                    &mut output.indices[output.index_count..],
-                );
-                output.vertex_count += 2 * piece.len();
-                output.index_count += 6 * (piece.len() - 1);
             }
         }
+    }
+
+    #[inline(always)]
+    fn write_strip<S: Simd, V: Vertex>(
+        &self,
+        simd: S,
+        texturing: &Texturing,
+        line: &Centreline,
+        samples: Range<usize>,
+        output: &mut Output<V>,
+    ) {
+        let count = samples.len();
+        let pairs = output.vertices[output.vertex_count..][..2 * count].as_chunks_mut().0;
+        if texturing.ribbon.width_curve.keys() == [1.0] {
+            self.write_pairs::<V, false>(texturing, line, samples, pairs);
+        } else {
+            self.write_pairs::<V, true>(texturing, line, samples, pairs);
+        }
+        kernels::quads(
+            simd,
+            output.vertex_count as u32,
+            count - 1,
+            &mut output.indices[output.index_count..],
+        );
+        output.vertex_count += 2 * count;
+        output.index_count += 6 * (count - 1);
     }
 
     /// Nothing in the loop can panic, so whatever the vertex format does not read is compiled away.

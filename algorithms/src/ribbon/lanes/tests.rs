@@ -60,7 +60,7 @@ fn built(level: Option<Level>, ribbon: &Ribbon, mut line: Centreline) -> (Vec<Co
     (
         vertices[..vertex_count].into(),
         indices[..index_count].into(),
-        lanes.hard.iter().any(|sample| *sample < line.len),
+        lanes.exceptions.hard.iter().any(|sample| *sample < line.len),
     )
 }
 
@@ -116,7 +116,8 @@ fn every_length_style_and_instruction_set_gives_the_scalar_mesh() {
         let case = format!("{length} samples, {fault:?}, {:?}", ribbon.mappings);
         assert!(best == baseline, "{case}");
         assert_eq!((best.0.len(), &best.1), (scalar.0.len(), &scalar.1), "{case}");
-        assert!(!best.2 || fault.is_some(), "{case}: a smooth batch was left to the scalar code");
+        let is_hard = fault.is_some_and(|step| step.x == 0.0);
+        assert!(!best.2 || is_hard, "{case}: an easy batch was left to the scalar code");
         for (own, expected) in best.0.iter().zip(&scalar.0) {
             let miss = numbers(own).iter().zip(numbers(expected)).map(|(a, b)| (a - b).abs()).sum::<f32>();
             let bytes_agree = own.rgba8.iter().zip(expected.rgba8).all(|(a, b)| a.abs_diff(b) <= 1);
