@@ -1,0 +1,233 @@
+//! Holds `steady` to the targets that it was designed for, and fails if it misses one of quality.
+//!
+//! `cargo run --release --example steady_targets [STUDY]` takes the tapes and the seed from the
+//! study, and else the built-in ones. Every variant of the other algorithms counts as a rival.
+
+use std::error::Error;
+use std::path::Path;
+use std::process::ExitCode;
+
+use trailbench_algorithms::glam::Vec3;
+use trailbench_algorithms::{Emitter, Fleet, Mapping, Mesh, Registry, Settings};
+use trailbench_harness::words::figure;
+use trailbench_harness::{
+    Clock, Contender, Metric, Pacing, Replay, Run, Study, Sweep, Tape, try_hard_motions,
+};
+
+const OWN: &str = "steady";
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+/// A figure, and the most that it may be.
+pub struct Target {
+    /// What is measured.
+    pub name: String,
+    /// Of `steady`.
+    pub value: f64,
+    /// The target.
+    pub most: f64,
+    /// The least difference that counts.
+    pub floor: f64,
+    /// Whose figure the target comes from, or the worst case.
+    pub remark: String,
+}
+
+impl Target {
+    fn new(name: &str, value: f64, most: f64, remark: String) -> Self {
+        Self { name: name.to_owned(), value, most, floor: 0.0, remark }
+    }
+
+    /// `met`, `tie` or `missed`.
+    pub fn verdict(&self) -> &'static str {
+        match self.value - self.most * (1.0 + 1e-9) {
+            ..=0.0 => "met",
+            over if over < self.floor => "tie",
+            _ => "missed",
+        }
+    }
+}
+
+fn main() -> Outcome<ExitCode> {
+    let registry = Registry::builtin();
+    let study = match std::env::args().nth(1) {
+        Some(path) => Study::read(Path::new(&path), &registry)?,
+        None => Study::standard(&registry, Settings::default())?,
+    };
+    let (quality, cost) = measure(study, &registry)?;
+    for target in quality.iter().chain([&cost]) {
+        let Target { name, value, most, remark, .. } = target;
+        println!("{name:<34}{:>9} of {:<9}{:<8}{remark}", figure(*value), figure(*most), target.verdict());
+    }
+    Ok(ExitCode::from(u8::from(quality.iter().any(|target| target.verdict() == "missed"))))
+}
+
+/// The targets of quality, and that of cost, which depends on the machine.
+pub fn measure(mut study: Study, registry: &Registry) -> Outcome<(Vec<Target>, Target)> {
+    study.contenders = Contender::lineup(registry, &Settings::default())?;
+    for anchor in ["even", "world"] {
+        let mut unsmoothed = Contender::plain(registry.algorithm("resampled")?);
+        unsmoothed.label += &format!(" ({anchor}, unsmoothed)");
+        unsmoothed.settings.set(registry.setting("resampled.anchor")?, anchor)?;
+        unsmoothed.settings.set(registry.setting("ronimo.smoothing_strength")?, 0)?;
+        study.contenders.push(unsmoothed);
+    }
+    (study.sweeps.segments, study.sweeps.fps, study.sweeps.pacings) = Default::default();
+    study.sweeps.mappings = Mapping::ALL.iter().map(|mapping| mapping.name().to_owned()).collect();
+    let results = study.run(|_| ())?;
+
+    // A tape that most rivals cannot draw within bounds would flatter ours.
+    let is_managed = |tape: &str| {
+        let ranked = results
+            .runs
+            .iter()
+            .filter(|run| run.tape == tape && run.sweep == Sweep::Baseline && run.unranked.is_none());
+        2 * ranked.count() > study.contenders.len()
+    };
+    let runs: Vec<&Run> = results.runs.iter().filter(|run| is_managed(&run.tape)).collect();
+    let mean = |who: &str, mapping: Option<Mapping>, value: &dyn Fn(&Run) -> f64| {
+        let is_wanted = |run: &Run| {
+            mapping
+                .map_or(run.sweep == Sweep::Baseline, |own| run.sweep == Sweep::Mapping && run.mapping == own)
+        };
+        let logs: Vec<f64> = runs
+            .iter()
+            .filter(|run| run.contender == who && is_wanted(run))
+            .map(|run| value(run).ln())
+            .collect();
+        (logs.iter().sum::<f64>() / logs.len() as f64).exp()
+    };
+    let against_best = |metric: Metric, mapping: Option<Mapping>, share: f64| {
+        let floor = metric.floor().unwrap_or_default();
+        let of = |who: &str| {
+            mean(who, mapping, &|run| run.metrics.get(metric).map_or(f64::NAN, |value| value.max(floor)))
+        };
+        let rivals = study
+            .contenders
+            .iter()
+            .map(|rival| (of(&rival.label), rival.label.as_str()))
+            .filter(|(_, who)| *who != OWN);
+        let (best, who) =
+            rivals.fold((f64::INFINITY, ""), |best, other| if other.0 < best.0 { other } else { best });
+        let name =
+            mapping.map_or(metric.name().to_owned(), |mapping| format!("flicker under {}", mapping.name()));
+        Target {
+            name,
+            value: of(OWN),
+            most: share * best,
+            floor,
+            remark: format!("{who} has {}", figure(best)),
+        }
+    };
+    let mut targets: Vec<Target> =
+        Mapping::ALL.iter().map(|mapping| against_best(Metric::Flicker, Some(*mapping), 1.0)).collect();
+    targets.extend(
+        [(Metric::PathError, 0.5), (Metric::Swim, 1.0), (Metric::TailPop, 1.0)]
+            .map(|(metric, share)| against_best(metric, None, share)),
+    );
+    let unranked = results.runs.iter().filter(|run| run.contender == OWN && run.unranked.is_some()).count();
+    targets.push(Target::new("runs out of bounds", unranked as f64, 0.0, String::new()));
+    targets.extend(across_frame_rates(&results.loaded_tapes, registry)?);
+    targets.push(right_angle(registry)?);
+    study.contenders.retain(|contender| contender.label == OWN);
+    let missed = try_hard_motions(&study)?.iter().filter(|motion| !motion.attempts[0].handled).count();
+    targets.push(Target::new("hard motions missed", missed as f64, 0.0, String::new()));
+
+    let [own, ronimo] = [OWN, "ronimo"].map(|who| mean(who, None, &|run| run.cost.total_ns.median));
+    Ok((
+        targets,
+        Target::new(
+            "time over ronimo's",
+            own / ronimo,
+            1.5,
+            format!("{} ns against {}", figure(own), figure(ronimo)),
+        ),
+    ))
+}
+
+/// The middles of each quad's two ends.
+fn chords(fleet: &Fleet) -> Vec<[Vec3; 2]> {
+    let mut mesh: Mesh = Mesh::default();
+    fleet.build_mesh(Vec3::Z, &mut mesh);
+    let middle = |a: u32, b: u32| {
+        Vec3::from(mesh.vertices()[a as usize].position).midpoint(mesh.vertices()[b as usize].position.into())
+    };
+    mesh.indices().as_chunks().0.iter().map(|&[a, c, b, _, _, d]| [middle(a, b), middle(c, d)]).collect()
+}
+
+fn distance_to(chords: &[[Vec3; 2]], point: Vec3) -> f64 {
+    let to_chord = |[a, b]: &[Vec3; 2]| {
+        let share = (point - a).dot(b - a) / a.distance_squared(*b).max(f32::MIN_POSITIVE);
+        f64::from(point.distance(a.lerp(*b, share.clamp(0.0, 1.0))))
+    };
+    chords.iter().map(to_chord).fold(f64::INFINITY, f64::min)
+}
+
+/// The trail at 30 fps against that at 240, at every frame that both have.
+fn across_frame_rates(tapes: &[Tape], registry: &Registry) -> Outcome<[Target; 2]> {
+    let mut differences = Vec::new();
+    for tape in tapes {
+        let player = |fps: f64| -> Outcome<_> {
+            Ok(Replay::new(
+                tape,
+                registry.algorithm(OWN)?,
+                &Settings::default(),
+                Clock::new(fps, Pacing::Steady, 1)?,
+            )?
+            .player())
+        };
+        let (mut slow, mut fast, mut lengths, mut squares) =
+            (player(30.0)?, player(240.0)?, [0.0; 2], [0.0; 2]);
+        for frame in 0..slow.times().len() {
+            slow.seek(frame);
+            fast.seek(8 * frame);
+            let trails = [chords(slow.fleet()), chords(fast.fleet())];
+            for own in 0..2 {
+                for [a, b] in &trails[own] {
+                    let length = f64::from(a.distance(*b));
+                    lengths[own] += length;
+                    for point in [0.125, 0.375, 0.625, 0.875]
+                        .map(|share| a.lerp(*b, share))
+                        .iter()
+                        .filter(|_| !trails[1 - own].is_empty())
+                    {
+                        squares = [
+                            squares[0] + length * distance_to(&trails[1 - own], *point).powi(2),
+                            squares[1] + length,
+                        ];
+                    }
+                }
+            }
+        }
+        let apart = (squares[0] / squares[1]).sqrt() / slow.settings().width();
+        differences.push(([(lengths[0] / lengths[1] - 1.0).abs(), apart], tape.facts().name));
+    }
+    let target = |which: usize, name: &str, most: f64| {
+        let worst = differences.iter().max_by(|a, b| a.0[which].total_cmp(&b.0[which]));
+        let remark = worst.map(|(values, tape)| format!("a plain mean; {} on {tape}", figure(values[which])));
+        let mean =
+            differences.iter().map(|(values, _)| values[which]).sum::<f64>() / differences.len() as f64;
+        Target::new(name, mean, most, remark.unwrap_or_default())
+    };
+    Ok([target(0, "length, 30 fps against 240", 0.02), target(1, "centreline, 30 fps against 240", 0.1)])
+}
+
+/// At 20 widths a second, with the corner at several places within a frame.
+fn right_angle(registry: &Registry) -> Outcome<Target> {
+    let mut worst = 0.0_f64;
+    for (segments, late) in (16..=64).flat_map(|segments| [0.0, 0.25, 0.5, 0.75].map(|late| (segments, late)))
+    {
+        let mut settings = Settings::default();
+        settings.set(&Settings::SEGMENTS, segments)?;
+        settings.set(registry.setting("steady.smoothing")?, 1)?;
+        let mut fleet = registry.algorithm(OWN)?.fleet(&settings, 1);
+        let place = |frame: f32| Vec3::new((frame - late).min(0.0), (frame - late).max(0.0), 0.0) / 3.0;
+        for frame in (-60..=30_i16).map(f32::from) {
+            fleet.update(
+                1.0 / 60.0,
+                &[Emitter::new(place(frame), (place(frame) - place(frame - 1.0)) * 60.0)],
+            );
+        }
+        worst = worst.max((distance_to(&chords(&fleet), Vec3::ZERO) - 1.0).abs());
+    }
+    Ok(Target::new("error in a right angle's cut", worst, 0.1, "the worst from 16 to 64 segments".to_owned()))
+}
