@@ -1,26 +1,4 @@
-//! Trail algorithms for games, behind one trait.
-//!
-//! A [`TrailAlgorithm`] turns an emitter's motion into a [`Centreline`]. A [`Fleet`] holds the
-//! state of many trails side by side, and one shared builder turns their centrelines into the
-//! triangles of a [`Mesh`] that the caller owns. Nothing is allocated after the first frame.
-//!
-//! ```
-//! use trailbench_algorithms::{Emitter, Mesh, Registry, Settings, glam::Vec3};
-//!
-//! let registry = Registry::builtin();
-//! let mut settings = Settings::default();
-//! settings.set(registry.setting("width")?, "0.5")?;
-//! let mut fleet = registry.algorithm("ronimo")?.fleet(&settings, 1);
-//! let mut mesh: Mesh = Mesh::default();
-//!
-//! let (velocity, dt) = (Vec3::new(10.0, 0.0, 0.0), 1.0 / 60.0);
-//! for frame in 0..120 {
-//!     fleet.update(dt, &[Emitter::new(velocity * dt * frame as f32, velocity)]);
-//!     fleet.build_mesh(Vec3::new(0.0, 0.0, 50.0), &mut mesh);
-//! }
-//! assert!(!mesh.indices().is_empty());
-//! # Ok::<(), trailbench_algorithms::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod algorithm;
 mod centreline;

@@ -70,7 +70,7 @@ fn no_mesh_is_ever_broken() {
     }
 }
 
-/// None of these filters the noise of a crawl, and none spends vertices on a curve between frames.
+/// Only `steady` filters the noise of a crawl, and spends vertices on a curve between frames.
 #[test]
 fn each_algorithm_misses_only_what_its_method_must() {
     // It counts frames, and its slots have no age.
@@ -85,6 +85,7 @@ fn each_algorithm_misses_only_what_its_method_must() {
     // The spline cannot tell when the emitter stopped, and overshoots where the velocity jumps.
     assert_eq!(misses("hermite"), ["crawl", "physics-steps", "slow-display", "standstill"]);
     assert_eq!(misses("classic"), ["crawl", "slow-display", "steady-tail"]);
+    assert_eq!(misses("steady"), [""; 0]);
 }
 
 #[test]

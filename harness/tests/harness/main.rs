@@ -10,6 +10,7 @@ mod known_answers;
 mod mesh_layouts;
 mod mutated_files;
 mod players;
+mod recommendations;
 mod recordings;
 mod ribbons;
 mod studies;

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use trailbench_algorithms::Registry;
-use trailbench_harness::{Error, Study, score_recording};
+use trailbench_harness::{Error, Profile, Study, score_recording};
 
 use crate::support::{file, source};
 
@@ -93,6 +93,12 @@ proptest! {
     fn recordings(bytes in mutated(include_str!("fixtures/recording-v1.jsonl"))) {
         let file = file(bytes);
         prop_assert!(names_the_file(score_recording(file.path(), None), file.path()));
+    }
+
+    #[test]
+    fn profiles(bytes in mutated(include_str!("fixtures/profile-v1.toml"))) {
+        let file = file(bytes);
+        prop_assert!(names_the_file(Profile::load(file.path().to_str().unwrap(), &Registry::builtin()), file.path()));
     }
 
     #[test]

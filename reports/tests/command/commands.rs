@@ -13,7 +13,10 @@ fn names(list: &Value) -> Vec<&str> {
 fn list_gives_every_algorithm_setting_and_tape() {
     let desk = Desk::new();
     let list = desk.json("list --json");
-    assert_eq!(names(&list["algorithms"]), ["homeworld", "ronimo", "resampled", "hermite", "classic"]);
+    assert_eq!(
+        names(&list["algorithms"]),
+        ["homeworld", "ronimo", "resampled", "hermite", "classic", "steady"]
+    );
     assert_eq!(
         names(&list["tapes"])[..9].join(" "),
         "line circle platformer sword dogfight stop-and-go zigzag server-lag teleport"

@@ -4,6 +4,8 @@ mod commands;
 mod output_folder;
 mod own_algorithm;
 mod pictures;
+mod recommend;
 mod recordings;
 mod report;
+mod steady_targets;
 mod support;

@@ -1,0 +1,228 @@
+//! No profile here weighs or limits time, so every answer is the same on any machine.
+
+use std::path::Path;
+
+use trailbench_algorithms::Registry;
+use trailbench_harness::{
+    Candidate, Clock, Concern, Error, Metric, Pacing, Profile, Recommendation, Replay, Study, TapeSource,
+};
+
+use crate::support::{assert_answer, assert_refused, file, settings};
+
+fn profile(text: &str) -> Result<Profile, Error> {
+    Profile::load(file(text).path().to_str().unwrap(), &Registry::builtin())
+}
+
+fn recommend(text: &str) -> Recommendation {
+    profile(text).unwrap().recommend(|_| ()).unwrap()
+}
+
+fn choice(answer: &Recommendation) -> &'static str {
+    answer.choice.as_ref().unwrap().algorithm
+}
+
+fn candidate<'a>(answer: &'a Recommendation, name: &str) -> &'a Candidate {
+    answer.candidates.iter().find(|candidate| candidate.algorithm == name).unwrap()
+}
+
+#[test]
+fn steady_wins_on_a_circle_where_only_the_path_counts() {
+    let answer =
+        recommend("motions = ['circle']\nlook = { segments = 32, width = 0.5 }\npriorities.path_error = 1");
+    assert_eq!((choice(&answer), answer.ties.len()), ("steady", 0));
+    // A chord whose arc is h away in the middle misses it by √(8/15)·h, and the best line by 2h/√45.
+    let sagitta = |intervals: f64| 6.0 * (10.0 / 3.0 / intervals).powi(2) / 8.0;
+    assert_answer(
+        &candidate(&answer, "steady").metrics,
+        Metric::PathError,
+        2.0 / 45_f64.sqrt() * sagitta(31.0),
+    );
+    assert_answer(
+        &candidate(&answer, "ronimo").metrics,
+        Metric::PathError,
+        (8.0_f64 / 15.0).sqrt() * sagitta(30.0),
+    );
+    assert!(
+        answer
+            .rejected
+            .iter()
+            .all(|rejection| rejection.limit.is_none() && rejection.reason.ends_with("path error"))
+    );
+}
+
+#[test]
+fn hermite_or_homeworld_wins_where_only_memory_counts() {
+    let answer = recommend(
+        "motions = ['line']\nlook.segments = 30\nlimits.path_error = 0.01\npriorities.bytes = 1\ntrials = 1",
+    );
+    assert_eq!(choice(&answer), "hermite", "a spline needs a quarter of the points");
+    // Homeworld's slot is a position, a distance and a flag. All others keep an age besides.
+    let answer = recommend(
+        "motions = ['line']\nlook = { segments = 30, hermite.control_points = 30 }\npriorities.bytes = 1\ntrials = 1",
+    );
+    assert_eq!(choice(&answer), "homeworld");
+}
+
+#[test]
+fn classic_wins_on_upload_where_its_least_distance_saves_vertices() {
+    // At 2 widths a second it lays a point every 0.32 widths, and the others one in every frame or two.
+    let answer = recommend(
+        "motions = ['line']\nlook = { segments = 64, width = 5 }\npriorities.upload_bytes = 1\ntrials = 1",
+    );
+    assert_eq!(choice(&answer), "classic");
+}
+
+#[test]
+fn corrections_rule_out_those_that_draw_them_and_hermite_wins_on_memory() {
+    let answer = recommend(
+        "motions = ['server-lag']\nfps = 20\nlimits.path_error = 0.1\npriorities.bytes = 1\ntrials = 2",
+    );
+    assert_eq!((choice(&answer), answer.runner_up.as_ref().unwrap().algorithm), ("hermite", "steady"));
+    for rejection in answer.rejected.iter().filter(|rejection| rejection.algorithm != "steady") {
+        assert!(
+            rejection.limit.is_some()
+                && rejection.reason.contains("on server-lag at 20 fps, over the limit path_error = 0.1")
+        );
+    }
+    let survives =
+        |name: &str| answer.other_priorities.iter().find(|other| other.priorities == name).unwrap();
+    assert!(survives("memory first").choice_survives && survives("memory first").winner == "hermite");
+}
+
+#[test]
+fn a_choice_does_not_survive_priorities_that_another_serves_better() {
+    // Straddling leaves 0.41 of the path error, which at three quarters of the weight outweighs twice the memory.
+    let answer = recommend(
+        "motions = ['circle']\nalgorithms = ['ronimo', 'steady']\nlook = { segments = 16, ronimo.smoothing_strength = 0 }\npriorities.bytes = 1",
+    );
+    let other = answer.other_priorities.iter().find(|other| other.priorities == "path error first").unwrap();
+    assert_eq!((choice(&answer), other.winner, other.choice_survives), ("ronimo", "steady", false));
+}
+
+#[test]
+fn equal_figures_are_a_tie_that_steady_does_not_get() {
+    let answer = recommend("motions = ['line']\nmapping = 'world'\npriorities.flicker = 1\ntrials = 1");
+    assert_eq!((choice(&answer), answer.ties.len(), answer.rejected.len()), ("homeworld", 5, 0));
+    // Under what is enough, even the circle's real difference is none.
+    let answer =
+        recommend("motions = ['circle']\npriorities.path_error = 1\nenough.path_error = 1\ntrials = 1");
+    assert_eq!(answer.ties.len(), 5);
+}
+
+#[test]
+fn with_nothing_within_the_limits_the_nearest_is_named() {
+    let answer = recommend(
+        "motions = ['circle']\nlook.segments = 8\nlimits.path_error = 0.001\npriorities.bytes = 1\ntrials = 3",
+    );
+    assert!(answer.choice.is_none() && answer.snippet.is_none() && answer.ties.is_empty());
+    assert_eq!(answer.nearest.unwrap().algorithm, "steady");
+    assert_eq!(answer.rejected.iter().filter(|rejection| rejection.limit == Some("path_error")).count(), 6);
+}
+
+#[test]
+fn drawing_less_does_not_win() {
+    let answer = recommend(
+        "motions = ['line']\nlook.ronimo.max_length = 2\nalgorithms = ['ronimo', 'steady']\npriorities.upload_bytes = 1\ntrials = 1",
+    );
+    assert!(choice(&answer) == "steady" && answer.rejected[0].reason.contains("outside the bounds"));
+}
+
+#[test]
+fn all_get_the_same_trials_and_are_tuned_on_other_motion_than_is_reported() {
+    // Circles of radius 3, but for the second of three stretches, which is straight.
+    let row = |sample: u32| {
+        let time = f64::from(sample) / 240.0;
+        let (turning, straight) = (time.min(1.25) + (time - 2.5).max(0.0), (time - 1.25).clamp(0.0, 1.25));
+        let (sin, cos) = ((turning - 1.25) * 10.0 / 3.0).sin_cos();
+        format!("{time},{},{}\n", 3.0 * sin + 10.0 * straight, 3.0 - 3.0 * cos)
+    };
+    let tape = file("time,x,y\n".to_owned() + &(0..=901).map(row).collect::<String>());
+    let answer = recommend(&format!(
+        "motions = [{:?}]\nfps = 30\nlook = {{ lifetime = 0.5, width = 0.5 }}\npriorities = {{ path_error = 9, bytes = 1 }}\nenough.path_error = 0.002",
+        tape.path()
+    ));
+    assert!(answer.candidates.iter().all(|candidate| candidate.trials == 24));
+    let motion = &answer.motions[0];
+    assert!((motion.tuned_on[0] - 1.25).abs() < 0.01 && motion.held_out.len() == 2, "{motion:?}");
+    // On the line the fewest segments are as good as any. On the circle, they are not.
+    let steady = candidate(&answer, "steady");
+    assert_eq!(steady.settings["segments"].to_string(), "4");
+    assert!(steady.metrics.get(Metric::PathError).unwrap() > 0.03);
+}
+
+#[test]
+fn a_version_1_profile_opens_whole_and_reports_what_a_replay_scores() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/harness/fixtures/profile-v1.toml");
+    let mut stored = Profile::load(path.to_str().unwrap(), &Registry::builtin()).unwrap();
+    assert_eq!(profile(&stored.to_toml().unwrap()).unwrap().to_toml(), stored.to_toml());
+    assert_eq!((stored.motions.len(), &*stored.about), (2, "Every key of version 1."));
+    stored.motions.truncate(1);
+    let answer = stored.recommend(|_| ()).unwrap();
+    assert_eq!((&answer.motions[0].tuned_on[..], answer.candidates.len()), (&[8.0, 12.0][..], 2));
+
+    let ronimo = candidate(&answer, "ronimo");
+    let segments = ronimo.settings["segments"].to_string();
+    let given = settings(&[
+        ("segments", &segments),
+        ("lifetime", "0.5"),
+        ("mapping", "world"),
+        ("ronimo.smoothing_strength", "0"),
+    ]);
+    let (registry, mut logs) = (Registry::builtin(), Vec::new());
+    for (seed, fps) in [7, 9, 10, 11, 13].into_iter().flat_map(|seed| [(seed, 30.0), (seed, 60.0)]) {
+        let (tape, clock) =
+            (TapeSource::new("zigzag").load(seed).unwrap(), Clock::new(fps, Pacing::Jittered, seed).unwrap());
+        let metrics =
+            Replay::new(&tape, registry.algorithm("ronimo").unwrap(), &given, clock).unwrap().score(|| true);
+        logs.push(metrics.unwrap().get(Metric::PathError).unwrap().ln());
+    }
+    let figure = ronimo.figure(Concern::Quality(Metric::PathError)).unwrap();
+    assert!((figure.value.ln() - logs.iter().sum::<f64>() / 10.0).abs() < 1e-9 && figure.weight == 0.75);
+    assert!(figure.low < figure.value && figure.value < figure.worst, "30 fps is the worse rate");
+    let bytes = ronimo.figure(Concern::Bytes).unwrap();
+    let one_trail = registry.algorithm("ronimo").unwrap().fleet(&given, 1).state_bytes();
+    assert_eq!((bytes.value.round(), bytes.limit), (12.0 * one_trail as f64, Some(1e6)));
+
+    let study = Study::read(file(&answer.study).path(), &registry).unwrap();
+    assert_eq!((&*study.contenders[0].label, study.fps, study.seed), (choice(&answer), 30.0, 7));
+}
+
+#[test]
+fn a_bad_profile_is_refused_with_its_line() {
+    for (text, cause) in [
+        ("trials = 0", "from 1 to 200"),
+        ("trails = 1e9", "from 1 to 1000000"),
+        ("fps = [60, 0]", "from 1 to 2000"),
+        ("fps = 'fast'", "a finite number"),
+        ("fps = []", "`fps` is empty"),
+        ("motions = ['swrod']", "did you mean `sword`"),
+        ("motion = ['sword']", "did you mean `motions`"),
+        ("pacing = 'droped'", "dropped"),
+        ("mapping = 'wrold'", "world"),
+        ("mapping = 'age'\nlook.mapping = 'age'", "both"),
+        ("algorithms = ['stedy']", "steady"),
+        ("look.lifetime = -1", "from 0.01 to 60"),
+        ("limits.fliker = 1", "flicker"),
+        ("limits.bytes = -1", "from 0"),
+        ("limits.bytes = nan", "from 0"),
+        ("priorities.flicker = 0", "a weight above 0"),
+        ("version = 2", "reads up to version 1"),
+        ("format = 'trailbench-study'", "not `trailbench-profile`"),
+    ] {
+        assert_refused(profile(&format!("# A game\n{text}")), &["line 2", cause]);
+    }
+    assert_refused(Profile::load("spcae", &Registry::builtin()), &["did you mean `space`"]);
+}
+
+#[test]
+fn too_little_motion_and_too_much_work_are_refused() {
+    for rows in ["0,0,0\n9,0,0", "0,0,0\n0.2,1,0\n9,1,0"] {
+        let tape = file(format!("time,x,y\n{rows}"));
+        let outcome = profile(&format!("motions = [{:?}]", tape.path())).unwrap().recommend(|_| ());
+        assert_refused(outcome, &[tape.path().to_str().unwrap(), "it takes 0.333 s"]);
+    }
+    assert_refused(
+        profile("motions = ['sword']\nfps = 2000\ntrials = 200").unwrap().recommend(|_| ()),
+        &["over the limit of 2e7"],
+    );
+}
