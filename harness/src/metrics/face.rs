@@ -86,18 +86,19 @@ impl Face {
     }
 
     /// The point under `probe`, if that lies over the triangle.
-    #[inline]
+    #[inline(always)]
     pub(super) fn under(&self, points: &[Point], probe: DVec3) -> Option<Hit> {
         let [wa, wb, wc] = self.weights(points, probe);
-        (wa >= -1e-9 && wb >= -1e-9 && wc >= -1e-9).then(|| {
-            let [a, b, c] = self.corners.map(|corner| &points[corner as usize]);
-            let [qa, qb, qc] = [wa * a.q, wb * b.q, wc * c.q];
-            Hit {
-                distance_squared: (a.position * wa + b.position * wb + c.position * wc)
-                    .distance_squared(probe),
-                uv: (a.uv * qa + b.uv * qb + c.uv * qc) / (qa + qb + qc),
-                width: self.width,
-            }
+        if !(wa >= -1e-9 && wb >= -1e-9 && wc >= -1e-9) {
+            return None;
+        }
+        let corner = |place: usize| &points[self.corners[place] as usize];
+        let (a, b, c) = (corner(0), corner(1), corner(2));
+        let [qa, qb, qc] = [wa * a.q, wb * b.q, wc * c.q];
+        Some(Hit {
+            distance_squared: (a.position * wa + b.position * wb + c.position * wc).distance_squared(probe),
+            uv: (a.uv * qa + b.uv * qb + c.uv * qc) / (qa + qb + qc),
+            width: self.width,
         })
     }
 

@@ -164,11 +164,14 @@ impl Stretch {
     #[inline(always)]
     pub(super) fn nearest(self, surface: &Surface, probe: DVec3) -> Option<Hit> {
         // Most probes lie on their own link's triangle.
-        let first_under =
-            surface.faces_of(self.own..self.own + 1).find_map(|face| face.under(&surface.points, probe));
-        first_under
-            .filter(|hit| hit.distance_squared < ON_THE_FACE * ON_THE_FACE)
-            .or_else(|| self.search(surface, probe))
+        for face in surface.faces_of(self.own..self.own + 1) {
+            match face.under(&surface.points, probe) {
+                Some(hit) if hit.distance_squared < ON_THE_FACE * ON_THE_FACE => return Some(hit),
+                Some(_) => break,
+                None => {}
+            }
+        }
+        self.search(surface, probe)
     }
 
     fn search(self, surface: &Surface, probe: DVec3) -> Option<Hit> {
@@ -179,7 +182,7 @@ impl Stretch {
             }
         };
         // Outwards, so that of two overlapping triangles the probe's own is found first.
-        for step in 0..=2 * (self.last - self.own).max(self.own - self.first) {
+        for step in 0..2 * (self.last - self.own).max(self.own - self.first) + 1 {
             let link =
                 if step % 2 == 1 { self.own + step.div_ceil(2) } else { self.own.wrapping_sub(step / 2) };
             if !(self.first..=self.last).contains(&link) {

@@ -22,6 +22,16 @@ pub(super) struct Crossing {
     pub edge: [u32; 2],
 }
 
+impl Crossing {
+    #[inline(always)]
+    fn on(edge: [u32; 2], points: &[Point]) -> Self {
+        let (low, high) = (&points[edge[0] as usize], &points[edge[1] as usize]);
+        let (below, above) = ((0.5 - low.uv.y) * low.q, (high.uv.y - 0.5) * high.q);
+        let point = low.lerp(high, below / (below + above));
+        Self { position: point.position, u: point.uv.x, edge }
+    }
+}
+
 /// The centreline's way through one triangle.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cut {
@@ -33,15 +43,16 @@ impl Cut {
     pub(super) fn through(index: usize, face: &Face, points: &[Point]) -> Option<Self> {
         let is_high = |corner: u32| points[corner as usize].uv.y >= 0.5;
         let [a, b, c] = face.corners;
-        let mut crossings =
-            [[a, b], [b, c], [c, a]].into_iter().filter(|[a, b]| is_high(*a) != is_high(*b)).map(|[a, b]| {
-                let edge = if is_high(a) { [b, a] } else { [a, b] };
-                let [low, high] = edge.map(|corner| &points[corner as usize]);
-                let (below, above) = ((0.5 - low.uv.y) * low.q, (high.uv.y - 0.5) * high.q);
-                let point = low.lerp(high, below / (below + above));
-                Crossing { position: point.position, u: point.uv.x, edge }
-            });
-        Some(Self { face: index, ends: [crossings.next()?, crossings.next()?] })
+        let [first, second] = match [is_high(a), is_high(b), is_high(c)] {
+            [false, false, false] | [true, true, true] => return None,
+            [true, false, false] => [[b, a], [c, a]],
+            [false, true, true] => [[a, b], [a, c]],
+            [false, true, false] => [[a, b], [c, b]],
+            [true, false, true] => [[b, a], [b, c]],
+            [false, false, true] => [[b, c], [a, c]],
+            [true, true, false] => [[c, b], [c, a]],
+        };
+        Some(Self { face: index, ends: [Crossing::on(first, points), Crossing::on(second, points)] })
     }
 
     pub(super) fn span(&self) -> DVec3 {

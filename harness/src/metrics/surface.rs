@@ -75,12 +75,12 @@ impl Surface {
             },
         ));
         let (points, viewer) = (&self.points, ideal.viewer(now));
+        let are_all_finite = points.iter().all(Point::is_finite);
         let all = &mut self.distinct;
         without_backs(triangles.indices.as_chunks().0, all);
-        let finite = all
-            .iter()
-            .map(|(_, corners)| corners)
-            .filter(|corners| corners.iter().all(|corner| points[*corner as usize].is_finite()));
+        let finite = all.iter().map(|(_, corners)| corners).filter(|corners| {
+            are_all_finite || corners.iter().all(|corner| points[*corner as usize].is_finite())
+        });
         self.faces.clear();
         self.faces.extend(finite.map(|corners| Face::new(*corners, points, viewer)));
         self.broken_faces = all.len() - self.faces.len();
