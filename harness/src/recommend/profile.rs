@@ -11,11 +11,12 @@ use crate::error::quoted;
 use crate::import::lenient::{self, Lenient};
 use crate::import::text;
 use crate::toml_file::{Reader, TapeEntry, stored};
-use crate::{BuiltinTape, Clock, Error, Metric, Pacing, Study, TapeSource, limits};
+use crate::{Clock, Error, Metric, Pacing, Study, TapeSource, limits};
 
 const FORMAT: &str = "trailbench-profile";
 const VERSION: u32 = 1;
 const DEFAULT_TRIALS: usize = 24;
+const DEFAULT_MOTIONS: [&str; 3] = ["platformer", "sword", "dogfight"];
 const DEFAULT_PRIORITIES: [Concern; 3] =
     [Concern::Quality(Metric::Flicker), Concern::Quality(Metric::PathError), Concern::Time];
 
@@ -159,7 +160,7 @@ impl Reader<'_> {
         let pacing = file.pacing.map(|name| text::keyword(&name).parse::<Pacing>()).transpose();
         let motions = match file.motions {
             Some(entries) => self.tapes(entries, "motions", folder)?,
-            None => BuiltinTape::ALL.iter().map(|tape| TapeSource::new(tape.name)).collect(),
+            None => DEFAULT_MOTIONS.map(TapeSource::new).into(),
         };
         let mut priorities = match file.priorities {
             Some(numbers) => self.amounts(numbers, "priorities")?,

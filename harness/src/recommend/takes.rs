@@ -55,7 +55,9 @@ impl Split {
         let mut split = Self::default();
         for source in &profile.motions {
             let whole = source.load(profile.seed)?;
-            let (split_by, takes) = match reseeded(source, &whole, profile.seed)? {
+            let (split_by, takes) = match reseeded(source, &whole, profile.seed)?
+                .filter(|_| whole.duration() >= shortest_take(profile))
+            {
                 Some(takes) => ("seeds", takes),
                 None => {
                     ("stretches", stretches(&whole, profile).map_err(|error| error.in_file(&source.source))?)
@@ -79,11 +81,14 @@ impl Split {
                 takes.push(Take { tape, seed: profile.seed.wrapping_add(index as u64) });
                 marks.push(mark);
             }
-            if held_out.len() == 1 {
-                motion.warnings.push(format!(
-                    "only one stretch is held out, so its figures have no interval; {} s of motion give two",
-                    figure(3.0 * LIFETIMES * profile.look.lifetime())
-                ));
+            if held_out.len() < 3 {
+                let enough = figure(TAKES as f64 * LIFETIMES * profile.look.lifetime());
+                let intervals = [
+                    "one stretch is held out, so it gives no",
+                    "two stretches are held out, so they give a wide",
+                ];
+                let intervals = intervals[held_out.len() - 1];
+                motion.warnings.push(format!("only {intervals} interval; {enough} s of motion give five"));
             }
             split.tuning.push(tuning);
             split.held_out.push(held_out);
@@ -91,6 +96,11 @@ impl Split {
         }
         Ok(split)
     }
+}
+
+/// Jitter takes three frames, after the tenth of a lifetime at which probes start to count.
+fn shortest_take(profile: &Profile) -> f64 {
+    0.1 * profile.look.lifetime() + 4.0 / profile.fps[0]
 }
 
 /// The tape under each seed, unless the seed makes no difference to it.
@@ -113,8 +123,7 @@ fn stretches(tape: &Tape, profile: &Profile) -> Result<Vec<(f64, Tape)>, Error> 
     let ends = path.place_leaving(0.0).zip(path.place_reaching(path.at(path.duration()).drawn));
     let (start, moving) = ends.map_or((0.0, 0.0), |(first, last)| (first.time, last.time - first.time));
     let lifetime = profile.look.lifetime();
-    // Jitter takes three frames, after the tenth of a lifetime at which probes start to count.
-    let least = 2.0 * (0.1 * lifetime + 4.0 / profile.fps[0]);
+    let least = 2.0 * shortest_take(profile);
     if moving < least {
         return Err(Error::new(format!(
             "the emitter draws for {} s; it takes {} s to tune on one half and report on the other",

@@ -221,6 +221,8 @@ fn too_little_motion_and_too_much_work_are_refused() {
         let outcome = profile(&format!("motions = [{:?}]", tape.path())).unwrap().recommend(|_| ());
         assert_refused(outcome, &[tape.path().to_str().unwrap(), "it takes 0.333 s"]);
     }
+    let outcome = profile("motions = ['sword']\nlook.lifetime = 60").unwrap().recommend(|_| ());
+    assert_refused(outcome, &["sword", "it takes 12.1 s"]);
     assert_refused(
         profile("motions = ['sword']\nfps = 2000\ntrials = 200").unwrap().recommend(|_| ()),
         &["over the limit of 2e7"],
