@@ -13,6 +13,8 @@ const TAKES: usize = 7;
 const LIFETIMES: f64 = 2.5;
 /// Stretches of a long file are longer, up to this many frames over all motions and frame rates.
 const FRAMES: f64 = 1500.0;
+/// Samples to a frame: two, less what an uneven log may fall short by.
+const FINE_ENOUGH: f64 = 1.9;
 /// At how many places in its part of a long file a stretch is tried, to find the most motion.
 const PLACES: u32 = 256;
 
@@ -81,21 +83,28 @@ impl Split {
                 takes.push(Take { tape, seed: profile.seed.wrapping_add(index as u64) });
                 marks.push(mark);
             }
-            if held_out.len() < 3 {
-                let enough = figure(TAKES as f64 * LIFETIMES * profile.look.lifetime());
-                let intervals = [
-                    "one stretch is held out, so it gives no",
-                    "two stretches are held out, so they give a wide",
-                ];
-                let intervals = intervals[held_out.len() - 1];
-                motion.warnings.push(format!("only {intervals} interval; {enough} s of motion give five"));
-            }
+            motion.warnings.extend(caveats(&whole, held_out.len(), profile));
             split.tuning.push(tuning);
             split.held_out.push(held_out);
             split.motions.push(motion);
         }
         Ok(split)
     }
+}
+
+fn caveats(tape: &Tape, held_out: usize, profile: &Profile) -> impl Iterator<Item = String> {
+    let few = ["one stretch is held out, so it gives no", "two stretches are held out, so they give a wide"];
+    let enough = figure(TAKES as f64 * LIFETIMES * profile.look.lifetime());
+    let few = few.get(held_out - 1).map(|few| format!("only {few} interval; {enough} s of motion give five"));
+    let rate = (tape.facts().samples - 1) as f64 / tape.duration();
+    let coarse = (rate < FINE_ENOUGH * profile.fps[0]).then(|| {
+        format!(
+            "it has {} samples a second and counts as straight between them, which favours trails of straight \
+             chords; if the real motion curves, log it at twice the frame rate or more",
+            figure(rate)
+        )
+    });
+    few.into_iter().chain(coarse)
 }
 
 /// Jitter takes three frames, after the tenth of a lifetime at which probes start to count.
@@ -117,7 +126,7 @@ fn reseeded(source: &TapeSource, first: &Tape, seed: u64) -> Result<Option<Vec<(
     Ok(Some(takes))
 }
 
-/// Two or more stretches that do not overlap, and in which the emitter draws.
+/// Two or more stretches that overlap by a frame at most, and in which the emitter draws.
 fn stretches(tape: &Tape, profile: &Profile) -> Result<Vec<(f64, Tape)>, Error> {
     let path = profile.replay(tape, &profile.algorithms[0], &profile.look, profile.fps[0], 0)?.ideal().path;
     let ends = path.place_leaving(0.0).zip(path.place_reaching(path.at(path.duration()).drawn));
@@ -141,5 +150,13 @@ fn stretches(tape: &Tape, profile: &Profile) -> Result<Vec<(f64, Tape)>, Error> 
         let places = (0..=PLACES).map(|place| start + index as f64 * part + slack(place));
         places.max_by(|a, b| drawn_from(a).total_cmp(&drawn_from(b))).filter(|from| drawn_from(from) > 0.0)
     };
-    (0..parts).filter_map(busiest).map(|from| Ok((from, tape.excerpt(from, from + length)?))).collect()
+    // A log's samples are the game's frames, so a replay at its rate should fall on them.
+    let on_sample = |from: f64| {
+        Some(tape.sample_time_by(from)).filter(|at| from - at < 1.0 / profile.fps[0]).unwrap_or(from)
+    };
+    (0..parts)
+        .filter_map(busiest)
+        .map(on_sample)
+        .map(|from| Ok((from, tape.excerpt(from, from + length)?)))
+        .collect()
 }

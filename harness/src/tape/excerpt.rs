@@ -33,6 +33,10 @@ impl Tape {
         })
     }
 
+    pub(crate) fn sample_time_by(&self, time: f64) -> f64 {
+        self.knots[self.at(time).sample].time
+    }
+
     /// The last sample by this time, and a knot at it, with the step from that sample.
     fn knot_at(&self, time: f64) -> (usize, Knot) {
         let now = self.at(time);

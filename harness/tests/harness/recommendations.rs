@@ -151,6 +151,22 @@ fn all_get_the_same_trials_and_are_tuned_on_other_motion_than_is_reported() {
 }
 
 #[test]
+fn a_log_at_the_frame_rate_is_replayed_on_its_own_frames_with_a_warning() {
+    let rows = (0..=400)
+        .map(|frame| f64::from(frame) / 60.0)
+        .map(|time| format!("{time},{},{}\n", time, (9.0 * time).sin()));
+    let tape = file("time,x,y\n".to_owned() + &rows.collect::<String>());
+    let answer = recommend(&format!(
+        "motions = [{:?}]\nlook = {{ lifetime = 0.3, ronimo.smoothing_strength = 0, ronimo.min_distance = 0 }}\n\
+         algorithms = ['ronimo']\ntrials = 1",
+        tape.path()
+    ));
+    // With a particle on every frame, the trail is the tape.
+    assert!(candidate(&answer, "ronimo").metrics.get(Metric::PathError).unwrap() < 1.01e-4);
+    assert!(matches!(&answer.motions[0].warnings[..], [only] if only.contains("60.0 samples a second")));
+}
+
+#[test]
 fn a_version_1_profile_opens_whole_and_reports_what_a_replay_scores() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/harness/fixtures/profile-v1.toml");
     let mut stored = Profile::load(path.to_str().unwrap(), &Registry::builtin()).unwrap();
