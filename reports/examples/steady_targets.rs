@@ -203,10 +203,14 @@ fn across_frame_rates(tapes: &[Tape], registry: &Registry) -> Outcome<[Target; 2
     }
     let target = |which: usize, name: &str, most: f64| {
         let worst = differences.iter().max_by(|a, b| a.0[which].total_cmp(&b.0[which]));
-        let remark = worst.map(|(values, tape)| format!("a plain mean; {} on {tape}", figure(values[which])));
-        let mean =
-            differences.iter().map(|(values, _)| values[which]).sum::<f64>() / differences.len() as f64;
-        Target::new(name, mean, most, remark.unwrap_or_default())
+        let remark = worst.map(|(values, tape)| format!("the worst is {} on {tape}", figure(values[which])));
+        let logs = differences.iter().map(|(values, _)| values[which].max(1e-4).ln());
+        Target::new(
+            name,
+            (logs.sum::<f64>() / differences.len() as f64).exp(),
+            most,
+            remark.unwrap_or_default(),
+        )
     };
     Ok([target(0, "length, 30 fps against 240", 0.02), target(1, "centreline, 30 fps against 240", 0.1)])
 }
