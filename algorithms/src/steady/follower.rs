@@ -60,7 +60,7 @@ impl Follower {
     }
 
     /// The jump of a server's correction. Position and velocity also disagree where the velocity
-    /// is that of the frame's end, or is never right, and those must not move the trail.
+    /// is that of the frame's end, or is wrong frame after frame, and those must not move the trail.
     #[inline(always)]
     pub(super) fn correction(&mut self, step: &Step, width: f32) -> Option<Vec3> {
         let (jump, told) = (step.to - step.from - step.motion, Vec3A::from(step.velocity));

@@ -121,6 +121,7 @@ impl TrailAlgorithm for Steady {
 
         let pen = &mut state.pen;
         pen.age(self, cuts, step.dt, stride.length, was_drawing);
+        let final_behind = cuts[pen.count.saturating_sub(2)].behind;
         if let Some(mut arc) = stride.settled {
             pen.trace(self, cuts, arc);
             if let Some(onward) = stride.after_corner {
@@ -140,7 +141,7 @@ impl TrailAlgorithm for Steady {
             state.live = pen.draft(self, cuts, &arc);
         }
         if self.smoothing_reach > 0.0 && (was_drawing || step.drawing) {
-            smoothing::smooth(self, &mut cuts[..state.live], stride.length);
+            smoothing::smooth(self, &mut cuts[..state.live], final_behind);
         }
     }
 

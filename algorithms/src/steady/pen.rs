@@ -168,7 +168,8 @@ impl Pen {
             cuts,
             Cut { position: anchor.into(), age, rounding: Vec3::ZERO, behind: place.w, bow, joined: true },
         );
-        let due = self.due.min(age) - rules.interval;
+        // Under a lifetime that has shrunk, the old schedule may be many intervals off.
+        let due = self.due.min(age).max(age - MOST_AHEAD * rules.interval) - rules.interval;
         *self = Self { anchor, swept: Vec4::ZERO, lean, chord, due, ..*self };
     }
 

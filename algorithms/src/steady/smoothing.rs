@@ -11,8 +11,8 @@ use super::pen::Cut;
 /// A mean over this much path to either side passes one unit inside a right angle: 2√2.
 pub(super) const REACH_PER_CUT: f64 = 2.0 * std::f64::consts::SQRT_2;
 
-/// Smooths the newest piece, whose head has just moved by `advance`.
-pub(super) fn smooth(rules: &Steady, cuts: &mut [Cut], advance: f32) {
+/// Smooths the newest piece. From `final_behind` back, its path is as it was in the last frame.
+pub(super) fn smooth(rules: &Steady, cuts: &mut [Cut], final_behind: f32) {
     let start = cuts.iter().rposition(|cut| !cut.joined).unwrap_or(0);
     let piece = &mut cuts[start..];
     let [oldest, next, ..] = *piece else { return };
@@ -23,7 +23,7 @@ pub(super) fn smooth(rules: &Steady, cuts: &mut [Cut], advance: f32) {
     let mut ends = [Sum { index: newest, total: DVec3::ZERO }; 2];
     for index in (1..newest).rev() {
         let Cut { position, age, behind, .. } = piece[index];
-        if age > rules.smoothing_duration || behind - head - advance > rules.smoothing_reach {
+        if age > rules.smoothing_duration || behind - final_behind > rules.smoothing_reach {
             break;
         }
         let reach = f64::from(rules.smoothing_reach.min(behind - head).min(tail - behind));

@@ -121,3 +121,17 @@ fn a_break_takes_its_extra_quad_from_within_and_leaves_the_tail_alone() {
     rig.near(rig.centres().last().unwrap().x, line(rig.time - 1.0).x, 1e-3);
     rig.near(rig.length(), SPEED * 58.0 / 60.0, 1e-3);
 }
+
+#[test]
+fn smoothing_holds_where_one_frame_is_longer_than_its_reach() {
+    let mut rig = Rig::new("steady", &[("steady.smoothing", "0.1")]);
+    let centres = rig.fly(corner(90.0), 20.0, 30).centres();
+    rig.near(distance_to(&centres, line(1.0)), 0.1 * WIDTH, 0.005 * WIDTH);
+}
+
+#[test]
+fn a_much_shorter_lifetime_fills_the_budget_again() {
+    let mut rig = Rig::new("steady", &[("lifetime", "60@0.5/0.5@0.51")]);
+    let quads = rig.fly(line, 60.0, 90).gaps().len();
+    rig.near(quads as f32, 32.0, 1.0);
+}
