@@ -31,7 +31,9 @@ impl Arc {
 
     #[inline(always)]
     pub(super) fn at(&self, share: f32) -> Vec4 {
-        self.from + (self.to - self.from + self.bow * (4.0 * (1.0 - share))) * share
+        let place = self.from + (self.to - self.from + self.bow * (4.0 * (1.0 - share))) * share;
+        // On a very long arc, rounding could put distances out of order.
+        place.with_w(place.w.max(self.to.w).min(self.from.w))
     }
 
     /// The parts before and after a share of its time, at which it has this age.

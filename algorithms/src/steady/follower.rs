@@ -95,7 +95,7 @@ impl Follower {
         };
 
         let bend = Bend::new(head - from, curving, dt);
-        let length = if step.drawing { moved * (1.0 + bend.excess) } else { step.distance };
+        let length = if step.drawing { moved * (1.0 + bend.excess) } else { step.distance.min(moved) };
         let (start, ages) = (from.extend(length), [dt + self.dt, dt]);
         let whole = Arc::straight(self.from.extend(length + self.length), start, ages);
         let (settled, after_corner) = match corner {

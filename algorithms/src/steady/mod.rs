@@ -165,11 +165,12 @@ impl TrailAlgorithm for Steady {
             let Some((tail, newer)) = self.tail_of(piece) else { continue };
             let drawn = &newer[newer.len().saturating_sub(1 + inner_cuts)..];
             inner_cuts -= drawn.len() - 1;
-            let (undrawn, mut from_head) = (drawn[drawn.len() - 1].behind - length, drawn.iter().rev());
+            // From the piece's own head, since after a long gap `behind` is too large to add to.
+            let (head, mut from_head) = (drawn[drawn.len() - 1].behind, drawn.iter().rev());
             line.extend_at(drawn.len(), |_| {
-                from_head.next().map(|cut| (self.sample(cut), cut.behind - undrawn))
+                from_head.next().map(|cut| (self.sample(cut), length + (cut.behind - head)))
             });
-            length = tail.behind - undrawn;
+            length += tail.behind - head;
             line.push_at(tail, length);
             line.end_piece();
         }

@@ -1,5 +1,6 @@
 use std::f32::consts::SQRT_2;
 
+use trailbench_algorithms::Emitter;
 use trailbench_algorithms::glam::Vec3;
 
 use crate::rig::{RADIUS, Rig, SPEED, WIDTH, circle, corner, line};
@@ -134,4 +135,24 @@ fn a_much_shorter_lifetime_fills_the_budget_again() {
     let mut rig = Rig::new("steady", &[("lifetime", "60@0.5/0.5@0.51")]);
     let quads = rig.fly(line, 60.0, 90).gaps().len();
     rig.near(quads as f32, 32.0, 1.0);
+}
+
+#[test]
+fn a_vast_gap_does_not_take_the_length_of_the_piece_before_it() {
+    let mut rig = Rig::new("steady", &[("mapping", "tile"), ("tile_length", "1")]);
+    rig.fly(line, 60.0, 6).fly_with(line, 60.0, 1, |emitter| {
+        (emitter.teleported, emitter.position.y, emitter.velocity.y) = (true, 1e10, 6e11);
+    });
+    rig.fly_with(line, 60.0, 6, |emitter| emitter.position.y = 1e10);
+    assert!(rig.us().is_sorted() && rig.us()[rig.us().len() - 1] >= 0.999, "{:?}", rig.us());
+}
+
+#[test]
+fn distances_stay_in_order_after_a_vast_frame() {
+    let mut rig = Rig::new("steady", &[("mapping", "stretch"), ("segments", "3")]);
+    let far = Vec3::X * 9e10;
+    for (dt, position) in [(0.0, Vec3::ZERO), (1e4, far), (0.03, far + Vec3::Y * 270.0)] {
+        rig.frame(dt, Emitter::new(position, Vec3::X * 9e6));
+    }
+    assert!(rig.us().is_sorted() && (rig.us()[rig.us().len() - 1] - 1.0).abs() < 1e-6, "{:?}", rig.us());
 }
