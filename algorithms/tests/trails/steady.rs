@@ -149,10 +149,11 @@ fn a_vast_gap_does_not_take_the_length_of_the_piece_before_it() {
 
 #[test]
 fn distances_stay_in_order_after_a_vast_frame() {
-    let mut rig = Rig::new("steady", &[("mapping", "stretch"), ("segments", "3")]);
-    let far = Vec3::X * 9e10;
-    for (dt, position) in [(0.0, Vec3::ZERO), (1e4, far), (0.03, far + Vec3::Y * 270.0)] {
-        rig.frame(dt, Emitter::new(position, Vec3::X * 9e6));
-    }
-    assert!(rig.us().is_sorted() && (rig.us()[rig.us().len() - 1] - 1.0).abs() < 1e-6, "{:?}", rig.us());
+    let mut rig = Rig::new("steady", &[("mapping", "stretch"), ("segments", "3"), ("width", "1e-9")]);
+    let far = Vec3::new(-9.213952e10, 0.0, 6.394251e9);
+    rig.frame(0.0, Emitter::new(Vec3::ZERO, Vec3::ZERO));
+    rig.frame(1e4, Emitter::new(far, Vec3::Z * -1.6e10));
+    rig.frame(0.032, Emitter::new(far + Vec3::Z * 270.0, Vec3::ZERO));
+    let us = rig.us();
+    assert!(us.is_sorted() && (us[us.len() - 1] - 1.0).abs() < 1e-6, "{us:?}");
 }
