@@ -17,23 +17,23 @@ fn desk(more: &str) -> Desk {
 
 #[test]
 fn the_answer_is_in_the_terminal_the_json_and_the_top_of_the_page() {
-    let desk = desk("limits.bytes = 5000");
+    let desk = desk("limits.bytes = 8000");
     let (text, page, json) =
         (desk.run(RUN), desk.read("out/index.html"), desk.json(&format!("{RUN} --json")));
     assert_eq!(json, serde_json::from_str::<Value>(&desk.read("out/recommendation.json")).unwrap());
-    // Three trails of 32 segments do not fit 5,000 bytes at 52 bytes a cut, and of 16 they do.
+    // 31 chords through this arc miss it by 0.00057 widths, and 31 that straddle it by 0.00023.
     assert_eq!(
         (&json["choice"]["algorithm"], &json["choice"]["settings"]["segments"]),
-        (&"steady".into(), &16.into())
+        (&"steady".into(), &32.into())
     );
-    assert!(json["choice"]["metrics"]["path_error"].as_f64().unwrap() < 0.003);
+    assert!(json["choice"]["metrics"]["path_error"].as_f64().unwrap() < 0.0004);
     let others = ["ties", "rejected"].map(|key| json[key].as_array().unwrap().len());
     assert_eq!(others[0] + others[1], 5);
 
     let top = page.split("<h2").next().unwrap();
     for place in [&*text, top] {
         for words in
-            ["Adopt steady, with segments=16.", "Runner-up", "Ties", "Other priorities", "handles all 26"]
+            ["Adopt steady, with segments=32.", "Runner-up", "Ties", "Other priorities", "handles all 26"]
         {
             assert!(place.contains(words), "no `{words}` in {place}");
         }
@@ -43,7 +43,7 @@ fn the_answer_is_in_the_terminal_the_json_and_the_top_of_the_page() {
 
     desk.run("--study out/study.toml --out compared --brief");
     let first = &desk.runs("compared")[0];
-    assert_eq!((&first["algorithm"], &first["segments"]), (&"steady".into(), &16.into()));
+    assert_eq!((&first["algorithm"], &first["segments"]), (&"steady".into(), &32.into()));
     assert_eq!(
         desk.json("recommend --profile out/profile.toml --out again --json")["choice"]["metrics"],
         json["choice"]["metrics"]
