@@ -17,6 +17,8 @@ mod hard;
 mod import;
 mod limits;
 mod machine;
+#[doc(hidden)]
+pub mod means;
 mod metrics;
 #[cfg(feature = "clap")]
 mod options;

@@ -9,6 +9,7 @@ use std::process::ExitCode;
 
 use trailbench_algorithms::glam::Vec3;
 use trailbench_algorithms::{Emitter, Fleet, Mapping, Mesh, Registry, Settings};
+use trailbench_harness::means::geometric_mean;
 use trailbench_harness::words::figure;
 use trailbench_harness::{
     Clock, Contender, Metric, Pacing, Replay, Run, Study, Sweep, Tape, try_hard_motions,
@@ -84,23 +85,19 @@ pub fn measure(mut study: Study, registry: &Registry) -> Outcome<(Vec<Target>, T
         2 * ranked.count() > study.contenders.len()
     };
     let runs: Vec<&Run> = results.runs.iter().filter(|run| is_managed(&run.tape)).collect();
-    let mean = |who: &str, mapping: Option<Mapping>, value: &dyn Fn(&Run) -> f64| {
+    let mean = |who: &str, mapping: Option<Mapping>, floor: f64, value: &dyn Fn(&Run) -> Option<f64>| {
         let is_wanted = |run: &Run| {
             mapping
                 .map_or(run.sweep == Sweep::Baseline, |own| run.sweep == Sweep::Mapping && run.mapping == own)
         };
-        let logs: Vec<f64> = runs
-            .iter()
-            .filter(|run| run.contender == who && is_wanted(run))
-            .map(|run| value(run).ln())
-            .collect();
-        (logs.iter().sum::<f64>() / logs.len() as f64).exp()
+        let own = runs.iter().filter(|run| run.contender == who && is_wanted(run));
+        // A figure that is missing on any tape leaves no mean.
+        let values: Option<Vec<f64>> = own.map(|run| value(run)).collect();
+        values.and_then(|values| geometric_mean(values.into_iter(), floor)).unwrap_or(f64::NAN)
     };
     let against_best = |metric: Metric, mapping: Option<Mapping>, share: f64| {
         let floor = metric.floor().unwrap_or_default();
-        let of = |who: &str| {
-            mean(who, mapping, &|run| run.metrics.get(metric).map_or(f64::NAN, |value| value.max(floor)))
-        };
+        let of = |who: &str| mean(who, mapping, floor, &|run| run.metrics.get(metric));
         let rivals = study
             .contenders
             .iter()
@@ -132,7 +129,8 @@ pub fn measure(mut study: Study, registry: &Registry) -> Outcome<(Vec<Target>, T
     let missed = try_hard_motions(&study)?.iter().filter(|motion| !motion.attempts[0].handled).count();
     targets.push(Target::new("hard motions missed", missed as f64, 0.0, String::new()));
 
-    let [own, ronimo] = [OWN, "ronimo"].map(|who| mean(who, None, &|run| run.cost.total_ns.median));
+    let [own, ronimo] =
+        [OWN, "ronimo"].map(|who| mean(who, None, 0.0, &|run| Some(run.cost.total_ns.median)));
     Ok((
         targets,
         Target::new(
@@ -204,13 +202,8 @@ fn across_frame_rates(tapes: &[Tape], registry: &Registry) -> Outcome<[Target; 2
     let target = |which: usize, name: &str, most: f64| {
         let worst = differences.iter().max_by(|a, b| a.0[which].total_cmp(&b.0[which]));
         let remark = worst.map(|(values, tape)| format!("the worst is {} on {tape}", figure(values[which])));
-        let logs = differences.iter().map(|(values, _)| values[which].max(1e-4).ln());
-        Target::new(
-            name,
-            (logs.sum::<f64>() / differences.len() as f64).exp(),
-            most,
-            remark.unwrap_or_default(),
-        )
+        let mean = geometric_mean(differences.iter().map(|(values, _)| values[which]), 1e-4);
+        Target::new(name, mean.unwrap_or(f64::NAN), most, remark.unwrap_or_default())
     };
     Ok([target(0, "length, 30 fps against 240", 0.02), target(1, "centreline, 30 fps against 240", 0.1)])
 }

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use trailbench_harness::{Metric, Pacing, Results, Run, Sweep, Timing};
+use trailbench_harness::means::{geometric_mean, metric_mean};
+use trailbench_harness::{Concern, Metric, Pacing, Results, Run, Sweep, Timing};
 
 /// One point of a sweep.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,7 +78,7 @@ impl Figure {
 impl Quantity {
     pub(crate) fn name(self) -> String {
         match self {
-            Self::Quality(metric) => metric.name().replace('_', " "),
+            Self::Quality(metric) => Concern::Quality(metric).noun(),
             Self::TotalTime => "update and mesh".to_owned(),
             Self::UpdateTime => "update".to_owned(),
             Self::Vertices => "drawn".to_owned(),
@@ -110,13 +111,13 @@ impl Quantity {
         })
     }
 
-    /// Geometric, over the floor; but plain for ratios and shares, which may be zero or less.
-    fn mean(self, values: impl ExactSizeIterator<Item = f64>) -> f64 {
-        let count = values.len() as f64;
-        match self {
-            Self::Quality(metric) if metric.floor().is_none() => values.sum::<f64>() / count,
-            _ => (values.map(|value| value.max(self.floor().unwrap_or(0.0)).ln()).sum::<f64>() / count).exp(),
-        }
+    fn mean(self, values: impl Iterator<Item = f64>) -> f64 {
+        let mean = if let Self::Quality(metric) = self {
+            metric_mean(metric, values)
+        } else {
+            geometric_mean(values, 0.0)
+        };
+        mean.unwrap_or(f64::NAN)
     }
 
     /// Whether `other` is no real step down from `best`.

@@ -1,7 +1,5 @@
 //! The trials that go on to the held-out motion, and who wins there.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use super::Concern;
 use super::concern::{Amounts, amount_of};
 use super::judge::Judge;
@@ -52,10 +50,7 @@ impl<'a> Finals<'a> {
             .map(|(_, trial)| trial)
             .collect();
 
-        let (done, total) = (AtomicUsize::new(0), tuned.len());
-        let tick = || {
-            progress(Progress { stage: "checking", done: done.fetch_add(1, Ordering::Relaxed) + 1, total })
-        };
+        let tick = Progress::counter("checking", tuned.len(), progress);
         let mut held_out =
             profile.measure(tuned.iter().map(|trial| trial.setup.clone()).collect(), takes, tick)?;
         let most = MOST_TIMED_TRAILS.min(MOST_TIMED_SEGMENTS / profile.look.segments());
@@ -68,13 +63,18 @@ impl<'a> Finals<'a> {
     ///
     /// It is the best in tuning that also keeps the limits on the held-out motion, or else the one
     /// that comes nearest to that. So held-out scores choose between algorithms, but no settings.
-    pub(super) fn standings(&self, weights: &Amounts) -> Vec<usize> {
+    pub(super) fn standings(&self, weights: &Amounts) -> Vec<&Trial> {
         let pick = |algorithm: usize| {
             let ranked = self.judge.ranked(&self.tuned, places_of(&self.tuned, algorithm), weights);
             let misses = ranked.into_iter().map(|place| (self.judge.miss(&self.held_out[place]), place));
             misses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| place)
         };
-        self.judge.ranked(&self.held_out, (0..self.judge.profile.algorithms.len()).filter_map(pick), weights)
+        let picks = (0..self.judge.profile.algorithms.len()).filter_map(pick);
+        self.judge
+            .ranked(&self.held_out, picks, weights)
+            .into_iter()
+            .map(|place| &self.held_out[place])
+            .collect()
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::concern::{Amounts, amount_of};
 use super::logs::Logs;
-use super::trial::{Case, Trial, mean};
+use super::trial::{Case, Trial};
 use super::{Concern, MotionSplit, Profile};
 use crate::Metric;
+use crate::means::mean;
 use crate::words::figure;
 
 /// Scores nearer than this ratio are a tie, however certain: it is not worth choosing by.
@@ -65,12 +66,12 @@ impl Judge<'_> {
     }
 
     /// Each motion at each frame rate, and those in words.
-    fn cases<'t>(&self, trial: &'t Trial) -> impl Iterator<Item = (&'t Case, impl Fn() -> String)> {
+    fn cases<'t>(&self, trial: &'t Trial) -> impl Iterator<Item = (&'t Case, String)> {
         trial.cases.iter().zip(self.motions).flat_map(|(cases, motion)| {
             cases
                 .iter()
                 .zip(&self.profile.fps)
-                .map(move |(case, fps)| (case, move || format!("on {} at {fps} fps", motion.name)))
+                .map(move |(case, fps)| (case, format!("on {} at {fps} fps", motion.name)))
         })
     }
 
@@ -80,7 +81,7 @@ impl Judge<'_> {
         let means = self
             .cases(trial)
             .filter_map(|(case, place)| Some((self.case_mean(case, concern, least)?, place)));
-        means.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(log, place)| (log.exp(), place()))
+        means.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(log, place)| (log.exp(), place))
     }
 
     /// The worst first. A limit holds for every motion and frame rate, so that no mean hides one.
@@ -111,15 +112,14 @@ impl Judge<'_> {
     fn out_of_bounds(&self, trial: &Trial, metric: Metric) -> Option<Breach> {
         let (low, high) = metric.bounds()?;
         let best = if metric == Metric::Coverage { high } else { 0.0 };
-        let values = self.cases(trial).map(|(case, place)| (case.metrics().get(metric), place));
+        let values = self.cases(trial).map(|(case, place)| (case.mean(metric), place));
         let outside = values.filter(|(value, _)| !value.is_some_and(|value| (low..=high).contains(&value)));
-        let breach = |(value, place): (Option<f64>, _)| {
-            let (noun, place): (String, &dyn Fn() -> String) = (Concern::Quality(metric).noun(), &place);
+        let breach = |(value, place): (Option<f64>, String)| {
+            let noun = Concern::Quality(metric).noun();
             let Some(value) = value else {
-                return (format!("{noun} cannot be measured {}", place()), UNMEASURED);
+                return (format!("{noun} cannot be measured {place}"), UNMEASURED);
             };
-            let text =
-                format!("{noun} is {} {}, outside the bounds of {low} to {high}", figure(value), place());
+            let text = format!("{noun} is {} {place}, outside the bounds of {low} to {high}", figure(value));
             (text, ((value - best) / (value.clamp(low, high) - best)).ln())
         };
         let (text, excess) = outside.map(breach).max_by(|a, b| a.1.total_cmp(&b.1))?;

@@ -1,6 +1,6 @@
 //! A figure over motions and takes, its mean, and how far that can be trusted.
 
-use super::trial::mean;
+use crate::means::mean;
 
 /// Student's t for 95%, by degrees of freedom from one. More would only be a little less.
 const T_95: [f64; 4] = [12.706, 4.303, 3.182, 2.776];

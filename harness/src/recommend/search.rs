@@ -3,8 +3,6 @@
 //! The first trials are the defaults at a spread of segment budgets. Each later one is a step away
 //! from the best so far: one knob turned, or the budget a little more or less.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use trailbench_algorithms::Settings;
 
 use super::judge::Judge;
@@ -26,10 +24,8 @@ pub(super) fn tune(
     takes: &Takes,
     progress: impl Fn(Progress) + Sync,
 ) -> Result<Vec<Trial>, Error> {
-    let (profile, mut trials, done) = (judge.profile, Vec::new(), AtomicUsize::new(0));
-    let total = profile.trials * profile.algorithms.len();
-    let tick =
-        || progress(Progress { stage: "tuning", done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
+    let (profile, mut trials) = (judge.profile, Vec::new());
+    let tick = Progress::counter("tuning", profile.trials * profile.algorithms.len(), progress);
     loop {
         let mut round = Vec::new();
         for algorithm in 0..profile.algorithms.len() {
@@ -42,7 +38,7 @@ pub(super) fn tune(
         if round.is_empty() {
             return Ok(trials);
         }
-        trials.extend(profile.measure(round, takes, tick)?);
+        trials.extend(profile.measure(round, takes, &tick)?);
         profile.time(&mut trials, takes, TIMED_TRAILS)?;
     }
 }

@@ -1,15 +1,12 @@
 //! One algorithm with one choice of settings, and what it measures on some takes.
 
-use std::convert::Infallible;
-
 use rayon::prelude::*;
 use trailbench_algorithms::{Algorithm, Settings};
 
 use super::takes::{Take, Takes};
 use super::{Concern, Profile};
-use crate::cost::Meter;
-use crate::metrics::Scorer;
-use crate::{Clock, Cost, Error, Metric, Metrics, Replay, Tape, Timing};
+use crate::means::metric_mean;
+use crate::{Clock, Cost, Error, Metric, Metrics, Replay, Sweep, Tape, Timing};
 
 #[derive(Clone)]
 pub(super) struct Setup {
@@ -42,25 +39,10 @@ impl Case {
         })
     }
 
-    pub(super) fn metrics(&self) -> Metrics {
-        mean_metrics(self.takes.iter().map(|(metrics, _)| metrics))
+    /// Over the takes on which it was measured.
+    pub(super) fn mean(&self, metric: Metric) -> Option<f64> {
+        metric_mean(metric, self.takes.iter().filter_map(|(metrics, _)| metrics.get(metric)))
     }
-}
-
-/// Geometric over the floor, or plain for a metric with none, of those that were measured.
-pub(super) fn mean_metrics<'a>(all: impl Iterator<Item = &'a Metrics> + Clone) -> Metrics {
-    Metrics::from_fn(|metric: Metric| {
-        let values = all.clone().filter_map(|metrics| metrics.get(metric));
-        match metric.floor() {
-            Some(floor) => mean(values.map(|value| value.max(floor).ln())).map(f64::exp),
-            None => mean(values),
-        }
-    })
-}
-
-pub(super) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    (count > 0.0).then(|| sum / count)
 }
 
 impl Profile {
@@ -100,7 +82,9 @@ impl Profile {
                 let replays = takes
                     .par_iter()
                     .map(|take| self.replay(&take.tape, algorithm, &settings, fps, take.seed));
-                let takes = replays.map(|replay| Ok(measure(&replay?))).collect::<Result<_, Error>>()?;
+                let runs = replays.map(|replay| Ok(replay?.measure(Sweep::Segments, "")));
+                let takes =
+                    runs.map(|run| run.map(|run| (run.metrics, run.cost))).collect::<Result<_, Error>>()?;
                 Ok(Case { takes, timing: Timing::default() })
             };
             let cases = takes.iter().map(|takes| self.fps.iter().map(|fps| case(takes, *fps)).collect());
@@ -132,16 +116,4 @@ impl Profile {
         }
         Ok(())
     }
-}
-
-fn measure(replay: &Replay) -> (Metrics, Cost) {
-    let ideal = replay.ideal();
-    let (mut scorer, mut meter) = (Scorer::new(&ideal), Meter::new(&ideal));
-    let Ok(()) = replay.play(|frame, fleet, triangles| -> Result<(), Infallible> {
-        scorer.add(frame.moment.time, triangles);
-        meter.add(&frame.moment, triangles, &ideal);
-        meter.add_state(fleet);
-        Ok(())
-    });
-    (scorer.finish(), meter.finish())
 }

@@ -5,8 +5,9 @@ use super::finals::{Finals, other_priorities};
 use super::logs::Logs;
 use super::search::places_of;
 use super::takes::Split;
-use super::trial::{Case, Trial, mean_metrics};
+use super::trial::Trial;
 use super::{Candidate, Concern, Estimate, Recommendation, Rejection, Reweighting, snippet};
+use crate::means::metric_mean;
 use crate::words::{figure, listed};
 use crate::{Contender, Error, Machine, Metrics, Pacing, Study, Sweeps};
 
@@ -20,8 +21,7 @@ pub(super) struct Verdict<'a> {
 
 impl<'a> Verdict<'a> {
     pub(super) fn new(finals: &'a Finals, trials: &'a [usize]) -> Self {
-        let places = finals.standings(&finals.judge.profile.priorities);
-        Self { finals, standings: places.into_iter().map(|place| &finals.held_out[place]).collect(), trials }
+        Self { finals, standings: finals.standings(&finals.judge.profile.priorities), trials }
     }
 
     pub(super) fn answer(&self, split: &Split) -> Result<Recommendation, Error> {
@@ -40,6 +40,7 @@ impl<'a> Verdict<'a> {
             let replay = profile.replay(&split.held_out[0][0].tape, algorithm, &given, profile.fps[0], 0)?;
             Ok::<_, Error>(snippet::write(&replay, &given, profile.trails))
         };
+        let study = self.study();
         Ok(Recommendation {
             format: "trailbench-recommendation",
             version: 1,
@@ -68,9 +69,9 @@ impl<'a> Verdict<'a> {
             trailbench: env!("CARGO_PKG_VERSION"),
             machine: Machine::this(),
             profile: profile.to_toml()?,
-            study: self.study().to_toml()?,
+            study: study.to_toml()?,
             snippet: choice.map(snippet).transpose()?,
-            candidates_study: self.study(),
+            candidates_study: study,
         })
     }
 
@@ -96,13 +97,15 @@ impl<'a> Verdict<'a> {
             let weight = amount_of(&profile.priorities, name).unwrap_or(0.0) / total;
             Some(Estimate { name, value, low, high, worst, limit: amount_of(&profile.limits, name), weight })
         };
-        let cases: Vec<Metrics> = trial.cases.iter().flatten().map(Case::metrics).collect();
+        let cases = || trial.cases.iter().flatten();
         let settings = profile.settings_of(&trial.setup);
         Candidate {
             algorithm: self.name(trial),
             settings: settings.chosen().map(|(key, value)| (key.to_owned(), value.clone())).collect(),
             tuned: trial.setup.settings.chosen().map(|(key, _)| key).collect(),
-            metrics: mean_metrics(cases.iter()),
+            metrics: Metrics::from_fn(|metric| {
+                metric_mean(metric, cases().filter_map(|case| case.mean(metric)))
+            }),
             figures: Concern::all().filter_map(estimate).collect(),
             score: self.behind(trial, &profile.priorities),
             quality: self.behind(trial, &judge.quality_weights()),
@@ -136,9 +139,7 @@ impl<'a> Verdict<'a> {
     }
 
     fn reweigh(&self, (priorities, weights): (String, Amounts)) -> Reweighting {
-        let Finals { judge, held_out, .. } = self.finals;
-        let standings: Vec<&Trial> =
-            self.finals.standings(&weights).into_iter().map(|place| &held_out[place]).collect();
+        let (judge, standings) = (self.finals.judge, self.finals.standings(&weights));
         let is_chosen = |trial: &&&Trial| trial.setup.algorithm == self.standings[0].setup.algorithm;
         let choice_survives =
             standings.iter().find(is_chosen).is_some_and(|own| judge.ties(standings[0], own, &weights));

@@ -29,6 +29,18 @@ pub struct Progress {
     pub total: usize,
 }
 
+impl Progress {
+    /// A call for each thing that is finished, from any thread.
+    pub(crate) fn counter(
+        stage: &'static str,
+        total: usize,
+        report: impl Fn(Self) + Sync,
+    ) -> impl Fn() + Sync {
+        let done = AtomicUsize::new(0);
+        move || report(Self { stage, done: done.fetch_add(1, Ordering::Relaxed) + 1, total })
+    }
+}
+
 /// One departure from the baseline, which every contender makes on every tape.
 struct Condition {
     sweep: Sweep,
@@ -67,10 +79,11 @@ impl Study {
         let groups = self.plan(&conditions, &tapes)?;
         let jobs: Vec<&Job> = groups.iter().flatten().collect();
 
-        let (done, total) = (AtomicUsize::new(0), jobs.len());
+        let total = jobs.len();
+        let tick = Progress::counter("measuring", total, &progress);
         let measure = |job: &&Job| {
             let run = (!job.repeats_baseline).then(|| job.measure());
-            progress(Progress { stage: "measuring", done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
+            tick();
             run
         };
         let measured: Vec<Option<Run>> = jobs.par_iter().with_max_len(1).map(measure).collect();
@@ -207,16 +220,22 @@ impl Job<'_> {
     }
 
     fn measure(&self) -> Run {
-        let replay = &self.replay;
-        let mut bench = Bench::new(replay.ideal(), self.sweep);
-        let Ok(()) = replay.play(|frame, fleet, triangles| -> Result<(), Infallible> {
-            if replay.tape.is_scored_at(frame.moment.time) {
+        self.replay.measure(self.sweep, &self.contender.label)
+    }
+}
+
+impl Replay<'_> {
+    /// Everything but time.
+    pub(crate) fn measure(&self, sweep: Sweep, label: &str) -> Run {
+        let mut bench = Bench::new(self.ideal(), sweep);
+        let Ok(()) = self.play(|frame, fleet, triangles| -> Result<(), Infallible> {
+            if self.tape.is_scored_at(frame.moment.time) {
                 bench.add(&frame.moment, triangles);
                 bench.meter.add_state(fleet);
             }
             Ok(())
         });
-        let description = replay.algorithm.description();
-        bench.finish(description.name, &self.contender.label, replay.clock, description.all_settings())
+        let description = self.algorithm.description();
+        bench.finish(description.name, label, self.clock, description.all_settings())
     }
 }

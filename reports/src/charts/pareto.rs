@@ -58,7 +58,7 @@ pub(crate) fn pareto_chart(
             Axis::log(points().map(|(_, mark)| mark.figure.value), None),
             format!("faults ÷ the {role}'s, lower is better"),
         ),
-        series: series.clone(),
+        series,
         is_sparse: true,
     };
     let frame = Frame {

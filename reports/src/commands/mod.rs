@@ -80,7 +80,11 @@ fn load(name: &str, options: &TapeOptions) -> Result<Tape, Failure> {
 }
 
 fn warn_of_reading(facts: &TapeFacts) {
-    facts.reading.warnings.iter().for_each(|warning| warn(&format!("{}: {warning}", facts.name)));
+    warn_about(&facts.name, &facts.reading.warnings);
+}
+
+fn warn_about(tape: &str, warnings: &[String]) {
+    warnings.iter().for_each(|warning| warn(&format!("{tape}: {warning}")));
 }
 
 fn warn_of_debug_build(machine: &Machine) {

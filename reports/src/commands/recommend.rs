@@ -9,7 +9,7 @@ use trailbench_harness::{Profile, TapeSource, try_hard_motions};
 use crate::advice::Advice;
 use crate::arguments::{Recommend, warn_of_unused};
 use crate::charts::pareto_chart;
-use crate::failure::{Failure, warn};
+use crate::failure::Failure;
 use crate::output::{File, Folder, PAGE, STUDY};
 
 const SNIPPET: File = File::Editable("trail.rs", "snippet");
@@ -25,9 +25,7 @@ pub(super) fn run(arguments: &Recommend, registry: &Registry, out: &mut impl Wri
     let profile = profile(arguments, registry)?;
     let folder = Folder::claim(&arguments.out, &FILES)?;
     let answer = super::with_progress("trials", |progress| profile.recommend(progress))?;
-    for motion in &answer.motions {
-        motion.warnings.iter().for_each(|warning| warn(&format!("{}: {warning}", motion.name)));
-    }
+    answer.motions.iter().for_each(|motion| super::warn_about(&motion.name, &motion.warnings));
     super::warn_of_debug_build(&answer.machine);
 
     let mut first_alone = answer.candidates_study.clone();
@@ -45,7 +43,10 @@ pub(super) fn run(arguments: &Recommend, registry: &Registry, out: &mut impl Wri
     advice.print(out)?;
     let [study, snippet] = [STUDY, SNIPPET].map(|file| arguments.out.join(file.name()));
     writeln!(out, "\nReport:  {}\nViewer:  trailbench-viz --study {}", index.display(), study.display())?;
-    Ok(answer.snippet.iter().try_for_each(|_| writeln!(out, "Snippet: {}", snippet.display()))?)
+    if answer.snippet.is_some() {
+        writeln!(out, "Snippet: {}", snippet.display())?;
+    }
+    Ok(())
 }
 
 /// The profile, as the command line changes it.
