@@ -102,10 +102,7 @@ pub(crate) fn publish(timed: Vec<Row>, registry: &Registry) -> Result<(), Box<dy
     let (machine, tables) =
         (Machine::this(), all.chunk_by(|a, b| (a.size, a.part) == (b.size, b.part)).collect::<Vec<_>>());
     let page = Page { machine: &machine, charts: charts(&all, registry), tables: &tables }.render()?;
-    // A script finds one row for each name and size.
-    let (rows, details): (Vec<&Row>, Vec<&Row>) =
-        all.iter().partition(|row| row.variant.is_none() && row.part == Part::Frame.name());
-    let json = serde_json::json!({ "format": "trailbench-bench", "version": 1, "machine": machine, "rows": rows, "details": details });
+    let json = to_json(&all, &machine);
 
     let folder = target_folder()?.join("trailbench/bench");
     fs::create_dir_all(&folder)?;
@@ -122,6 +119,13 @@ pub(crate) fn publish(timed: Vec<Row>, registry: &Registry) -> Result<(), Box<dy
     }
     println!("\nReport: {}", folder.join("index.html").display());
     Ok(())
+}
+
+fn to_json(all: &[Row], machine: &Machine) -> serde_json::Value {
+    // A script finds one row for each name and size.
+    let (rows, details): (Vec<&Row>, Vec<&Row>) =
+        all.iter().partition(|row| row.variant.is_none() && row.part == Part::Frame.name());
+    serde_json::json!({ "format": "trailbench-bench", "version": 1, "machine": machine, "rows": rows, "details": details })
 }
 
 /// Cargo runs a benchmark from `TARGET/PROFILE/deps`.
@@ -199,5 +203,28 @@ mod tests {
         ];
         let own = row("ronimo", HEADLINE, 200.0, 500).with_ratios(&peers);
         assert_eq!((own.times_floor, own.lyon_over_this), (Some(4.0), Some(15.0)));
+    }
+
+    #[test]
+    fn every_row_and_key_of_a_released_file_is_still_written() {
+        let timing = Timing { ns_per_frame: 1.0, low: 1.0, high: 1.0, mean: 1.0, slowest: 1.0 };
+        let timed: Vec<Row> =
+            Case::all(&Registry::builtin()).iter().map(|case| Row::new(case, timing, 1)).collect();
+        let today = to_json(&timed, &Machine::this());
+        let released: serde_json::Value =
+            serde_json::from_str(include_str!("../fixtures/b0a3ba6/bench.json")).unwrap();
+        let has_keys_of = |own: &serde_json::Value, released: &serde_json::Value| {
+            released.as_object().unwrap().keys().all(|key| own.get(key).is_some())
+        };
+        assert!(has_keys_of(&today, &released) && has_keys_of(&today["machine"], &released["machine"]));
+        assert_eq!(today["format"], released["format"]);
+        for list in ["rows", "details"] {
+            for row in released[list].as_array().unwrap() {
+                let names = ["name", "variant", "part", "trails", "segments", "threads"];
+                let is_same = |own: &&serde_json::Value| names.iter().all(|key| own[key] == row[key]);
+                let own = today[list].as_array().unwrap().iter().find(is_same);
+                assert!(own.is_some_and(|own| has_keys_of(own, row)), "{row}");
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ mod own_algorithm;
 mod pictures;
 mod recommend;
 mod recordings;
+mod released;
 mod report;
 mod steady_targets;
 mod support;

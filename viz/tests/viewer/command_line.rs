@@ -138,3 +138,15 @@ fn an_animation_has_every_frame_of_its_span_at_its_own_pace() {
         std::iter::from_fn(|| gif.read_next_frame().unwrap().map(|frame| frame.delay)).collect();
     assert_eq!(delays, [3; 4]);
 }
+
+#[test]
+fn every_released_flag_and_value_is_accepted() {
+    let folder = tempdir().unwrap();
+    // Arguments are checked from the left, so `--help` is reached only if all are accepted.
+    let is_accepted =
+        |line: &str| viewer(folder.path(), &format!("{line} --help")).output().unwrap().status.success();
+    for line in include_str!("fixtures/b0a3ba6/command-lines.txt").lines() {
+        assert!(is_accepted(line), "{line}");
+    }
+    assert!(!is_accepted("--layout never") && !is_accepted("--never"));
+}
