@@ -2,7 +2,10 @@
 
 use glam::Vec3;
 
-use crate::{Centreline, Curves, Mapping, Setting, Settings, Step};
+use crate::centreline::Centreline;
+use crate::emitter::Step;
+use crate::output::Curves;
+use crate::settings::{Mapping, Setting, Settings};
 
 /// The rules of one kind of trail.
 ///

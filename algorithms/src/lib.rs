@@ -2,41 +2,25 @@
 
 mod algorithm;
 mod centreline;
-mod chain;
-mod classic;
-mod cubic;
-mod curves;
 mod emitter;
-mod error;
 mod fleet;
-mod flight;
-mod hermite;
-mod homeworld;
-mod keys;
-mod mesh;
-mod path;
-mod poses;
+mod methods;
+mod output;
 mod registry;
-mod resampled;
 mod ribbon;
-mod ronimo;
-mod setting;
 mod settings;
-mod steady;
-mod style;
-mod time_curve;
-mod trails;
 
 pub use algorithm::{Description, Knob, TrailAlgorithm, Variant};
 pub use centreline::{Centreline, Sample};
-pub use curves::{CurveControlPoint, CurvePiece, CurveSample, Curves};
 pub use emitter::{Emitter, Step};
-pub use error::{Error, nearest_name};
 pub use fleet::Fleet;
 pub use glam;
-pub use keys::{Keys, MOST_KEYS};
-pub use mesh::{BasicVertex, ColouredVertex, Corner, Mesh, MeshPart, SplitMesh, Vertex};
+#[doc(hidden)]
+pub use output::check_mesh;
+pub use output::{CurveControlPoint, CurvePiece, CurveSample, Curves, Mesh, MeshPart, SplitMesh};
 pub use registry::{Algorithm, Registry};
-pub use setting::{Range, Setting, Value};
-pub use settings::{Facing, Mapping, Settings};
-pub use time_curve::TimeCurve;
+pub use ribbon::{BasicVertex, ColouredVertex, Corner, Vertex};
+pub use settings::{Error, Facing, Keys, Mapping, Range, Setting, Settings, TimeCurve, Value, nearest_name};
+
+/// The most keys that a curve along a trail can have.
+pub const MOST_KEYS: usize = settings::MAX_KEYS;

@@ -1,12 +1,9 @@
 //! Algorithms by name.
 
-use crate::classic::Classic;
-use crate::hermite::Hermite;
-use crate::homeworld::Homeworld;
-use crate::resampled::Resampled;
-use crate::ronimo::Ronimo;
-use crate::steady::Steady;
-use crate::{Description, Error, Fleet, Setting, Settings, TrailAlgorithm};
+use crate::algorithm::{Description, TrailAlgorithm};
+use crate::fleet::Fleet;
+use crate::methods::{Classic, Hermite, Homeworld, Resampled, Ronimo, Steady};
+use crate::settings::{Error, Setting, Settings};
 
 /// An algorithm picked at run time.
 #[derive(Clone, Copy, Debug)]

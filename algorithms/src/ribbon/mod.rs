@@ -1,24 +1,26 @@
 //! The one builder that turns every algorithm's centreline into triangles.
 //!
 //! A shape says where the ribbon's edges lie at each sample. A [`Strip`] does the rest: the width
-//! curve, UVs, colours and triangles. The usual ribbon has a twin in vector code, in [`lanes`].
+//! curve, UVs, colours and triangles. The usual ribbon has a twin in vector code, in [`simd`].
 
-mod flat;
-mod lanes;
+mod billboard;
 mod oriented;
+mod simd;
 mod star;
 mod strip;
+mod vertex;
 
 use fearless_simd::Level;
 use glam::{Vec3, Vec3A, Vec4};
 
-use crate::path::{Path, Rung};
-use crate::poses::Pose;
-use crate::{Centreline, Facing, Keys, Mapping, Settings, Vertex};
-use lanes::Lanes;
-pub(crate) use lanes::{SPARE_INDICES, Upcoming};
-pub(crate) use strip::Output;
+use crate::centreline::{Centreline, Polyline, Rung};
+use crate::settings::{Facing, Keys, Mapping, Settings};
+pub(crate) use oriented::Pose;
+use simd::SimdBuilder;
+pub(crate) use simd::{SPARE_INDICES, Upcoming};
 use strip::Strip;
+pub(crate) use strip::{Output, world_phase};
+pub use vertex::{BasicVertex, ColouredVertex, Corner, Vertex};
 
 /// The cosine of the sharpest turn that is mitred.
 const CREASE_COSINE: f32 = -0.5;
@@ -43,13 +45,20 @@ pub(crate) struct Ribbon {
     has_back: bool,
 }
 
+/// A number of vertices and a number of indices.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MeshSize {
+    pub vertices: usize,
+    pub indices: usize,
+}
+
 /// What one thread builds with, and the vertices and indices that it last wrote.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch {
     pub line: Centreline,
-    pub written: [usize; 2],
-    lanes: Lanes,
-    path: Path,
+    pub written: MeshSize,
+    simd: SimdBuilder,
+    path: Polyline,
 }
 
 /// Samples that lie in one place, and the ways in and out towards the tail, in widths.
@@ -95,9 +104,9 @@ impl Ribbon {
     }
 
     /// The most vertices and indices that one segment comes to.
-    pub(crate) fn most_per_segment(&self) -> [usize; 2] {
+    pub(crate) fn most_per_segment(&self) -> MeshSize {
         let planes = if self.facing == Facing::Star { star::PLANES } else { 1 };
-        [4 * planes, 6 * planes * (1 + usize::from(self.has_back))]
+        MeshSize { vertices: 4 * planes, indices: 6 * planes * (1 + usize::from(self.has_back)) }
     }
 
     /// Builds the trails that `scratch` holds. `poses_of` takes a trail's place among them.
@@ -108,10 +117,10 @@ impl Ribbon {
         camera: Vec3,
         output: &mut Output<V>,
     ) {
-        let Scratch { line, lanes, path, .. } = scratch;
+        let Scratch { line, simd, path, .. } = scratch;
         path.reset(line.points.len());
         if matches!(self.facing, Facing::Camera | Facing::Plane) && !self.is_projective && !self.has_back {
-            return lanes.build(Level::new(), self, line, path, camera, output);
+            return simd.build(Level::new(), self, line, path, camera, output);
         }
         for (place, trail) in line.trails.iter().enumerate() {
             line.copy_to(trail, path);
@@ -121,11 +130,11 @@ impl Ribbon {
 
     /// Any shape, in plain scalar code.
     #[inline(never)]
-    fn append<V: Vertex>(&self, path: &Path, poses: &[Pose], camera: Vec3, output: &mut Output<V>) {
+    fn append<V: Vertex>(&self, path: &Polyline, poses: &[Pose], camera: Vec3, output: &mut Output<V>) {
         let mut strip = Strip::new(self, path, output);
         for piece in path.pieces() {
             match self.facing {
-                Facing::Camera | Facing::Plane => flat::lay(self, piece, camera, &mut strip),
+                Facing::Camera | Facing::Plane => billboard::lay(self, piece, camera, &mut strip),
                 Facing::Star => star::lay(self, piece, &mut strip),
                 Facing::Emitter | Facing::Heading | Facing::Blade => {
                     oriented::lay(self, piece, poses, path.odometer, &mut strip)

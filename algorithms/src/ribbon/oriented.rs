@@ -1,9 +1,19 @@
 //! A ribbon that lies as the emitter was turned when it passed, with no mitre.
 
-use super::{Ribbon, Strip};
-use crate::path::Rung;
-use crate::poses::{Pose, across_at};
-use crate::{Facing, Vertex};
+use glam::Vec3;
+
+use super::{Ribbon, Strip, Vertex};
+use crate::centreline::Rung;
+use crate::settings::Facing;
+
+/// The way across the ribbon, where the emitter had travelled so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pose {
+    pub odometer: f64,
+    /// A unit vector, or a blade from base to tip.
+    pub across: Vec3,
+    pub age: f32,
+}
 
 pub(super) fn lay<V: Vertex>(
     ribbon: &Ribbon,
@@ -18,5 +28,18 @@ pub(super) fn lay<V: Vertex>(
             let across = across_at(poses, odometer - f64::from(rung.sample.behind));
             strip.lay(rung, (across * half).into(), joint.along(), rung.joined);
         }
+    }
+}
+
+/// The way across the ribbon where the emitter had travelled so far.
+fn across_at(poses: &[Pose], odometer: f64) -> Vec3 {
+    let reached = poses.partition_point(|pose| pose.odometer > odometer);
+    match (reached.checked_sub(1).map(|newer| poses[newer]), poses.get(reached)) {
+        (Some(newer), Some(older)) => {
+            let share = ((odometer - older.odometer) / (newer.odometer - older.odometer)) as f32;
+            let length = older.across.length() + (newer.across.length() - older.across.length()) * share;
+            older.across.lerp(newer.across, share).try_normalize().map_or(newer.across, |way| way * length)
+        }
+        (newer, older) => newer.or(older.copied()).unwrap_or_default().across,
     }
 }

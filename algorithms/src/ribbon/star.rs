@@ -4,9 +4,8 @@ use std::f32::consts::PI;
 
 use glam::Vec3A;
 
-use super::{CREASE_COSINE, Ribbon, Strip};
-use crate::Vertex;
-use crate::path::Rung;
+use super::{CREASE_COSINE, Ribbon, Strip, Vertex};
+use crate::centreline::Rung;
 
 pub(super) const PLANES: usize = 3;
 const BETWEEN_PLANES: f32 = PI / PLANES as f32;

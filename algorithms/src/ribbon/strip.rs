@@ -2,10 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3A};
 
-use super::{Ribbon, Upcoming};
-use crate::curves::world_phase;
-use crate::path::{Path, Rung};
-use crate::{Corner, Sample, Vertex};
+use super::{Corner, Ribbon, Upcoming, Vertex};
+use crate::centreline::{Polyline, Rung, Sample};
 
 /// A quad's diagonals count as crossing no nearer than this to an end. In a quad that tapers to a
 /// point they cross at that point, where `q` would be zero.
@@ -101,7 +99,7 @@ pub(super) struct Strip<'a, 'b, V> {
 
 impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
     #[inline]
-    pub(super) fn new(ribbon: &'a Ribbon, path: &Path, output: &'a mut Output<'b, V>) -> Self {
+    pub(super) fn new(ribbon: &'a Ribbon, path: &Polyline, output: &'a mut Output<'b, V>) -> Self {
         Self { texturing: Texturing::new(ribbon, path.length(), path.odometer), output, waiting: None }
     }
 
@@ -152,4 +150,12 @@ fn projective_weights([a, b, c, d]: [Vec3A; 4]) -> [f32; 4] {
     }
     let [on_first, on_second] = crossings.map(|share| share.clamp(LEAST_CROSSING, 1.0 - LEAST_CROSSING));
     [1.0 - on_first, 1.0 - on_second, on_second, on_first].map(|share| 0.5 / share)
+}
+
+/// Whole tiles are dropped in f64, so `u` is as precise after an hour as at the start.
+#[inline]
+pub(crate) fn world_phase(odometer: f64, tile_length: f64) -> f32 {
+    // A cast, since `fract` is a library call on the oldest x86.
+    let tiles = odometer / tile_length;
+    if tiles < 1e18 { (tiles - tiles as i64 as f64) as f32 } else { 0.0 }
 }

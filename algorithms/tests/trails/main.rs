@@ -2,11 +2,11 @@
 
 mod classic;
 mod every_algorithm;
-mod flight;
 mod for_renderers;
 mod hermite;
 mod homeworld;
 mod over_time;
+mod particle_physics;
 mod properties;
 mod registry;
 mod resampled;

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use trailbench_algorithms::glam::{Quat, Vec3};
-use trailbench_algorithms::{Corner, Emitter};
+use trailbench_algorithms::{Corner, Emitter, check_mesh};
 
 use crate::rig::{Rig, every_setup};
 
@@ -71,13 +71,12 @@ proptest! {
                 position = if step.is_finite() { emitter.position } else { position };
                 rig.frame(*dt, emitter);
 
-                let (vertices, indices) = (rig.mesh.vertices(), rig.mesh.indices());
                 let quads = segments * if facing == "star" { 3 } else { 1 };
                 let sides = if style.contains(&("sides", "two")) { 2 } else { 1 };
-                prop_assert!(indices.len() <= 6 * sides * quads && vertices.len() <= 4 * quads, "{}", rig.label);
-                prop_assert!(indices.iter().all(|index| (*index as usize) < vertices.len()), "{}", rig.label);
-                let is_finite = |at: &Corner| (at.position + at.normal).is_finite() && (at.uv * at.q).is_finite();
-                prop_assert!(rig.corners().iter().all(is_finite), "{}", rig.label);
+                let numbers = |at: &Corner| (at.position + at.normal).to_array().into_iter().chain((at.uv * at.q).to_array());
+                let checked = check_mesh(&rig.corners(), rig.mesh.indices(), 2 * sides * quads, numbers);
+                prop_assert_eq!(checked, Ok(()), "{}", rig.label);
+                prop_assert!(rig.mesh.vertices().len() <= 4 * quads, "{}", rig.label);
             }
         }
     }

@@ -1,0 +1,310 @@
+//! The spline of CCP's article "Re-inventing the trails", on EVE Online.
+//!
+//! A few control points with tangents are stored as offsets from the emitter, and advanced by its
+//! smooth velocity alone. So the trail jumps with a server's correction instead of kinking. Motion
+//! that turns faster than control points are laid is rounded off, or overshot.
+
+use glam::{Vec3, Vec4};
+
+use super::chain::{self, Link, SPARE_POINTS};
+use crate::algorithm::{Description, Knob, TrailAlgorithm};
+use crate::centreline::{Centreline, Cubic, Sample};
+use crate::emitter::Step;
+use crate::output::{CurveControlPoint, CurvePiece, Curves};
+use crate::ribbon::world_phase;
+use crate::settings::{Mapping, Range, Setting, Settings};
+
+const CONTROL_POINTS: Setting = Setting::new(
+    "hermite.control_points",
+    Range::Whole(3, 1026),
+    "auto",
+    "How many points hold the spline, the head included. Auto: one for every four segments, plus two.",
+);
+
+/// A sample this near to an end, in intervals, would only add a sliver.
+const SLIVER: f32 = 1e-3;
+
+pub(crate) struct Hermite {
+    lifetime: f32,
+    tile_length: f64,
+    segments: usize,
+    control_points: usize,
+    /// The least time between control points.
+    interval: f32,
+    /// The time between the samples that become vertices.
+    sample_interval: f32,
+    sample_rate: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct State {
+    odometer: f64,
+    live: usize,
+    emitter: Vec3,
+    last_dt: f32,
+    /// The age of the youngest sample. Samples age with the trail, so they do not slide along it.
+    sample_phase: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ControlPoint {
+    /// The offset from the emitter, and in `w` how far the emitter has travelled since.
+    offset: [f32; 4],
+    /// How `offset` changes with age along the curve.
+    tangent: [f32; 4],
+    age: f32,
+    joined: bool,
+}
+
+impl Link for ControlPoint {
+    fn age(&self) -> f32 {
+        self.age
+    }
+
+    fn joined(&self) -> bool {
+        self.joined
+    }
+}
+
+impl TrailAlgorithm for Hermite {
+    const DESCRIPTION: Description = Description::new(
+        "hermite",
+        "A cubic spline through a few control points, kept as offsets from the emitter.",
+        Mapping::Age,
+    )
+    .with_settings(&[CONTROL_POINTS])
+    .with_knobs(&[Knob::new(CONTROL_POINTS, &["18", "34", "10", "66", "6"])]);
+    type State = State;
+    type Point = ControlPoint;
+
+    fn new(settings: &Settings) -> Self {
+        let (lifetime, segments) = (settings.lifetime() as f32, settings.segments());
+        let control_points =
+            settings.number(&CONTROL_POINTS).map_or(segments.div_ceil(4) + 2, |n| n as usize);
+        Self {
+            lifetime,
+            tile_length: settings.tile_length(),
+            segments,
+            control_points,
+            // One point is the head, and one waits beyond the tail.
+            interval: lifetime / (control_points - 2) as f32,
+            sample_interval: lifetime / (segments - 1) as f32,
+            sample_rate: (segments - 1) as f32 / lifetime,
+        }
+    }
+
+    fn capacity(&self) -> usize {
+        self.control_points + SPARE_POINTS
+    }
+
+    #[inline(always)]
+    fn update(&self, state: &mut State, points: &mut [ControlPoint], step: &Step) {
+        let speed = step.velocity.length();
+        let falls_back = (-step.motion).extend(speed * step.dt);
+        for point in &mut points[..state.live] {
+            point.offset = (Vec4::from(point.offset) + falls_back).into();
+            point.age += step.dt;
+        }
+        if step.drawing {
+            let tangent = (-step.velocity).extend(speed);
+            let head = ControlPoint { offset: [0.0; 4], tangent: tangent.into(), age: 0.0, joined: true };
+            if step.begins_piece {
+                let first = ControlPoint { offset: falls_back.into(), age: step.dt, joined: false, ..head };
+                chain::push_front(points, &mut state.live, first);
+                chain::push_front(points, &mut state.live, head);
+            } else if chain::is_due(points, self.interval) {
+                // The old head lies between two frames, whose velocities together give its tangent.
+                let weight = state.last_dt / (state.last_dt + step.dt);
+                points[0].tangent = Vec4::from(points[0].tangent).lerp(tangent, weight).into();
+                chain::push_front(points, &mut state.live, head);
+            } else {
+                points[0] = head;
+            }
+        }
+        chain::expire(points, &mut state.live, self.lifetime);
+        state.odometer += f64::from(falls_back.w);
+        state.emitter = step.to;
+        state.last_dt = step.dt;
+        state.sample_phase += step.dt;
+        // Subtracting gives the same as the remainder, which is a library call.
+        if state.sample_phase >= 2.0 * self.sample_interval {
+            state.sample_phase %= self.sample_interval;
+        }
+        state.sample_phase -=
+            if state.sample_phase >= self.sample_interval { self.sample_interval } else { 0.0 };
+    }
+
+    fn translate(&self, state: &mut State, _: &mut [ControlPoint], offset: Vec3) {
+        state.emitter += offset;
+    }
+
+    #[inline(always)]
+    fn centreline(&self, state: &State, points: &[ControlPoint], line: &mut Centreline) {
+        line.set_odometer(state.odometer);
+        let per_lifetime = self.lifetime.recip();
+
+        let sample_age = |index: i32| state.sample_phase + index as f32 * self.sample_interval;
+        let sliver = SLIVER * self.sample_interval;
+        for Piece { points: piece, end, first_sample: mut index } in self.pieces(state, points) {
+            let ControlPoint { offset: [x, y, z, behind], age, .. } = piece[0];
+            line.push(Sample::new(state.emitter + Vec3::new(x, y, z), age * per_lifetime, behind));
+            for pair in piece.windows(2) {
+                let span = Span::new(&pair[0], &pair[1], state.emitter, per_lifetime);
+                let past = self.samples_before(state, pair[1].age.min(end - sliver)).max(index);
+                let (first, step) =
+                    (span.share_at(sample_age(index)), self.sample_interval * span.per_duration);
+                line.extend_along(&span.cubic, first, step, (past - index) as usize);
+                index = past;
+                if pair[1].age >= end {
+                    line.push(span.at(end));
+                    break;
+                }
+            }
+            line.end_piece();
+        }
+    }
+
+    fn shader_bytes(&self, state: &State) -> Option<usize> {
+        // While a break is in the trail, one more header is sent.
+        Some(
+            usize::from(state.live > 0) * size_of::<CurvePiece>()
+                + state.live * size_of::<CurveControlPoint>(),
+        )
+    }
+
+    fn pack_spline(&self, state: &State, points: &[ControlPoint], curves: &mut Curves) -> bool {
+        let (first_piece, mut length, mut quads_left) = (curves.pieces.len(), 0.0, self.segments as f32);
+        for Piece { points, end, first_sample } in self.pieces(state, points) {
+            let first_cut = state.sample_phase + first_sample as f32 * self.sample_interval;
+            // Several breaks can use up the budget, which holds for a shader as for a centreline.
+            let end = end.min(first_cut + (quads_left - 1.0) * self.sample_interval);
+            let last_span = points.array_windows().find(|[_, older]| older.age >= end);
+            let Some([newer, older]) = last_span.filter(|_| quads_left > 0.0) else { continue };
+            quads_left -= 1.0 + ((end - first_cut) / self.sample_interval - SLIVER).ceil().max(0.0);
+            let undrawn = points[0].offset[3] - length;
+            length = Span::new(newer, older, Vec3::ZERO, 1.0).at(end).behind - undrawn;
+            curves.pieces.push(CurvePiece {
+                origin: state.emitter.into(),
+                first_point: curves.control_points.len() as u32,
+                point_count: points.len() as u32,
+                first_cut,
+                cut_interval: self.sample_interval,
+                end,
+                undrawn,
+                trail_length: 0.0,
+                world_phase: world_phase(state.odometer, self.tile_length),
+            });
+            let packed =
+                |&ControlPoint { offset, tangent, age, .. }| CurveControlPoint { offset, tangent, age };
+            curves.control_points.extend(points.iter().map(packed));
+        }
+        curves.pieces[first_piece..].iter_mut().for_each(|piece| piece.trail_length = length);
+        true
+    }
+
+    fn stored_positions(&self, state: &State, points: &[ControlPoint]) -> Option<Vec<Vec3>> {
+        Some(
+            points[..state.live]
+                .iter()
+                .map(|point| state.emitter + Vec3::from_slice(&point.offset))
+                .collect(),
+        )
+    }
+}
+
+/// An unbroken stretch of the spline.
+struct Piece<'a> {
+    points: &'a [ControlPoint],
+    /// The age at which it ends.
+    end: f32,
+    /// The number of the first sample after its head.
+    first_sample: i32,
+}
+
+impl Hermite {
+    /// How many samples are younger than this.
+    #[inline(always)]
+    fn samples_before(&self, state: &State, age: f32) -> i32 {
+        ((age - state.sample_phase) * self.sample_rate + 1.0) as i32
+    }
+
+    #[inline(always)]
+    fn pieces<'a>(&self, state: &State, points: &'a [ControlPoint]) -> impl Iterator<Item = Piece<'a>> {
+        points[..state.live].chunk_by(|newer, _| newer.joined).enumerate().map(|(number, points)| {
+            let after_head = self.samples_before(state, points[0].age + SLIVER * self.sample_interval);
+            // A break splits one quad in two; giving up a sample keeps the tail within budget.
+            let given_up = i32::from(number > 0);
+            Piece {
+                points,
+                end: points[points.len() - 1].age.min(self.lifetime),
+                first_sample: after_head + given_up,
+            }
+        })
+    }
+}
+
+/// The four basis functions of a cubic Hermite spline, each as its coefficients of 1, t, t² and t³.
+const fn hermite_basis_functions() -> [[f32; 4]; 4] {
+    let h00 = [1.0, 0.0, -3.0, 2.0]; // 2t³ − 3t² + 1 weighs the first position.
+    let h10 = [0.0, 1.0, -2.0, 1.0]; // t³ − 2t² + t weighs the first tangent.
+    let h01 = [0.0, 0.0, 3.0, -2.0]; // −2t³ + 3t² weighs the second position.
+    let h11 = [0.0, 0.0, -1.0, 1.0]; // t³ − t² weighs the second tangent.
+    [h00, h10, h01, h11]
+}
+
+/// The cubic Hermite curve between two control points, as polynomials in `t`, which runs from 0 to 1.
+struct Span {
+    start_age: f32,
+    per_duration: f32,
+    cubic: Cubic,
+}
+
+impl Span {
+    #[inline(always)]
+    fn new(newer: &ControlPoint, older: &ControlPoint, emitter: Vec3, per_lifetime: f32) -> Self {
+        let duration = older.age - newer.age;
+        let start = Vec4::from(newer.offset);
+        let chord = Vec4::from(older.offset) - start;
+        let (leaving, arriving) =
+            (Vec4::from(newer.tangent) * duration, Vec4::from(older.tangent) * duration);
+        // The two positions' weights sum to 1, so the curve is start + h01·chord + h10·leaving + h11·arriving.
+        let [_, h10, h01, h11] = hermite_basis_functions();
+        let square = h01[2] * chord + h10[2] * leaving + h11[2] * arriving;
+        let cube = h10[3] * leaving + h11[3] * arriving + h01[3] * chord;
+        let first = (start + emitter.extend(0.0)).with_w(newer.age * per_lifetime);
+        Self {
+            start_age: newer.age,
+            per_duration: duration.max(f32::MIN_POSITIVE).recip(),
+            cubic: Cubic {
+                places: [
+                    first,
+                    leaving.with_w(duration * per_lifetime),
+                    square.with_w(0.0),
+                    cube.with_w(0.0),
+                ],
+                behinds: [start.w, leaving.w, square.w, cube.w],
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn share_at(&self, age: f32) -> f32 {
+        (age - self.start_age) * self.per_duration
+    }
+
+    #[inline(always)]
+    fn at(&self, age: f32) -> Sample {
+        self.cubic.at(self.share_at(age))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::hermite_basis_functions;
+
+    #[test]
+    fn each_basis_function_sets_one_end_value_or_end_slope_and_no_other() {
+        let at_the_ends = |[a, b, c, d]: [f32; 4]| [a, b, a + b + c + d, b + 2.0 * c + 3.0 * d];
+        assert_eq!(hermite_basis_functions().map(at_the_ends), glam::Mat4::IDENTITY.to_cols_array_2d());
+    }
+}

@@ -1,0 +1,267 @@
+//! The fixed strip of the Homeworld-style trail tutorial on BlitzCoder.
+//!
+//! N segments are N+1 points in a fixed array. Every few frames each point takes the place of
+//! the one ahead of it, and on every frame the head is put on the emitter. `u` comes from the
+//! index, so the texture jumps with each shift, and the length follows the frame rate.
+
+use glam::Vec3;
+
+use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
+use crate::centreline::{Centreline, Sample};
+use crate::emitter::Step;
+use crate::settings::{Mapping, Range, Setting, Settings};
+
+const CLOCK: Setting = Setting::new(
+    "homeworld.clock",
+    Range::Choice(&["frames", "seconds"]),
+    "frames",
+    "What the interval between shifts counts: frames, tuned for 60 fps, or seconds.",
+);
+
+const STORAGE: Setting = Setting::new(
+    "homeworld.storage",
+    Range::Choice(&["array", "ring"]),
+    "array",
+    "How slots move towards the tail: all are copied, as in the article, or a ring's head steps back.",
+);
+
+const INTERVAL: Setting = Setting::new(
+    "homeworld.interval",
+    Range::Whole(1, 3600),
+    "auto",
+    "The time between shifts, which with `segments` then decides the length. Auto: what fits the lifetime.",
+)
+.with_unit("frames at 60 fps");
+const WAVINESS: Setting = Setting::new(
+    "homeworld.waviness",
+    Range::Number(0.0, 1e12),
+    "0",
+    "The most that each shift moves a point by chance, along each axis.",
+)
+.with_unit("units");
+const SEED: Setting = Setting::new("homeworld.seed", Range::Whole(0, u32::MAX), "1", "Decides the waviness.");
+
+/// The frame rate at which an artist tunes the interval.
+const TUNED_FPS: f64 = 60.0;
+/// How far rounding the interval may put the trail's duration off, before segments are given up.
+const DURATION_TOLERANCE: f64 = 0.125;
+
+pub(crate) struct Homeworld {
+    segments: usize,
+    /// Between shifts, in frames or in seconds.
+    interval: f32,
+    counts_frames: bool,
+    is_ring: bool,
+    waviness: f32,
+    seed: u32,
+    /// What waviness keeps to the plane of; zero for a ribbon that lies in none.
+    plane_normal: Vec3,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct State {
+    odometer: f64,
+    since_shift: f32,
+    /// How far the emitter has gone since it last drew.
+    undrawn: f32,
+    started: bool,
+    /// Counts the random numbers drawn.
+    draws: u32,
+    /// How many slots are in use. The array is longer where settings change over time.
+    used: u32,
+    /// Where the newest is.
+    head: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Slot {
+    position: Vec3,
+    /// How far the emitter travelled from the next older slot to this one.
+    travel: f32,
+    /// Whether a quad runs to the next older slot.
+    joined: bool,
+}
+
+impl TrailAlgorithm for Homeworld {
+    const DESCRIPTION: Description = Description::new(
+        "homeworld",
+        "A fixed array of points, shifted towards the tail every few frames.",
+        Mapping::Age,
+    )
+    .with_settings(&[CLOCK, INTERVAL, WAVINESS, SEED, STORAGE])
+    .with_variants(&[Variant::new("seconds", &[(CLOCK.key, "seconds")])])
+    .with_knobs(&[Knob::new(CLOCK, &["seconds"])]);
+    type State = State;
+    type Point = Slot;
+
+    fn new(settings: &Settings) -> Self {
+        let frames = (settings.lifetime() * TUNED_FPS).round().max(2.0);
+        let mut segments = frames.min(settings.segments() as f64);
+        let counts_frames = settings.choice(&CLOCK) == Some("frames");
+        let mut interval = settings.lifetime() / segments;
+        if let Some(given) = settings.number(&INTERVAL) {
+            (segments, interval) =
+                (settings.segments() as f64, if counts_frames { given } else { given / TUNED_FPS });
+        } else if counts_frames {
+            interval = (frames / segments).round();
+            if (interval * segments / frames - 1.0).abs() > DURATION_TOLERANCE {
+                interval = (frames / segments).ceil();
+                segments = (frames / interval).round();
+            }
+        }
+
+        Self {
+            segments: segments as usize,
+            interval: interval as f32,
+            counts_frames,
+            is_ring: settings.choice(&STORAGE) == Some("ring"),
+            waviness: settings.number(&WAVINESS).unwrap_or_default() as f32,
+            seed: settings.number(&SEED).unwrap_or_default() as u32,
+            plane_normal: if settings.facing().lies_in_plane() {
+                settings.plane_normal()
+            } else {
+                Vec3::ZERO
+            },
+        }
+    }
+
+    fn capacity(&self) -> usize {
+        self.segments + 1
+    }
+
+    #[inline(always)]
+    fn update(&self, state: &mut State, slots: &mut [Slot], step: &Step) {
+        if state.used as usize != self.capacity() {
+            resize(state, slots, self.capacity());
+        }
+        let mut strip =
+            Strip { slots: &mut slots[..self.capacity()], head: state.head as usize, is_ring: self.is_ring };
+        state.odometer += f64::from(step.distance);
+        if step.begins_piece {
+            begin_piece(state, &mut strip, step.from);
+        }
+        let tick = if self.counts_frames { 1.0 } else { step.dt };
+        // After a long hitch, only the last arrayful of shifts leaves a trace.
+        state.since_shift = (state.since_shift + tick).min(self.interval * (self.segments + 2) as f32);
+        let mut pinned = 0.0;
+        let mut pin_head = |strip: &mut Strip, t: f32| {
+            if step.drawing {
+                let head = strip.slot(0);
+                head.position = step.from.lerp(step.to, t);
+                head.travel += step.distance * (t - pinned);
+                pinned = t;
+            }
+        };
+        // The slack keeps rounding from moving a shift to the wrong frame.
+        while state.since_shift > self.interval + 1e-3 * tick.min(self.interval) {
+            state.since_shift -= self.interval;
+            pin_head(&mut strip, (1.0 - state.since_shift / tick).max(0.0));
+            strip.shift();
+            if self.waviness > 0.0 {
+                self.wave(state, &mut strip);
+            }
+        }
+        pin_head(&mut strip, 1.0);
+        state.head = strip.head as u32;
+        if !step.drawing {
+            state.undrawn += step.distance;
+        }
+    }
+
+    fn translate(&self, _: &mut State, slots: &mut [Slot], offset: Vec3) {
+        for slot in slots {
+            slot.position += offset;
+        }
+    }
+
+    #[inline(always)]
+    fn centreline(&self, state: &State, slots: &[Slot], line: &mut Centreline) {
+        line.set_odometer(state.odometer);
+        let (older, newer) = slots[..state.used as usize].split_at(state.head as usize);
+        let (mut index, mut behind, per_slot) = (0.0, state.undrawn, (self.segments as f32).recip());
+        for part in [newer, older] {
+            line.extend_in_pieces(part, |slot| {
+                let sample = Sample::new(slot.position, index * per_slot, behind);
+                (index, behind) = (index + 1.0, behind + slot.travel);
+                (sample, slot.joined)
+            });
+        }
+    }
+}
+
+impl Homeworld {
+    fn wave(&self, state: &mut State, strip: &mut Strip) {
+        for index in 1..=self.segments {
+            let nudge = Vec3::from([(); 3].map(|()| {
+                state.draws = state.draws.wrapping_add(1);
+                chance(u64::from(self.seed) << 32 | u64::from(state.draws))
+            }));
+            strip.slot(index).position +=
+                (nudge - self.plane_normal * nudge.dot(self.plane_normal)) * self.waviness;
+        }
+    }
+}
+
+/// A number from -1 to 1 for each key, by the SplitMix64 mixer: the same on every machine.
+fn chance(key: u64) -> f32 {
+    let mut bits = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    (bits >> 40) as f32 / (1 << 23) as f32 - 1.0
+}
+
+/// The slots from head to tail: an array as in the article, or a ring as in the game's source.
+struct Strip<'a> {
+    slots: &'a mut [Slot],
+    /// Always 0 in an array.
+    head: usize,
+    is_ring: bool,
+}
+
+impl Strip<'_> {
+    #[inline(always)]
+    fn slot(&mut self, index: usize) -> &mut Slot {
+        let place = self.head + index;
+        &mut self.slots[place.checked_sub(self.slots.len()).unwrap_or(place)]
+    }
+
+    /// The tutorial's shift: every point takes the place of the one ahead of it, and the oldest is lost.
+    #[inline(always)]
+    fn shift(&mut self) {
+        let (head, last) = (*self.slot(0), self.slots.len() - 1);
+        if self.is_ring {
+            self.head = self.head.checked_sub(1).unwrap_or(last);
+        } else {
+            self.slots.copy_within(..last, 1);
+        }
+        *self.slot(0) = Slot { travel: 0.0, joined: true, ..head };
+    }
+}
+
+/// Slots that are gained start on the tail, so that nothing which was once in them comes back.
+#[cold]
+fn resize(state: &mut State, slots: &mut [Slot], count: usize) {
+    slots[..state.used as usize].rotate_left(state.head as usize);
+    let kept = (state.used as usize).clamp(1, count);
+    let tail = Slot { travel: 0.0, joined: false, ..slots[kept - 1] };
+    slots[kept - 1..count].fill(tail);
+    (state.used, state.head) = (count as u32, 0);
+}
+
+fn begin_piece(state: &mut State, strip: &mut Strip, position: Vec3) {
+    let head = Slot { position, travel: 0.0, joined: true };
+    if state.started {
+        // The new piece needs two slots. Those that merely repeat the old head are free.
+        let last = strip.slots.len() - 1;
+        let places = [0, 1, 2].map(|index| strip.slot(index.min(last)).position);
+        let repeats = places[..=last.min(2)].array_windows().take_while(|[newer, older]| newer == older);
+        for _ in repeats.count()..2 {
+            strip.shift();
+        }
+        *strip.slot(1) = Slot { position, travel: state.undrawn, joined: false };
+        *strip.slot(0) = head;
+    } else {
+        strip.slots.fill(head);
+    }
+    *state = State { since_shift: 0.0, undrawn: 0.0, started: true, ..*state };
+}

@@ -1,0 +1,216 @@
+//! The fix that the author of Ronimo's trails proposes: keep the particles, but lay the polygons
+//! at equal distances along their path. The article leaves open where the cuts are anchored.
+
+use glam::Vec3;
+
+use super::ronimo::{self, Particle, Ronimo};
+use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
+use crate::centreline::{Centreline, Sample};
+use crate::emitter::Step;
+use crate::settings::{Mapping, Range, Setting, Settings};
+
+const ANCHOR: Setting = Setting::new(
+    "resampled.anchor",
+    Range::Choice(&["even", "head", "world"]),
+    "even",
+    "Where cuts lie: dividing the length equally, at a fixed spacing from the head, or where they were laid.",
+);
+const SPACING: Setting = Setting::new(
+    "resampled.spacing",
+    Range::LENGTH,
+    "auto",
+    "The distance between cuts under the head and world anchors. \
+     Auto: fits 22 widths a second into the budget, and doubles if the trail outgrows that.",
+)
+.with_unit("units");
+
+/// Its own two settings, and then those of the particles.
+const SETTINGS: [Setting; 2 + ronimo::SETTINGS.len()] = {
+    let mut all = [ANCHOR; 2 + ronimo::SETTINGS.len()];
+    all[1] = SPACING;
+    all.split_at_mut(2).1.copy_from_slice(&ronimo::SETTINGS);
+    all
+};
+
+/// A tape's default width puts its top speed at 20 widths a second; this adds a tenth to spare.
+const EXPECTED_WIDTHS_PER_SECOND: f64 = 22.0;
+/// A cut this near to an end, in spacings, would only add a sliver.
+const SLIVER: f32 = 1e-3;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Anchor {
+    Even,
+    Head,
+    World,
+}
+
+pub(crate) struct Resampled {
+    particles: Ronimo,
+    anchor: Anchor,
+    segments: f32,
+    spacing: f32,
+    spacing_may_double: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct State {
+    particles: ronimo::State,
+    /// Under the head and world anchors.
+    spacing: f32,
+}
+
+impl TrailAlgorithm for Resampled {
+    const DESCRIPTION: Description = Description::new(
+        "resampled",
+        "Ronimo's particles, with the quads laid at equal distances along their path.",
+        Mapping::Stretch,
+    )
+    .with_settings(&SETTINGS)
+    .with_variants(&[
+        Variant::new("head", &[(ANCHOR.key, "head")]),
+        Variant::new("world", &[(ANCHOR.key, "world")]),
+    ])
+    .with_knobs(&[
+        Knob::new(ANCHOR, &["world", "head"]),
+        ronimo::KNOBS[0],
+        ronimo::KNOBS[1],
+        ronimo::KNOBS[2],
+    ]);
+    type State = State;
+    type Point = Particle;
+
+    fn new(settings: &Settings) -> Self {
+        let segments = settings.segments() as f64;
+        let expected_length = EXPECTED_WIDTHS_PER_SECOND * settings.width() * settings.lifetime();
+        let spacing = settings.number(&SPACING);
+        Self {
+            particles: Ronimo::new(settings),
+            anchor: match settings.choice(&ANCHOR) {
+                Some("head") => Anchor::Head,
+                Some("world") => Anchor::World,
+                _ => Anchor::Even,
+            },
+            segments: segments as f32,
+            spacing: spacing.unwrap_or(expected_length / (segments - 1.0)) as f32,
+            spacing_may_double: spacing.is_none(),
+        }
+    }
+
+    fn capacity(&self) -> usize {
+        self.particles.capacity()
+    }
+
+    #[inline(always)]
+    fn update(&self, state: &mut State, particles: &mut [Particle], step: &Step) {
+        self.particles.update(&mut state.particles, particles, step);
+        if self.anchor == Anchor::Even {
+            return;
+        }
+        let (mut length, mut reached) = (0.0, 0.0);
+        self.particles.visit_path(&state.particles, particles, |rung| {
+            let along = if self.anchor == Anchor::World { rung.sample.behind } else { rung.distance };
+            length += if rung.joined { along - reached } else { 0.0 };
+            reached = along;
+        });
+        state.spacing = if length > 0.0 { state.spacing.max(self.spacing) } else { self.spacing };
+        // Doubling leaves every other cut where it was.
+        while self.spacing_may_double && state.spacing * (self.segments - 1.0) < length {
+            state.spacing *= 2.0;
+        }
+    }
+
+    fn translate(&self, state: &mut State, particles: &mut [Particle], offset: Vec3) {
+        self.particles.translate(&mut state.particles, particles, offset);
+    }
+
+    #[inline(always)]
+    fn centreline(&self, state: &State, particles: &[Particle], line: &mut Centreline) {
+        line.set_odometer(state.particles.odometer);
+        line.along_a_path(
+            particles.len(),
+            #[inline(always)]
+            |path| self.particles.centreline(&state.particles, particles, path),
+            #[inline(always)]
+            |path, line| self.cut(path, state, line),
+        );
+    }
+
+    fn stored_positions(&self, state: &State, particles: &[Particle]) -> Option<Vec<Vec3>> {
+        self.particles.stored_positions(&state.particles, particles)
+    }
+}
+
+impl Resampled {
+    /// Chooses the spacing and the anchor of the cuts, and lays them along each piece of `path`.
+    #[inline(always)]
+    fn cut(&self, path: &Centreline, state: &State, line: &mut Centreline) {
+        // Length from the head changes as particles are smoothed; the emitter's travel does not.
+        let along = if self.anchor == Anchor::World { &path.behinds } else { &path.distances };
+        let Some(&end) = along[..path.len].last() else { return };
+        let spacing = match self.anchor {
+            // Each break splits one quad in two.
+            Anchor::Even => end / (self.segments + 1.0 - path.pieces.len() as f32).max(1.0),
+            _ => state.spacing,
+        };
+        if spacing <= 0.0 {
+            return;
+        }
+        let phase = if self.anchor == Anchor::World {
+            (state.particles.odometer % f64::from(spacing)) as f32
+        } else {
+            0.0
+        };
+        for piece in &path.pieces {
+            let head = piece.start;
+            let last = piece.end - 1;
+            let sliver = SLIVER * spacing;
+            let cuts = Cuts {
+                first: ((along[head] + sliver - phase) / spacing).floor() + 1.0,
+                spacing,
+                phase,
+                until: along[last].min(end - sliver),
+            };
+            let walk = walk_at_equal_distances(path, &along[..piece.end], head, cuts);
+            line.push_at(path.sample(head), path.distances[head]);
+            line.extend_at(self.segments as usize, walk);
+            line.push_at(path.sample(last), path.distances[last]);
+            line.end_piece();
+        }
+    }
+}
+
+/// Where one piece is cut: at `phase + n · spacing`, for each whole n from `first` on, and before `until`.
+struct Cuts {
+    first: f32,
+    spacing: f32,
+    phase: f32,
+    until: f32,
+}
+
+/// The article's proposal: walks along the particles from `head`, and stops at equal distances.
+///
+/// `along` says how far along the path each particle is. The walk takes the number of the next cut,
+/// and gives its sample and its distance from the head.
+#[inline(always)]
+fn walk_at_equal_distances(
+    path: &Centreline,
+    along: &[f32],
+    head: usize,
+    cuts: Cuts,
+) -> impl FnMut(i32) -> Option<(Sample, f32)> {
+    let mut older = head + 1;
+    #[inline(always)]
+    move |cut| {
+        let place = Some(cuts.phase + (cuts.first + cut as f32) * cuts.spacing)
+            .filter(|place| *place < cuts.until)?;
+        // A cut is before the piece's end, so this stops there at the latest.
+        while along[older] <= place {
+            older += 1;
+        }
+        let newer = older - 1;
+        let passed = place - along[newer];
+        let t = if passed > 0.0 { passed / (along[older] - along[newer]) } else { 0.0 };
+        let distance = path.distances[newer] + (path.distances[older] - path.distances[newer]) * t;
+        Some((path.sample(newer).lerp(path.sample(older), t), distance))
+    }
+}

@@ -1,0 +1,83 @@
+//! A short stretch of path, as a parabola in time.
+
+use glam::{Vec3A, Vec4};
+
+/// Places have in `w` how far the emitter has travelled since it was there.
+#[derive(Clone, Copy)]
+pub(super) struct Parabola {
+    pub from: Vec4,
+    pub to: Vec4,
+    /// From the middle of the chord to where the arc is at half its time.
+    pub bow: Vec4,
+    pub from_age: f32,
+    pub to_age: f32,
+}
+
+impl Parabola {
+    #[inline(always)]
+    pub(super) fn straight(from: Vec4, to: Vec4, [from_age, to_age]: [f32; 2]) -> Self {
+        Self { from, to, bow: Vec4::ZERO, from_age, to_age }
+    }
+
+    #[inline(always)]
+    pub(super) fn bent(self, bend: Bend) -> Self {
+        Self { bow: bend.bow.extend(bend.along * (self.to.w - self.from.w)), ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn share_at(&self, age: f32) -> f32 {
+        (self.from_age - age) / (self.from_age - self.to_age)
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, share: f32) -> Vec4 {
+        let place = self.from + (self.to - self.from + self.bow * (4.0 * (1.0 - share))) * share;
+        // On a very long arc, rounding could put distances out of order.
+        place.with_w(place.w.max(self.to.w).min(self.from.w))
+    }
+
+    /// The parts before and after a share of its time, at which it has this age.
+    #[inline(always)]
+    pub(super) fn split(&self, share: f32, age: f32) -> [Self; 2] {
+        let (middle, rest) = (self.at(share), 1.0 - share);
+        [
+            Self { to: middle, to_age: age, bow: self.bow * (share * share), ..*self },
+            Self { from: middle, from_age: age, bow: self.bow * (rest * rest), ..*self },
+        ]
+    }
+
+    /// Its way from `origin`, summed over time.
+    #[inline(always)]
+    pub(super) fn swept_from(&self, origin: Vec4) -> Vec4 {
+        let mean = ((self.from - origin) + (self.to - origin)) * 0.5 + self.bow * (2.0 / 3.0);
+        mean * (self.from_age - self.to_age)
+    }
+}
+
+/// What an acceleration makes of a chord.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bend {
+    bow: Vec3A,
+    /// The part of the bow that lies along the chord, as a share of that.
+    along: f32,
+    /// How much longer the arc is than the chord, as a share of that.
+    pub excess: f32,
+}
+
+impl Bend {
+    #[inline(always)]
+    pub(super) fn new(chord: Vec3A, acceleration: Vec3A, duration: f32) -> Self {
+        let mut bow = acceleration * (-0.125 * duration * duration);
+        let per_chord = chord.length_squared().recip();
+        let mut size = bow.length_squared() * per_chord;
+        // With a bow of over a quarter of its chord, an arc may run backwards at one end.
+        if !(0.0..=1.0 / 16.0).contains(&size) {
+            if !size.is_finite() {
+                return Self::default();
+            }
+            (bow, size) = (bow * (0.25 / size.sqrt()), 1.0 / 16.0);
+        }
+        let along = bow.dot(chord) * per_chord;
+        Self { bow, along, excess: 8.0 / 3.0 * (size - along * along) }
+    }
+}

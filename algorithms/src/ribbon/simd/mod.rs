@@ -1,0 +1,256 @@
+//! The usual ribbon in vector code, eight samples at a time across a whole batch of trails.
+//!
+//! It gives what [`billboard`](super::billboard) gives, to rounding. A trail with a repeated
+//! sample or a segment that points at the camera is handed to that. No multiply and add are fused,
+//! so every CPU gives the same bits.
+
+mod kernels;
+mod prefetch;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
+
+use super::strip::Texturing;
+use super::{COINCIDENT, Corner, Output, Ribbon, Vertex};
+use crate::centreline::{Centreline, Polyline, Sample, Traced};
+use crate::settings::Mapping;
+pub(crate) use kernels::SPARE_INDICES;
+pub(crate) use prefetch::Upcoming;
+
+/// The buffers of the vector code, with an entry for each sample of the batch.
+#[derive(Clone, Debug, Default)]
+pub(super) struct SimdBuilder {
+    /// x, y and z, each one place late, so that the first sample has one before it.
+    axes: [Vec<f32>; 3],
+    ages: Vec<f32>,
+    /// From the sample before; negative where no quad joins them.
+    chords: Vec<f32>,
+    /// The share of its trail's length, where curves run over that.
+    shares: Vec<f32>,
+    /// For each block of samples.
+    sides: Vec<kernels::Sides>,
+    to_edges: Vec<[f32; 4]>,
+    colours: Vec<u32>,
+    exceptions: kernels::Exceptions,
+}
+
+impl SimdBuilder {
+    pub(super) fn build<V: Vertex>(
+        &mut self,
+        level: Level,
+        ribbon: &Ribbon,
+        line: &mut Centreline,
+        path: &mut Polyline,
+        camera: Vec3,
+        output: &mut Output<V>,
+    ) {
+        let room = line.points.len();
+        if self.ages.len() < room {
+            let [x, y, z, ages, chords, shares] = [(); 6].map(|()| vec![0.0; room]);
+            let (to_edges, colours) = (vec![[0.0; 4]; room], vec![0; room]);
+            let exceptions =
+                kernels::Exceptions { creases: Vec::with_capacity(room), hard: Vec::with_capacity(room) };
+            let sides = vec![kernels::Sides::default(); room / kernels::LANES];
+            *self = Self { axes: [x, y, z], ages, chords, shares, sides, to_edges, colours, exceptions };
+        }
+        let upcoming = [
+            Upcoming::new(&output.vertices[output.vertex_count..], 2.0),
+            Upcoming::new(&output.indices[output.index_count..], 6.0),
+            output.next_states,
+        ];
+        dispatch!(level, simd => self.shape(simd, ribbon, line, camera, upcoming));
+        dispatch!(level, simd => self.write(simd, ribbon, line, path, camera, output));
+    }
+
+    #[inline(always)]
+    fn shape<S: Simd>(
+        &mut self,
+        simd: S,
+        ribbon: &Ribbon,
+        line: &mut Centreline,
+        camera: Vec3,
+        upcoming: [Upcoming; 3],
+    ) {
+        let count = line.len.next_multiple_of(kernels::LANES);
+        kernels::transpose(simd, &line.points[..count], &mut self.axes, &mut self.ages);
+        kernels::chords(simd, &self.axes, &mut self.chords[..count]);
+        for trail in line.trails.iter().filter(|trail| !trail.pieces.is_empty()) {
+            let pieces = &line.pieces[trail.pieces.clone()];
+            let samples = pieces[0].start..pieces[pieces.len() - 1].end;
+            if !trail.has_distances {
+                pieces.iter().for_each(|piece| self.chords[piece.start] = 0.0);
+                kernels::running_sum(
+                    simd,
+                    &self.chords[samples.clone()],
+                    &mut line.distances[samples.clone()],
+                );
+            }
+            if ribbon.curves_by == Mapping::Stretch {
+                let per_length = Texturing::new(ribbon, line.distances[samples.end - 1], 0.0).per_length;
+                let shares = self.shares[samples.clone()].iter_mut().zip(&line.distances[samples]);
+                shares.for_each(|(share, distance)| *share = distance * per_length);
+            }
+        }
+        self.chords[line.len..=count].fill(-1.0);
+        for piece in &line.pieces {
+            self.chords[piece.start] = -1.0;
+            // A sliding tail often lies right on the sample before it, and then shares its edge.
+            if piece.len() > 2 && self.chords[piece.end - 1] * ribbon.per_width <= COINCIDENT {
+                self.chords[piece.end - 1] = -1.0;
+            }
+        }
+        kernels::sides(
+            simd,
+            ribbon,
+            camera,
+            &self.axes,
+            &self.chords,
+            &mut self.sides[..count / kernels::LANES],
+            upcoming,
+        );
+        kernels::mitres(
+            simd,
+            ribbon,
+            &self.sides,
+            &self.chords,
+            &mut self.to_edges[..count],
+            &mut self.exceptions,
+        );
+        for last in line.pieces.iter().map(|piece| piece.end - 1) {
+            self.to_edges[last] = self.to_edges[last - usize::from(self.chords[last] < 0.0)];
+        }
+        let on_curves = if ribbon.curves_by == Mapping::Stretch { &self.shares } else { &self.ages };
+        kernels::colours(simd, &ribbon.colours, on_curves, &mut self.colours[..count]);
+    }
+
+    #[inline(always)]
+    fn write<S: Simd, V: Vertex>(
+        &mut self,
+        simd: S,
+        ribbon: &Ribbon,
+        line: &Centreline,
+        path: &mut Polyline,
+        camera: Vec3,
+        output: &mut Output<V>,
+    ) {
+        let (mut hard, mut creases) = (&self.exceptions.hard[..], &self.exceptions.creases[..]);
+        for trail in &line.trails {
+            let pieces = &line.pieces[trail.pieces.clone()];
+            let Some(end) = pieces.last().map(|last| last.end) else { continue };
+            if hard.first().is_some_and(|first| *first < end) {
+                [hard, creases] =
+                    [hard, creases].map(|all| &all[all.partition_point(|sample| *sample < end)..]);
+                write_by_scalar(ribbon, line, trail, path, camera, output);
+                continue;
+            }
+            let texturing = Texturing::new(ribbon, line.distances[end - 1], trail.odometer);
+            for piece in pieces {
+                // Both legs of a crease end on its sample, each the other way up.
+                let mut start = piece.start;
+                loop {
+                    let crease = creases.first().copied().filter(|crease| *crease < piece.end);
+                    self.write_strip(
+                        simd,
+                        &texturing,
+                        line,
+                        start..crease.map_or(piece.end, |at| at + 1),
+                        output,
+                    );
+                    let Some(crease) = crease else { break };
+                    self.to_edges[crease] = self.to_edges[crease].map(|part| -part);
+                    (start, creases) = (crease, &creases[1..]);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn write_strip<S: Simd, V: Vertex>(
+        &self,
+        simd: S,
+        texturing: &Texturing,
+        line: &Centreline,
+        samples: Range<usize>,
+        output: &mut Output<V>,
+    ) {
+        let count = samples.len();
+        let pairs = output.vertices[output.vertex_count..][..2 * count].as_chunks_mut().0;
+        if texturing.ribbon.width_curve.keys() == [1.0] {
+            self.write_pairs::<V, false>(texturing, line, samples, pairs);
+        } else {
+            self.write_pairs::<V, true>(texturing, line, samples, pairs);
+        }
+        kernels::quads(
+            simd,
+            output.vertex_count as u32,
+            count - 1,
+            &mut output.indices[output.index_count..],
+        );
+        output.vertex_count += 2 * count;
+        output.index_count += 6 * (count - 1);
+    }
+
+    /// Nothing in the loop can panic, so whatever the vertex format does not read is compiled away.
+    #[inline(always)]
+    fn write_pairs<V: Vertex, const TAPERS: bool>(
+        &self,
+        texturing: &Texturing,
+        line: &Centreline,
+        piece: Range<usize>,
+        pairs: &mut [[V; 2]],
+    ) {
+        let (ribbon, count) = (texturing.ribbon, piece.len());
+        let [distances, behinds, ages, shares] = [&line.distances, &line.behinds, &self.ages, &self.shares]
+            .map(|all| &all[piece.start..][..count]);
+        let (points, to_edges) =
+            (&line.points[piece.start..][..count], &self.to_edges[piece.start..][..count]);
+        let (colours, pairs) = (&self.colours[piece.start..][..count], &mut pairs[..count]);
+        let (us, scale, taken_off) = match ribbon.mappings[0] {
+            Mapping::Stretch => (distances, texturing.per_length, 0.0),
+            Mapping::Age => (ages, 1.0, 0.0),
+            Mapping::Tile => (distances, texturing.per_tile, 0.0),
+            Mapping::World => (behinds, texturing.per_tile, texturing.world_phase),
+        };
+        let (us, taken_off) = (&us[..count], taken_off + ribbon.scrolled[0]);
+        let on_curves = &(if ribbon.curves_by == Mapping::Stretch { shares } else { ages })[..count];
+        let last_joint = count - 1 - usize::from(self.chords[piece.end - 1] < 0.0);
+        for index in 0..count {
+            let (point, to_edge) = (Vec4::from(points[index]), Vec4::from(to_edges[index]));
+            let joint = index.min(last_joint);
+            let way_to = |other: usize| {
+                let [from, to] = [joint, other.min(last_joint)]
+                    .map(|at| points.get(at).map_or(point, |at| Vec4::from(*at)));
+                ribbon.way(from.truncate(), to.truncate()).normalize_or_zero()
+            };
+            let sample = Sample::new(point.truncate(), point.w, behinds[index]);
+            let along = (way_to(joint + 1) - way_to(joint.saturating_sub(1))).normalize_or_zero();
+            let [first, second] = texturing.pair(sample, distances[index], Vec3A::from_vec4(to_edge), along);
+
+            // With `u` beside the position, each edge is one sum and one store.
+            let centre = point.with_w(us[index] * scale - taken_off);
+            let offset = if TAPERS { to_edge * ribbon.width_curve.at(on_curves[index]) } else { to_edge };
+            let vertex = |edge: Vec4, corner: Corner| {
+                let (uv, rgba8) = (Vec2::new(edge.w, corner.uv.y), colours[index].to_le_bytes());
+                V::from_corner(&Corner { position: edge.truncate(), uv, rgba8, ..corner })
+            };
+            pairs[index] = [vertex(centre - offset, first), vertex(centre + offset, second)];
+        }
+    }
+}
+
+#[cold]
+fn write_by_scalar<V: Vertex>(
+    ribbon: &Ribbon,
+    line: &Centreline,
+    trail: &Traced,
+    path: &mut Polyline,
+    camera: Vec3,
+    output: &mut Output<V>,
+) {
+    line.copy_to(trail, path);
+    ribbon.append(path, &[], camera, output);
+}

@@ -1,0 +1,102 @@
+//! What the builder knows about a vertex, and the vertex formats that are made from that.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::settings::{Mapping, Settings};
+
+/// All that the builder knows about one vertex. It may gain fields; a [`Vertex`] picks its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Corner {
+    /// Where it is.
+    pub position: Vec3,
+    /// `u` grows from head to tail; `v` is 0 on one edge and 1 on the other.
+    pub uv: Vec2,
+    /// The same under `second_mapping` and `second_scroll`.
+    pub second_uv: Vec2,
+    /// 1, but for `uvs=projective`: then interpolate `(u·q, v·q, q)`, and divide for each pixel.
+    pub q: f32,
+    /// sRGB and alpha from 0 to 1, not premultiplied.
+    pub colour: Vec4,
+    /// The same from 0 to 255, which costs far less than rounding it for each vertex.
+    pub rgba8: [u8; 4],
+    /// The unit vector out of the front, on which triangles run anticlockwise.
+    pub normal: Vec3,
+    pub(crate) u_by_mapping: [f32; Mapping::ALL.len()],
+}
+
+impl Corner {
+    pub(crate) const BLANK: Self = Self {
+        position: Vec3::ZERO,
+        uv: Vec2::ZERO,
+        second_uv: Vec2::ZERO,
+        q: 1.0,
+        colour: Vec4::ONE,
+        rgba8: [255; 4],
+        normal: Vec3::Z,
+        u_by_mapping: [0.0; Mapping::ALL.len()],
+    };
+
+    /// What `u` is here under any mapping, before scrolling.
+    #[inline]
+    pub fn u(&self, mapping: Mapping) -> f32 {
+        self.u_by_mapping[mapping as usize]
+    }
+}
+
+/// A vertex format. Implement it to have trails written in your renderer's layout.
+pub trait Vertex: Copy + Send + Sync {
+    /// The vertex for this corner.
+    fn from_corner(corner: &Corner) -> Self;
+}
+
+impl Vertex for Corner {
+    #[inline]
+    fn from_corner(corner: &Corner) -> Self {
+        *corner
+    }
+}
+
+/// Position and texture coordinates in 20 bytes. This layout is fixed.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct BasicVertex {
+    /// See [`Corner::position`].
+    pub position: [f32; 3],
+    /// See [`Corner::uv`].
+    pub uv: [f32; 2],
+}
+
+impl Vertex for BasicVertex {
+    #[inline]
+    fn from_corner(corner: &Corner) -> Self {
+        Self { position: corner.position.into(), uv: corner.uv.into() }
+    }
+}
+
+/// Position, texture coordinates and colour in 24 bytes. This layout is fixed.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct ColouredVertex {
+    /// See [`Corner::position`].
+    pub position: [f32; 3],
+    /// See [`Corner::uv`].
+    pub uv: [f32; 2],
+    /// See [`Corner::rgba8`].
+    pub colour: [u8; 4],
+}
+
+impl Vertex for ColouredVertex {
+    #[inline]
+    fn from_corner(corner: &Corner) -> Self {
+        Self { position: corner.position.into(), uv: corner.uv.into(), colour: corner.rgba8 }
+    }
+}
+
+impl Settings {
+    /// The size of a [`BasicVertex`], with a `q` where that is needed.
+    pub fn vertex_bytes(&self) -> usize {
+        size_of::<BasicVertex>() + usize::from(self.is_projective()) * size_of::<f32>()
+    }
+}
