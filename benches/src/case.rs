@@ -41,7 +41,7 @@ impl Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Way {
+pub(crate) enum Approach {
     /// With its defaults, meshed on the CPU.
     Plain,
     /// With `homeworld.storage=ring`.
@@ -57,22 +57,22 @@ pub(crate) enum Way {
 #[derive(Clone, Copy)]
 pub(crate) struct Contender {
     pub algorithm: Algorithm,
-    pub way: Way,
+    pub approach: Approach,
 }
 
 impl Contender {
     pub(crate) fn name(&self) -> &'static str {
-        match self.way {
-            Way::Floor => "floor",
-            Way::Lyon => "lyon",
+        match self.approach {
+            Approach::Floor => "floor",
+            Approach::Lyon => "lyon",
             _ => self.algorithm.description().name,
         }
     }
 
     pub(crate) fn variant(&self) -> Option<&'static str> {
-        match self.way {
-            Way::Ring => Some("ring"),
-            Way::Packed => Some("packed"),
+        match self.approach {
+            Approach::Ring => Some("ring"),
+            Approach::Packed => Some("packed"),
             _ => None,
         }
     }
@@ -100,13 +100,13 @@ impl Case {
     pub(crate) fn all(registry: &Registry) -> Vec<Self> {
         let mut contenders = Vec::new();
         for &algorithm in registry.algorithms() {
-            let ways: &[Way] = match algorithm.description().name {
+            let approaches: &[Approach] = match algorithm.description().name {
                 // Its trails are always full, so the peers take theirs from it.
-                "homeworld" => &[Way::Lyon, Way::Floor, Way::Plain, Way::Ring],
-                "hermite" => &[Way::Plain, Way::Packed],
-                _ => &[Way::Plain],
+                "homeworld" => &[Approach::Lyon, Approach::Floor, Approach::Plain, Approach::Ring],
+                "hermite" => &[Approach::Plain, Approach::Packed],
+                _ => &[Approach::Plain],
             };
-            contenders.extend(ways.iter().map(|&way| Contender { algorithm, way }));
+            contenders.extend(approaches.iter().map(|&approach| Contender { algorithm, approach }));
         }
         let budgets = [8, 16, 32, 64, 128, 256].map(|segments| Size {
             trails: SEGMENT_SWEEP_TRAILS,
@@ -122,11 +122,11 @@ impl Case {
         let conditions = whole.chain([(HEADLINE, Part::Update), (HEADLINE, Part::Mesh)]);
         let cases = conditions
             .flat_map(|(size, part)| contenders.iter().map(move |&contender| Self { contender, size, part }));
-        let applies = |case: &Self| match case.contender.way {
-            Way::Floor => case.part == Part::Frame,
-            Way::Lyon => case.part == Part::Frame && case.size.threads == 1,
-            Way::Packed => case.size.threads == 1,
-            Way::Plain | Way::Ring => true,
+        let applies = |case: &Self| match case.contender.approach {
+            Approach::Floor => case.part == Part::Frame,
+            Approach::Lyon => case.part == Part::Frame && case.size.threads == 1,
+            Approach::Packed => case.size.threads == 1,
+            Approach::Plain | Approach::Ring => true,
         };
         cases.filter(applies).collect()
     }
@@ -140,7 +140,7 @@ impl Case {
         settings.set(&Settings::WIDTH, WIDTH)?;
         settings.set(&Settings::FACING, "camera")?;
         settings.set(&Settings::COLOUR_CURVE, "ffc060ff,ff400000")?;
-        if self.contender.way == Way::Ring {
+        if self.contender.approach == Approach::Ring {
             settings.set(Registry::builtin().setting("homeworld.storage")?, "ring")?;
         }
         Ok(settings)

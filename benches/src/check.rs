@@ -1,7 +1,7 @@
 //! A wrong result is not worth timing.
 
 use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{ColouredVertex, Curves, Emitter, Mesh, SplitMesh};
+use trailbench_algorithms::{ColouredVertex, Curves, Emitter, Mesh, SplitMesh, check_mesh};
 
 use crate::motion::{FPS, WIDTH};
 
@@ -27,16 +27,11 @@ pub(crate) fn ribbons(
     segments: usize,
 ) -> Result<(), String> {
     let quads = indices.len() as f64 / 6.0 / emitters.len() as f64;
-    require((segments as f64 - 2.0..=segments as f64).contains(&quads), || {
+    require(quads >= segments as f64 - 2.0, || {
         format!("it draws {quads} quads a trail on a budget of {segments}")
     })?;
-    let is_finite = vertices
-        .iter()
-        .flat_map(|vertex| vertex.position.iter().chain(&vertex.uv))
-        .all(|number| number.is_finite());
-    require(is_finite && indices.iter().all(|index| (*index as usize) < vertices.len()), || {
-        "its mesh is broken".into()
-    })?;
+    let numbers = |vertex: &ColouredVertex| vertex.position.into_iter().chain(vertex.uv);
+    check_mesh(vertices, indices, 2 * segments * emitters.len(), numbers)?;
 
     // `u` falls only where one trail ends and the next begins.
     let trails = || vertices.chunk_by(|newer, older| newer.uv[0] <= older.uv[0]);

@@ -6,8 +6,8 @@ mod check;
 mod motion;
 mod peers;
 mod report;
+mod stopwatch;
 mod subject;
-mod timing;
 
 use std::error::Error;
 use std::time::Duration;
@@ -17,8 +17,8 @@ use trailbench_algorithms::Registry;
 
 use case::Case;
 use report::Row;
+use stopwatch::Stopwatch;
 use subject::Flight;
-use timing::Stopwatch;
 
 /// The fewest that criterion takes, since the largest fleets take a third of a second a frame.
 const SAMPLES: usize = 10;
@@ -50,7 +50,7 @@ pub fn run() -> Result<(), Box<dyn Error>> {
         });
         group.finish();
         rows.extend(
-            flight.zip(stopwatch.timing()).map(|(flight, timing)| Row::new(&case, timing, flight.bytes)),
+            flight.zip(stopwatch.times()).map(|(flight, times)| Row::new(&case, times, flight.bytes)),
         );
     }
     criterion.final_summary();

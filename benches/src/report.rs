@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use askama::Template;
 use serde::Serialize;
-use trailbench::for_benchmarks::{STYLE, Series, figure, interval_chart};
+use trailbench::for_benchmarks::{STYLE, Series, interval_chart};
 use trailbench_algorithms::Registry;
-use trailbench_harness::Machine;
+use trailbench_harness::internal::{figure, write_file};
+use trailbench_harness::{Machine, Timing};
 
 use crate::case::{Case, HEADLINE, Part, SEGMENT_SWEEP_TRAILS, Size};
-use crate::timing::Timing;
+use crate::stopwatch::FrameTimes;
 
 const HEADINGS: [&str; 8] =
     ["µs a frame", "interval", "mean", "slowest", "ns a trail", "trails in 1 ms", "× floor", "lyon ÷ this"];
@@ -25,7 +26,7 @@ pub(crate) struct Row {
     #[serde(flatten)]
     size: Size,
     #[serde(flatten)]
-    timing: Timing,
+    times: FrameTimes,
     bytes: usize,
     times_floor: Option<f64>,
     lyon_over_this: Option<f64>,
@@ -34,7 +35,7 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    pub(crate) fn new(case: &Case, timing: Timing, bytes: usize) -> Self {
+    pub(crate) fn new(case: &Case, times: FrameTimes, bytes: usize) -> Self {
         let (name, variant, label) =
             (case.contender.name(), case.contender.variant(), case.contender.label());
         Self {
@@ -43,7 +44,7 @@ impl Row {
             label,
             part: case.part.name(),
             size: case.size,
-            timing,
+            times,
             bytes,
             times_floor: None,
             lyon_over_this: None,
@@ -53,14 +54,14 @@ impl Row {
     /// The floor is scaled to this row's own bytes, so that drawing fewer vertices gains nothing.
     fn with_ratios(mut self, all: &[Self]) -> Self {
         let peer = |name: &str| all.iter().find(|row| row.name == name && row.size == self.size);
-        let per_byte = |row: &Self| row.timing.ns_per_frame / row.bytes as f64;
+        let per_byte = |row: &Self| row.times.timing.median / row.bytes as f64;
         self.times_floor = peer("floor").map(|floor| per_byte(&self) / per_byte(floor));
-        self.lyon_over_this = peer("lyon").map(|lyon| lyon.timing.ns_per_frame / self.timing.ns_per_frame);
+        self.lyon_over_this = peer("lyon").map(|lyon| lyon.times.timing.median / self.times.timing.median);
         self
     }
 
     fn cells(&self) -> [String; HEADINGS.len()] {
-        let Timing { ns_per_frame, low, high, mean, slowest } = self.timing;
+        let FrameTimes { timing: Timing { median: ns_per_frame, low, high, .. }, mean, slowest } = self.times;
         let (micros, per_trail) = (|nanos: f64| figure(nanos / 1e3), ns_per_frame / self.size.trails as f64);
         let [floor, lyon] =
             [self.times_floor, self.lyon_over_this].map(|ratio| ratio.map_or("–".to_owned(), figure));
@@ -106,8 +107,8 @@ pub(crate) fn publish(timed: Vec<Row>, registry: &Registry) -> Result<(), Box<dy
 
     let folder = target_folder()?.join("trailbench/bench");
     fs::create_dir_all(&folder)?;
-    fs::write(folder.join("bench.json"), format!("{json:#}\n"))?;
-    fs::write(folder.join("index.html"), page)?;
+    write_file(&folder.join("bench.json"), &format!("{json:#}\n"))?;
+    write_file(&folder.join("index.html"), &page)?;
 
     let line = |label: &str, cells: &[String]| {
         println!("{label:<15}{}", cells.iter().map(|cell| format!("{cell:>16}")).collect::<String>())
@@ -152,7 +153,7 @@ fn charts(all: &[Row], registry: &Registry) -> Vec<String> {
     let chart = |((x_label, subtitle, x_of), is_ratio): (Sweep, bool)| {
         let mut series: Vec<Series> = Vec::new();
         for row in all.iter().filter(|row| row.part == Part::Frame.name() && row.size.threads == 1) {
-            let Timing { ns_per_frame, low, high, .. } = row.timing;
+            let Timing { median: ns_per_frame, low, high, .. } = row.times.timing;
             let scale = if is_ratio {
                 row.times_floor.map(|ratio| ratio / ns_per_frame)
             } else {
@@ -194,7 +195,8 @@ mod tests {
         let row = |label: &str, size: Size, ns_per_frame: f64, bytes: usize| {
             let case =
                 cases.iter().find(|case| case.contender.label() == label && case.size == size).unwrap();
-            Row::new(case, Timing { ns_per_frame, low: 0.0, high: 0.0, mean: 0.0, slowest: 0.0 }, bytes)
+            let timing = Timing::of_samples(&[ns_per_frame; 2]).unwrap();
+            Row::new(case, FrameTimes { timing, ..FrameTimes::default() }, bytes)
         };
         let peers = [
             row("floor", Size { trails: 1, ..HEADLINE }, 1.0, 1),
@@ -207,9 +209,10 @@ mod tests {
 
     #[test]
     fn every_row_and_key_of_a_released_file_is_still_written() {
-        let timing = Timing { ns_per_frame: 1.0, low: 1.0, high: 1.0, mean: 1.0, slowest: 1.0 };
-        let timed: Vec<Row> =
-            Case::all(&Registry::builtin()).iter().map(|case| Row::new(case, timing, 1)).collect();
+        let timed: Vec<Row> = Case::all(&Registry::builtin())
+            .iter()
+            .map(|case| Row::new(case, FrameTimes::default(), 1))
+            .collect();
         let today = to_json(&timed, &Machine::this());
         let released: serde_json::Value =
             serde_json::from_str(include_str!("../fixtures/b0a3ba6/bench.json")).unwrap();

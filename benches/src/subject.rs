@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use trailbench_algorithms::{ColouredVertex, Curves, Fleet, Mesh, SplitMesh};
 
-use crate::case::{Case, Part, Way};
+use crate::case::{Approach, Case, Part};
 use crate::check;
 use crate::motion::{CAMERA, FPS, Motion};
 use crate::peers::{Floor, Lyon};
@@ -49,12 +49,12 @@ impl Flight {
         fleet.build_mesh(CAMERA, &mut mesh);
         check::ribbons(mesh.vertices(), mesh.indices(), &motion.emitters, case.size.segments)?;
         let mut bytes = size_of_val(mesh.vertices());
-        let output = match case.contender.way {
-            Way::Floor => Output::Floor(Floor::checked(mesh.vertices(), case.size.threads)?),
-            Way::Lyon => {
+        let output = match case.contender.approach {
+            Approach::Floor => Output::Floor(Floor::checked(mesh.vertices(), case.size.threads)?),
+            Approach::Lyon => {
                 Output::Lyon(Box::new(Lyon::checked(&fleet, check::area(mesh.vertices(), mesh.indices()))?))
             }
-            Way::Packed => {
+            Approach::Packed => {
                 let mut curves = Curves::default();
                 fleet.pack_curves(&mut curves);
                 check::splines(&curves, &motion.emitters)?;
@@ -116,7 +116,7 @@ mod tests {
     fn the_check_fails_a_mesh_that_is_empty_narrow_behind_or_over_budget() {
         let case = Case::all(&Registry::builtin())
             .into_iter()
-            .find(|case| case.size.trails == 1 && case.contender.way == Way::Plain);
+            .find(|case| case.size.trails == 1 && case.contender.approach == Approach::Plain);
         let Flight { mut motion, output: Output::Mesh(mesh), .. } = Flight::warmed(&case.unwrap()).unwrap()
         else {
             panic!("no mesh")

@@ -5,55 +5,47 @@
 //! replays and returns their [`Results`]. A [`Player`] moves through one replay at will. A [`Profile`]
 //! states a game, and gives a [`Recommendation`] for it.
 
-mod builtin;
-mod claims;
-mod clock;
-mod cost;
-mod error;
-mod event;
-mod flat;
-mod formation;
-mod hard;
-mod import;
-mod limits;
-mod machine;
-#[doc(hidden)]
-pub mod means;
-mod metrics;
 #[cfg(feature = "clap")]
-mod options;
-mod player;
+mod cli;
+mod experiments;
+mod import;
+mod mesh;
+mod metrics;
+mod ranking;
 mod recommend;
-mod recording;
 mod replay;
 mod results;
-mod seeded;
 mod study;
-mod sweep;
+mod support;
 mod tape;
-mod toml_file;
-#[doc(hidden)]
-pub mod words;
 
-pub use builtin::BuiltinTape;
-pub use claims::{Breakdown, Claim, Trial, test_claims};
-pub use clock::{Clock, Pacing};
-pub use cost::{Cost, Timing};
-pub use error::Error;
-pub use flat::{FlatMesh, FlatVertex};
-pub use hard::{Attempt, HardFigure, HardMotion, try_hard_motions};
-pub use import::{TapeSource, TimeUnit};
-pub use machine::Machine;
-pub use metrics::{LiveFigures, Metric, Metrics};
 #[cfg(feature = "clap")]
-pub use options::{Changes, TapeOptions};
-pub use player::{Framing, Player};
-pub use recommend::{
-    Candidate, Concern, Estimate, MotionSplit, Profile, Recommendation, Rejection, Reweighting,
-};
-pub use recording::score_recording;
-pub use replay::{Replay, fleet_frames};
-pub use results::{Results, Run, Sweep};
+pub use cli::{Changes, TapeOptions};
+pub use experiments::{test_claims, try_hard_motions};
+pub use import::{TapeSource, TimeUnit};
+pub use mesh::{FlatMesh, FlatVertex};
+pub use metrics::{LiveFigures, Metric, Metrics};
+pub use ranking::Concern;
+pub use recommend::{Candidate, Estimate, MotionSplit, Profile, Recommendation, Rejection, Reweighting};
+pub use replay::{Cost, Framing, Player, Replay, Timing, fleet_frames, score_recording};
+pub use results::{Attempt, Breakdown, Claim, HardFigure, HardMotion, Results, Run, Sweep, Trial};
 pub use study::{Contender, Study, Sweeps};
-pub use sweep::Progress;
-pub use tape::{Motion, Reading, Sketch, Tape, TapeFacts};
+pub use support::{Error, Machine, Progress};
+pub use tape::{BuiltinTape, Clock, Motion, Pacing, Reading, Sketch, Tape, TapeFacts};
+
+/// What the command, the viewer and the benchmarks share. It is not part of the stable API.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(feature = "clap")]
+    pub use crate::cli::{Failure, StagedFile, printable, run_command, select_contenders, warn, write_file};
+    pub use crate::mesh::{distance_to_chords, sum_of_chords};
+    pub use crate::ranking::{
+        Condition, Field, Interval, Ranking, Standings, is_tie, metric_mean, scores_tie,
+    };
+    pub use crate::support::number_format::{figure, floored, listed};
+    pub use crate::support::statistics::{geometric_mean, median, rank_correlation};
+}
+
+// The released example `steady_targets` reaches `internal` by these two names.
+#[doc(hidden)]
+pub use {internal as means, internal as words};

@@ -6,15 +6,15 @@ use std::str::FromStr;
 
 use clap::{Args, Parser};
 use trailbench_algorithms::{Algorithm, Registry};
+use trailbench_harness::internal::{Failure, select_contenders};
 use trailbench_harness::{Changes, Contender, Pacing, Study, TapeOptions, TapeSource};
 
-use crate::capture::{Order, Subject};
-use crate::failure::Failure;
+use crate::capture;
 use crate::model::{
     Blend, Blind, Camera, Combine, Layout, Look, MOST_SHIPS, OpenTape, Overlay, Setup, Shape, Texture,
     Transport, Viewpoint, push_with_free_label,
 };
-use crate::viewer::Viewer;
+use crate::viewer::{Order, Subject, Viewer};
 
 /// It has smooth arcs and sharp corners, so every algorithm's habits show within seconds.
 const FIRST_TAPE: &str = "platformer";
@@ -37,8 +37,8 @@ pub(crate) struct Arguments {
     /// The simulated frame rate [default: 60]
     #[arg(long, value_name = "N")]
     fps: Option<f64>,
-    /// How evenly frames come: steady, jittered or dropped
-    #[arg(long, default_value_t)]
+    /// How evenly frames come: even, jittered or dropped
+    #[arg(long, default_value = "even")]
     pacing: Pacing,
     /// Pause at this time; with --export, start there
     #[arg(long, value_name = "SECONDS")]
@@ -164,7 +164,7 @@ impl Arguments {
             );
         }
 
-        let mut viewer = Viewer::new(setup)?;
+        let mut viewer = Viewer::new(setup, capture::carry_out)?;
         let (name, end) = (
             &viewer.setup.tape.name,
             if viewer.setup.fleet().is_some() { viewer.end() } else { viewer.setup.tape.duration },
@@ -203,19 +203,9 @@ impl Arguments {
             study.contenders = registry.algorithms().iter().map(Contender::plain).collect();
         }
         if !self.algorithms.is_empty() {
-            let mut offered = std::mem::take(&mut study.contenders);
-            for name in &self.algorithms {
-                let algorithm = registry.algorithm(name)?;
-                let uses_it = |other: &mut Contender| {
-                    other.algorithm.description().name == algorithm.description().name
-                };
-                let mut named: Vec<Contender> = offered.extract_if(.., uses_it).collect();
-                if named.is_empty() {
-                    named.push(Contender::plain(algorithm));
-                }
-                named
-                    .into_iter()
-                    .for_each(|contender| push_with_free_label(&mut study.contenders, contender));
+            let offered = std::mem::take(&mut study.contenders);
+            for contender in select_contenders(&self.algorithms, offered, registry)? {
+                push_with_free_label(&mut study.contenders, contender);
             }
         }
         Ok(study)

@@ -8,9 +8,10 @@ use nannou::prelude::bevy_render::view::Msaa;
 use nannou::prelude::{App, Entity, Frame, KeyCode, PresentMode, RenderApp, UpdateMode, World, egui};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
+use trailbench_harness::internal::Failure;
 
-use crate::failure::Failure;
-use crate::render::{Gpu, Renderer, Scene};
+use crate::render::{Gpu, Renderer, Scene, cannot_show};
+use crate::ui;
 use crate::viewer::Viewer;
 
 /// While nothing moves, the window wakes this often, for figures that come in late.
@@ -33,7 +34,7 @@ struct Model {
 pub(crate) fn open(viewer: Viewer, size: [u32; 2]) -> Result<(), Failure> {
     let needs_x11 = cfg!(all(unix, not(target_os = "macos")));
     if needs_x11 && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
-        return Err(Failure::cannot_show("there is no display to open a window on"));
+        return Err(cannot_show("there is no display to open a window on"));
     }
     Gpu::open()?;
     quieten_engine();
@@ -47,7 +48,7 @@ pub(crate) fn open(viewer: Viewer, size: [u32; 2]) -> Result<(), Failure> {
     let app = started.map_err(|cause| {
         let cause = cause.downcast_ref::<String>().and_then(|text| text.lines().next()).unwrap_or_default();
         let missing = cause.split_whitespace().find(|word| word.contains(".so"));
-        Failure::cannot_show(missing.map_or("the display cannot be opened".to_owned(), |name| {
+        cannot_show(missing.map_or("the display cannot be opened".to_owned(), |name| {
             format!("the library {name} is missing")
         }))
     })?;
@@ -107,7 +108,8 @@ fn update(app: &App, model: &mut Model) {
     let everything =
         egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.content_rect());
     let mut viewer = lock(&model.viewer);
-    model.scene = Arc::new(viewer.frame(&mut egui::Ui::new(context, egui::Id::new("window"), everything)));
+    model.scene =
+        Arc::new(ui::frame(&mut viewer, &mut egui::Ui::new(context, egui::Id::new("window"), everything)));
     app.set_update_mode(if viewer.is_moving() {
         UpdateMode::Continuous
     } else {

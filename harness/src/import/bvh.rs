@@ -5,9 +5,9 @@ use glam::{DAffine3, DQuat, DVec3};
 use super::TapeSource;
 use super::choice::{Odometer, choose, distinct_names};
 use super::text::line_of;
-use crate::error::quoted;
+use crate::support::error::quoted;
+use crate::support::{Error, limits};
 use crate::tape::{Reading, Row};
-use crate::{Error, limits};
 
 #[derive(Clone, Copy)]
 enum Channel {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use glam::DVec3;
 
-use crate::Error;
-use crate::error::quoted;
+use crate::support::Error;
+use crate::support::error::quoted;
 use crate::tape::{Motion, Reading};
 
 /// Sums up one track, without keeping its samples.

@@ -1,23 +1,24 @@
 //! Where tapes come from.
 
 mod bvh;
-mod census;
 mod choice;
 mod gltf;
-pub(crate) mod json;
-pub(crate) mod lenient;
+mod recording;
+mod size_check;
 mod table;
-pub(crate) mod text;
 
 use std::path::Path;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use serde_with::As;
 use trailbench_algorithms::nearest_name;
 
-use crate::error::quoted;
-use crate::tape::{Reading, Row};
-use crate::{BuiltinTape, Error, Tape, limits, recording};
+use crate::support::error::quoted;
+use crate::support::lenient::Number;
+use crate::support::{Error, json, limits, text};
+use crate::tape::{BuiltinTape, Reading, Row, Tape};
+pub(crate) use recording::{IDEAL_SETTINGS, RECORDING_FORMAT, RECORDING_VERSION, Recording, is_recording};
 
 /// The unit of a file's time column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,7 +77,7 @@ pub struct TapeSource {
     /// The unit of the time column.
     pub time_unit: Option<TimeUnit>,
     /// Samples a second, for a file with frame numbers or with no times.
-    #[serde(default, deserialize_with = "lenient::optional")]
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     pub sample_rate: Option<f64>,
     /// Which of the file's tracks to use.
     pub track: Option<String>,
@@ -138,7 +139,7 @@ impl TapeSource {
         if recording::is_recording(path) {
             return recording::read_rows(path);
         }
-        census::check(self)?;
+        size_check::check(self)?;
         let bytes = text::read_bytes(path, limits::TAPE_BYTES, is_glb)?;
         if is_glb(&bytes) {
             return gltf::read_binary(&bytes, self);
@@ -150,7 +151,7 @@ impl TapeSource {
         let (rows, mut reading) = match Format::of(&text) {
             Format::Table => table::read_text(&text, self),
             Format::Bvh => bvh::read(&text, self),
-            Format::Json => match json::tidy(text)? {
+            Format::Json => match json::to_strict(text)? {
                 text if gltf::is_gltf(&text) => gltf::read(text.as_bytes(), None, self),
                 text => table::read_json(text, self),
             },

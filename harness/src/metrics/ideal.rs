@@ -3,8 +3,7 @@
 use glam::DVec3;
 use trailbench_algorithms::{Facing, Keys, Mapping, Settings};
 
-use crate::Tape;
-use crate::tape::Moment;
+use crate::tape::{Moment, Tape};
 
 /// The trail that a mesh aims at, in the tape's units.
 #[derive(Clone, Debug)]

@@ -2,14 +2,11 @@
 
 use std::collections::VecDeque;
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use trailbench_algorithms::{Facing, Mapping};
 
 use super::Ideal;
-use super::foot::Foot;
-use super::statistics::History;
-
-use crate::seeded::golden_share;
+use crate::support::seeded::golden_share;
 use crate::tape::{Moment, Place};
 
 /// The part of its life in which a probe counts.
@@ -17,7 +14,7 @@ pub(super) const COUNTED_LIFE: std::ops::RangeInclusive<f64> = 0.1..=0.9;
 /// Where a station's three probes stand, in widths from the centre.
 pub(super) const PROBE_OFFSETS: [f64; 3] = [0.0, -0.25, 0.25];
 
-/// A point fixed on the ideal trail, with what its probes saw in the last two frames.
+/// A point fixed on the ideal trail.
 #[derive(Clone, Debug)]
 pub(super) struct Station {
     /// Counts up along the tape.
@@ -32,21 +29,11 @@ pub(super) struct Station {
     /// The length of drawn path before it, in the tape's units.
     drawn: f64,
     place: Place,
-    pub uv_errors: [History<DVec2>; 3],
-    pub offsets: History<DVec3>,
-    pub last_foot: Option<Foot>,
 }
 
 impl Station {
     pub(super) fn piece(&self) -> u32 {
         self.place.piece
-    }
-
-    /// Jitter is of frames in a row, so a probe that has not counted starts afresh.
-    pub(super) fn forget(&mut self) {
-        if self.last_foot.take().is_some() {
-            (self.uv_errors, self.offsets) = Default::default();
-        }
     }
 }
 
@@ -112,9 +99,6 @@ impl IdealTrail {
             tailward,
             drawn,
             place,
-            uv_errors: Default::default(),
-            offsets: History::default(),
-            last_foot: None,
         })
     }
 

@@ -1,9 +1,8 @@
 //! How many layers of triangles cover the average pixel of a trail.
 
+use crate::mesh::Triangles;
+use crate::support::seeded::golden_share;
 use glam::{DVec2, DVec3};
-
-use super::Triangles;
-use crate::seeded::golden_share;
 
 /// Points tried in each frame that is looked at.
 const SAMPLES: u64 = 96;

@@ -9,8 +9,8 @@ use glam::{DVec2, IVec2};
 
 use super::ideal_trail::{COUNTED_LIFE, IdealTrail};
 use super::statistics::{History, Mean, wrap};
-use super::{Ideal, TEXELS, Triangles};
-use crate::flat::{FlatMesh, Screen};
+use super::{Ideal, Screen, TEXELS};
+use crate::mesh::{FlatMesh, Triangles};
 
 /// Across the ribbon; and along the longest trail at most, which bounds the work for a thin one.
 const PIXELS_PER_WIDTH: f64 = 4.0;

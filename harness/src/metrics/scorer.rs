@@ -1,15 +1,18 @@
 //! Takes a run's meshes one frame after another, and sums up the metrics.
 
+use std::collections::VecDeque;
+
 use glam::{DVec2, DVec3};
 use trailbench_algorithms::{Facing, Mapping};
 
-use super::foot::Foot;
 use super::ideal_trail::{COUNTED_LIFE, IdealTrail, PROBE_OFFSETS};
 use super::matching::Aligner;
+use super::probe_history::ProbeHistory;
+use super::projection::Projection;
 use super::statistics::{History, Mean, circular_deviations, wrap};
 use super::surface::Surface;
-use super::{Ideal, Metric, Metrics, TEXELS, Triangles, shape};
-
+use super::{Ideal, Metric, Metrics, TEXELS, shape};
+use crate::mesh::Triangles;
 use crate::tape::Moment;
 
 /// How many stations the longest trail of a tape has.
@@ -61,6 +64,8 @@ pub(crate) struct Scorer {
     /// In the last frame.
     pub(super) centreline_length: f64,
     trail: IdealTrail,
+    /// One for each of the trail's stations.
+    histories: VecDeque<ProbeHistory>,
     surface: Surface,
     aligner: Aligner,
     legs: Vec<shape::Leg>,
@@ -83,6 +88,7 @@ impl Scorer {
             readings: Vec::new(),
             centreline_length: 0.0,
             trail: IdealTrail::new(ideal.clone(), STATIONS),
+            histories: VecDeque::new(),
             surface: Surface::default(),
             aligner: Aligner::default(),
             legs: Vec::new(),
@@ -120,17 +126,17 @@ impl Scorer {
     }
 
     fn measure_probes(&mut self, time: f64) {
-        let Self { trail, surface, sums, .. } = self;
+        let Self { trail, histories, surface, sums, .. } = self;
+        ProbeHistory::follow(histories, &trail.stations);
         let Ideal { facing, mapping, .. } = trail.ideal;
         let (wraps, is_world) = (trail.ideal.wraps(), mapping == Mapping::World);
         let span = ((time / self.span) as usize).min(self.flicker_by_span.len() - 1);
         let aligned = self.aligner.align(trail, &surface.links);
         self.readings.clear();
-        for index in 0..trail.stations.len() {
-            let station = &trail.stations[index];
+        for (index, (station, past)) in trail.stations.iter().zip(histories).enumerate() {
             let (life, width) = (trail.life(station), trail.width_at(station));
             if !COUNTED_LIFE.contains(&life) || width < NO_WIDTH {
-                trail.stations[index].forget();
+                past.forget();
                 continue;
             }
             let ideal_u = trail.u(station);
@@ -141,31 +147,39 @@ impl Scorer {
             } else {
                 1.0
             };
-            let station = &mut trail.stations[index];
-            let foot = aligned.get(index).map(|link| Foot::nearest(&surface.links, *link, station, ideal_u));
+            let projection =
+                aligned.get(index).map(|link| Projection::nearest(&surface.links, *link, station, ideal_u));
             // Errors are measured on the nearest stretch, and jitter on the one that was followed.
-            let followed = foot.and_then(|foot| foot.hopped_from(&surface.links, station, ideal_u, wraps));
-            station.last_foot = followed.or(foot);
-            match station.last_foot {
-                Some(foot) => {
-                    let jitter = station.offsets.push(time, foot.position - station.centre);
+            let followed = projection.and_then(|projection| {
+                projection.hopped_from(
+                    past.last_projection.as_ref()?,
+                    &surface.links,
+                    station,
+                    ideal_u,
+                    wraps,
+                )
+            });
+            past.last_projection = followed.or(projection);
+            match past.last_projection {
+                Some(projection) => {
+                    let jitter = past.offsets.push(time, projection.position - station.centre);
                     jitter.into_iter().for_each(|jitter| sums.swim.add(jitter.length_squared()));
                 }
-                None => station.offsets.forget(),
+                None => past.offsets.forget(),
             }
-            let [nearest, followed] =
-                [foot, followed].map(|foot| foot.map(|foot| foot.stretch(&surface.links)));
+            let [nearest, followed] = [projection, followed]
+                .map(|projection| projection.map(|projection| projection.stretch(&surface.links)));
             let (mut flicker, mut path_error, mut texture) = (Mean::default(), Mean::default(), None);
             let tip = station.centre + station.side * 0.5 * width;
             let at_tip = nearest
                 .filter(|_| facing == Facing::Blade)
                 .and_then(|stretch| stretch.to_far_edge(surface, tip));
-            let at_centre = foot.map(|foot| foot.position.distance_squared(station.centre));
+            let at_centre = projection.map(|projection| projection.position.distance_squared(station.centre));
             at_centre.into_iter().chain(at_tip).for_each(|square| path_error.add(square));
 
             // No one of a star's planes is the ideal one.
             let has_sides = width >= ROOM_FOR_SIDES && facing != Facing::Star;
-            for (across, history) in PROBE_OFFSETS.into_iter().zip(&mut station.uv_errors) {
+            for (across, history) in PROBE_OFFSETS.into_iter().zip(&mut past.uv_errors) {
                 if across != 0.0 && !has_sides {
                     history.forget();
                     continue;
@@ -201,14 +215,14 @@ impl Scorer {
             sums.path_error.merge(path_error);
             sums.flicker.merge(flicker);
             self.flicker_by_span[span].merge(flicker);
-            let reading = |foot: Foot| StationReading {
+            let reading = |projection: Projection| StationReading {
                 station: station.index,
-                distance_from_head: foot.distance_from_head,
+                distance_from_head: projection.distance_from_head,
                 flicker,
                 path_error,
                 texture,
             };
-            self.readings.extend(foot.map(reading));
+            self.readings.extend(projection.map(reading));
         }
     }
 

@@ -4,8 +4,8 @@ use glam::{DVec2, DVec3};
 
 use super::TEXELS;
 use super::face::Point;
+use super::mesh_centreline::Cut;
 use super::statistics::Mean;
-use super::strand::Cut;
 use super::surface::Surface;
 
 /// Roughness compares the centreline's direction at points this far apart.
@@ -26,8 +26,8 @@ pub(super) struct Leg {
 /// quads fold they are long spurs, which would make a trail of the right length seem too long.
 pub(super) fn trace_centreline(surface: &Surface, legs: &mut Vec<Leg>, squares: &mut Mean) -> f64 {
     let mut total_length = 0.0;
-    for strand in &surface.strands {
-        let cuts = &surface.cuts[strand.clone()];
+    for run in &surface.runs {
+        let cuts = &surface.cuts[run.clone()];
         let (mut from, mut length) = (cuts[0].ends[0].position, 0.0);
         legs.clear();
         for (index, cut) in cuts.iter().enumerate() {
@@ -70,7 +70,7 @@ pub(super) fn add_skew(surface: &Surface, squares: &mut Mean) {
     let corner_off = |cut: &Cut, side: usize| {
         surface.faces[cut.face].corners.into_iter().find(|corner| !cut.ends[side].edge.contains(corner))
     };
-    let pairs = surface.strands.iter().flat_map(|strand| surface.cuts[strand.clone()].array_windows());
+    let pairs = surface.runs.iter().flat_map(|run| surface.cuts[run.clone()].array_windows());
     for [first, second] in pairs.filter(|[first, _]| ends_on_diagonal(surface, first)) {
         if let (Some(near), Some(far)) = (corner_off(first, 1), corner_off(second, 0)) {
             let area = surface.faces[first.face].area + surface.faces[second.face].area;
@@ -97,12 +97,11 @@ fn bend(diagonal: [&Point; 2], others: [&Point; 2]) -> f64 {
 
 /// Adds the share of this frame's triangles that are folded, by their number.
 pub(super) fn add_folds(surface: &Surface, share: &mut Mean) {
-    let mirrored_in = |strand: &[Cut]| {
-        let count = |sign: i8| strand.iter().filter(|cut| surface.faces[cut.face].handedness == sign).count();
+    let mirrored_in = |run: &[Cut]| {
+        let count = |sign: i8| run.iter().filter(|cut| surface.faces[cut.face].handedness == sign).count();
         count(1).min(count(-1))
     };
-    let mirrored: usize =
-        surface.strands.iter().map(|strand| mirrored_in(&surface.cuts[strand.clone()])).sum();
+    let mirrored: usize = surface.runs.iter().map(|run| mirrored_in(&surface.cuts[run.clone()])).sum();
     let all = (surface.faces.len() + surface.broken_faces) as f64;
     if all > 0.0 {
         share.add_weighted((mirrored + surface.broken_faces) as f64 / all, all);

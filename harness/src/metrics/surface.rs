@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
-use trailbench_algorithms::Mapping;
-
-use super::Triangles;
 use super::face::{Face, Point};
 use super::ideal_trail::IdealTrail;
-use super::strand::{Cut, Threader};
+use super::mesh_centreline::{Cut, Threader};
+use crate::mesh::Triangles;
 use crate::tape::Moment;
+use glam::DVec3;
+use trailbench_algorithms::Mapping;
 
 /// A cut shorter than this has no direction.
 const NO_LENGTH: f64 = 1e-9;
@@ -52,9 +51,9 @@ pub(super) struct Surface {
     pub faces: Vec<Face>,
     /// Triangles with a corner that is not finite. They are in no other list.
     pub broken_faces: usize,
-    /// The cuts, in connected runs that `strands` lists from head to tail.
+    /// The cuts, in connected runs that `runs` lists from head to tail.
     pub cuts: Vec<Cut>,
-    pub strands: Vec<Range<usize>>,
+    pub runs: Vec<Range<usize>>,
     pub links: Vec<Link>,
     /// Pairs of link and face, in order. Each face belongs to the link in or beside it.
     link_faces: Vec<(usize, usize)>,
@@ -89,8 +88,8 @@ impl Surface {
         self.unthreaded
             .extend(self.faces.iter().enumerate().filter_map(|(at, face)| Cut::through(at, face, points)));
         let u_repeats = ideal.mapping == Mapping::Tile || ideal.wraps();
-        self.threader.thread(&self.unthreaded, points, u_repeats, &mut self.cuts, &mut self.strands);
-        self.arrange_strands(trail, u_repeats);
+        self.threader.thread(&self.unthreaded, points, u_repeats, &mut self.cuts, &mut self.runs);
+        self.arrange_runs(trail, u_repeats);
         self.lay_links();
     }
 
@@ -100,40 +99,40 @@ impl Surface {
         pairs.iter().map(|(_, face)| &self.faces[*face])
     }
 
-    /// Turns each strand to run from head to tail, and puts the strands in that order too.
-    fn arrange_strands(&mut self, trail: &IdealTrail, u_repeats: bool) {
-        let Self { cuts, strands, .. } = self;
-        strands.retain(|strand| cuts[strand.clone()].iter().any(|cut| cut.span().length() > NO_LENGTH));
-        for strand in strands.iter() {
-            let strand = &mut cuts[strand.clone()];
+    /// Turns each run to run from head to tail, and puts the runs in that order too.
+    fn arrange_runs(&mut self, trail: &IdealTrail, u_repeats: bool) {
+        let Self { cuts, runs, .. } = self;
+        runs.retain(|run| cuts[run.clone()].iter().any(|cut| cut.span().length() > NO_LENGTH));
+        for run in runs.iter() {
+            let run = &mut cuts[run.clone()];
             let rise = |cut: &Cut| (cut.ends[1].u - cut.ends[0].u) * 1e9;
-            // Each cut votes by its length, so that one wrapped `u` cannot turn a strand round.
+            // Each cut votes by its length, so that one wrapped `u` cannot turn a run round.
             let mut vote: f64 =
-                strand.iter().map(|cut| rise(cut).trunc().clamp(-1.0, 1.0) * cut.span().length()).sum();
+                run.iter().map(|cut| rise(cut).trunc().clamp(-1.0, 1.0) * cut.span().length()).sum();
             if vote == 0.0 {
-                let [first, last] = ends_of(strand);
+                let [first, last] = ends_of(run);
                 vote = place_on(trail, last) - place_on(trail, first);
             }
             if vote < 0.0 {
-                strand.reverse();
-                strand.iter_mut().for_each(|cut| *cut = cut.reversed());
+                run.reverse();
+                run.iter_mut().for_each(|cut| *cut = cut.reversed());
             }
         }
-        if strands.len() < 2 {
+        if runs.len() < 2 {
             return;
         }
         // A repeating `u` says nothing of order, so there the ideal trail decides.
-        let order = |strand: &Range<usize>| -> (f64, f64) {
-            let strand = &cuts[strand.clone()];
-            let u = if u_repeats { 0.0 } else { strand[0].ends[0].u + strand[strand.len() - 1].ends[1].u };
-            (u, ends_of(strand).into_iter().map(|end| place_on(trail, end)).sum())
+        let order = |run: &Range<usize>| -> (f64, f64) {
+            let run = &cuts[run.clone()];
+            let u = if u_repeats { 0.0 } else { run[0].ends[0].u + run[run.len() - 1].ends[1].u };
+            (u, ends_of(run).into_iter().map(|end| place_on(trail, end)).sum())
         };
-        let mut ordered: Vec<_> = strands.drain(..).map(|strand| (order(&strand), strand)).collect();
+        let mut ordered: Vec<_> = runs.drain(..).map(|run| (order(&run), run)).collect();
         ordered.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        strands.extend(ordered.into_iter().map(|(_, strand)| strand));
+        runs.extend(ordered.into_iter().map(|(_, run)| run));
         // The two faces of a double-sided mesh, and the planes of a star, have one centreline.
-        strands.dedup_by(|other, kept| {
-            let [a, b] = [&*other, &*kept].map(|strand| ends_of(&cuts[strand.clone()]));
+        runs.dedup_by(|other, kept| {
+            let [a, b] = [&*other, &*kept].map(|run| ends_of(&cuts[run.clone()]));
             let is_same = a[0].distance(b[0]) + a[1].distance(b[1]) < 0.01 * TOUCHING;
             // Rounding must not choose another of them from frame to frame.
             if is_same && cuts[other.start].face < cuts[kept.start].face {
@@ -146,7 +145,7 @@ impl Surface {
     fn lay_links(&mut self) {
         self.links.clear();
         self.link_faces.clear();
-        for cut in self.strands.iter().flat_map(|strand| &self.cuts[strand.clone()]) {
+        for cut in self.runs.iter().flat_map(|run| &self.cuts[run.clone()]) {
             let (start, length) = (cut.ends[0].position, cut.span().length());
             if length > NO_LENGTH {
                 let before = self.links.last();
@@ -230,8 +229,8 @@ fn nearest_around(links: &[Link], link: usize, point: DVec3) -> usize {
     around.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(link)
 }
 
-fn ends_of(strand: &[Cut]) -> [DVec3; 2] {
-    [strand[0].ends[0].position, strand[strand.len() - 1].ends[1].position]
+fn ends_of(run: &[Cut]) -> [DVec3; 2] {
+    [run[0].ends[0].position, run[run.len() - 1].ends[1].position]
 }
 
 /// Roughly how far from the ideal trail's head `point` lies, along that trail.

@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use trailbench_algorithms::Value;
 
-use super::{Concern, MotionSplit};
-use crate::results::stored_values;
-use crate::{Machine, Metrics, Study};
+use super::MotionSplit;
+use crate::metrics::Metrics;
+use crate::ranking::Concern;
+use crate::results::stored_settings;
+use crate::study::Study;
+use crate::support::Machine;
 
 /// The answer for one profile. All figures are from motion that nothing was tuned on.
 #[derive(Clone, Debug, Serialize)]
@@ -61,7 +64,7 @@ pub struct Candidate {
     /// Its name.
     pub algorithm: &'static str,
     /// The profile's look and what was tuned, as `--set` would take them. The rest are defaults.
-    #[serde(serialize_with = "stored_values")]
+    #[serde(serialize_with = "stored_settings::serialize")]
     pub settings: BTreeMap<String, Value>,
     /// The keys of those that were tuned.
     pub tuned: Vec<&'static str>,

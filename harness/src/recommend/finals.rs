@@ -1,13 +1,13 @@
 //! The trials that go on to the held-out motion, and who wins there.
 
-use super::Concern;
-use super::concern::{Amounts, amount_of};
 use super::judge::Judge;
 use super::search::places_of;
-use super::takes::Takes;
+use super::splits::Takes;
 use super::trial::Trial;
-use crate::cost::TIMED_TRAILS;
-use crate::{Error, Metric, Progress};
+use crate::metrics::Metric;
+use crate::ranking::{Amounts, Concern, amount_of};
+use crate::replay::TIMED_TRAILS;
+use crate::support::{Error, Progress};
 
 /// How many of an algorithm's best trials go on, and how many from along its Pareto front.
 const BEST: usize = 3;

@@ -1,15 +1,12 @@
 //! What a profile makes of a trial: the limits that it breaks, and its score.
 
-use super::concern::{Amounts, amount_of};
-use super::logs::Logs;
 use super::trial::{Case, Trial};
-use super::{Concern, MotionSplit, Profile};
-use crate::Metric;
-use crate::means::mean;
-use crate::words::figure;
+use super::{MotionSplit, Profile};
+use crate::metrics::Metric;
+use crate::ranking::{Amounts, Concern, LogScores, amount_of, scores_tie};
+use crate::support::number_format::figure;
+use crate::support::statistics::mean;
 
-/// Scores nearer than this ratio are a tie, however certain: it is not worth choosing by.
-const LEAST_LEAD: f64 = 1.05;
 /// How far past a limit a figure counts that cannot be measured, as a logarithm.
 const UNMEASURED: f64 = 10.0;
 
@@ -33,7 +30,7 @@ impl Judge<'_> {
 
     /// Frame rates are averaged within a take, so only figures of one rate are ever set against
     /// each other. A take that cannot be measured counts as the others' mean.
-    pub(super) fn logs(&self, trial: &Trial, concern: Concern, enough: &[(Concern, f64)]) -> Logs {
+    pub(super) fn log_scores(&self, trial: &Trial, concern: Concern, enough: &[(Concern, f64)]) -> LogScores {
         let least = amount_of(enough, concern).unwrap_or(0.0).max(concern.least());
         let motion = |cases: &Vec<Case>| {
             let mut sums = vec![0.0; cases[0].takes.len()];
@@ -46,23 +43,22 @@ impl Judge<'_> {
             sums
         };
         let spreads =
-            trial.cases.iter().flatten().map(|case| 0.5 * (case.timing.high / case.timing.low).ln());
+            trial.cases.iter().flatten().map(|case| 0.5 * (case.timing().high / case.timing().low).ln());
         let noise = mean(spreads.filter(|spread| concern == Concern::Time && spread.is_finite()));
-        Logs { takes: trial.cases.iter().map(motion).collect(), noise: noise.unwrap_or(0.0) }
+        LogScores { takes: trial.cases.iter().map(motion).collect(), noise: noise.unwrap_or(0.0) }
     }
 
     /// The weighted geometric mean of its figures. Less is better.
-    pub(super) fn score(&self, trial: &Trial, weights: &Amounts) -> Logs {
+    pub(super) fn score(&self, trial: &Trial, weights: &Amounts) -> LogScores {
         let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
         let part = |&(concern, weight): &(Concern, f64)| {
-            self.logs(trial, concern, &self.profile.enough).times(weight / total)
+            self.log_scores(trial, concern, &self.profile.enough).times(weight / total)
         };
         weights[1..].iter().fold(part(&weights[0]), |sum, weight| sum.plus(&part(weight)))
     }
 
     pub(super) fn ties(&self, best: &Trial, other: &Trial, weights: &Amounts) -> bool {
-        let behind = self.score(other, weights).minus(&self.score(best, weights));
-        behind.mean() <= behind.margin().max(LEAST_LEAD.ln())
+        scores_tie(self.score(other, weights).minus(&self.score(best, weights)).interval())
     }
 
     /// Each motion at each frame rate, and those in words.
@@ -158,7 +154,7 @@ impl Judge<'_> {
         let weights = self.quality_weights();
         let point = |place: usize| {
             (
-                self.logs(&trials[place], Concern::Time, &[]).mean(),
+                self.log_scores(&trials[place], Concern::Time, &[]).mean(),
                 self.score(&trials[place], &weights).mean(),
                 place,
             )

@@ -3,25 +3,22 @@
 //! Nothing here knows any algorithm by name.
 
 mod answer;
-mod concern;
 mod finals;
 mod judge;
-mod logs;
 mod profile;
 mod search;
 mod snippet;
-mod takes;
+mod splits;
 mod trial;
 mod verdict;
 
-use crate::{Error, Progress, limits};
+use crate::support::{Error, Progress, limits};
 pub use answer::{Candidate, Estimate, Recommendation, Rejection, Reweighting};
-pub use concern::Concern;
 use finals::Finals;
 use judge::Judge;
 pub use profile::Profile;
-pub use takes::MotionSplit;
-use takes::Split;
+pub use splits::MotionSplit;
+use splits::Split;
 use verdict::Verdict;
 
 impl Profile {

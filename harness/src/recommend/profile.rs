@@ -3,15 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_with::{As, Same};
 use trailbench_algorithms::{Algorithm, Registry, Settings, nearest_name};
 
-use super::concern::{Amounts, Concern};
-use crate::error::quoted;
-use crate::import::lenient::{self, Lenient};
-use crate::import::text;
-use crate::toml_file::{Reader, TapeEntry, stored};
-use crate::{Clock, Error, Metric, Pacing, Study, TapeSource, limits};
+use crate::import::TapeSource;
+use crate::metrics::Metric;
+use crate::ranking::{Amounts, Concern};
+use crate::study::Study;
+use crate::study::toml_file::{Reader, TapeEntry, stored};
+use crate::support::error::quoted;
+use crate::support::lenient::Number;
+use crate::support::{Error, limits, text};
+use crate::tape::{Clock, Pacing};
 
 const FORMAT: &str = "trailbench-profile";
 const VERSION: u32 = 1;
@@ -55,20 +59,20 @@ pub struct Profile {
 #[serde(deny_unknown_fields)]
 struct ProfileFile<Values, Numbers> {
     format: Option<String>,
-    #[serde(default, deserialize_with = "lenient::optional")]
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     version: Option<u32>,
     about: Option<String>,
     motions: Option<Vec<TapeEntry>>,
-    #[serde(default, deserialize_with = "lenient::one_or_list")]
+    #[serde(default, deserialize_with = "one_or_list")]
     fps: Option<Vec<f64>>,
     pacing: Option<String>,
-    #[serde(default, deserialize_with = "lenient::optional")]
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     trails: Option<usize>,
     mapping: Option<String>,
     algorithms: Option<Vec<String>>,
-    #[serde(default, deserialize_with = "lenient::optional")]
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     trials: Option<usize>,
-    #[serde(default, deserialize_with = "lenient::optional")]
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     seed: Option<u64>,
     look: Option<Values>,
     limits: Option<Numbers>,
@@ -76,7 +80,19 @@ struct ProfileFile<Values, Numbers> {
     enough: Option<Numbers>,
 }
 
-type Numbers = BTreeMap<String, Lenient<f64>>;
+#[derive(Default, Deserialize)]
+struct Numbers(
+    #[serde(deserialize_with = "As::<BTreeMap<Same, Number>>::deserialize")] BTreeMap<String, f64>,
+);
+
+fn one_or_list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<f64>>, D::Error> {
+    let numbers = match toml::Value::deserialize(deserializer)? {
+        list @ toml::Value::Array(_) => list,
+        one => toml::Value::Array(vec![one]),
+    };
+    // `serde_with::OneOrMany` would bury the cause of an error under a list of attempts.
+    As::<Option<Vec<Number>>>::deserialize(numbers).map_err(|error| de::Error::custom(error.message()))
+}
 
 impl Profile {
     /// The names of the built-in profiles.
@@ -211,8 +227,8 @@ impl Reader<'_> {
         Ok(algorithms)
     }
 
-    fn amounts(&self, numbers: Numbers, table: &str) -> Result<Amounts, Error> {
-        for (key, Lenient(amount)) in &numbers {
+    fn amounts(&self, Numbers(numbers): Numbers, table: &str) -> Result<Amounts, Error> {
+        for (key, amount) in &numbers {
             if !Concern::all().any(|concern| concern.name() == key) {
                 let unknown =
                     trailbench_algorithms::Error::unknown("figure", key, Concern::all().map(Concern::name));
@@ -224,6 +240,6 @@ impl Reader<'_> {
                 return Err(self.at(&[table, key])(Error::new(cause)));
             }
         }
-        Ok(Concern::all().filter_map(|concern| Some((concern, numbers.get(concern.name())?.0))).collect())
+        Ok(Concern::all().filter_map(|concern| Some((concern, *numbers.get(concern.name())?))).collect())
     }
 }

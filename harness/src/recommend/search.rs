@@ -6,10 +6,10 @@
 use trailbench_algorithms::Settings;
 
 use super::judge::Judge;
-use super::takes::Takes;
+use super::splits::Takes;
 use super::trial::{Setup, Trial};
-use crate::cost::TIMED_TRAILS;
-use crate::{Error, Progress};
+use crate::replay::TIMED_TRAILS;
+use crate::support::{Error, Progress};
 
 /// It has more rungs than the default has trials, so an algorithm with no knob gets them all too.
 const SEGMENTS: [usize; 26] =

@@ -2,7 +2,7 @@
 
 use trailbench_algorithms::{Settings, Value};
 
-use crate::Replay;
+use crate::replay::Replay;
 
 /// `given` are the settings that the replay was given; the tape decided the rest.
 pub(super) fn write(replay: &Replay, given: &Settings, trails: usize) -> String {

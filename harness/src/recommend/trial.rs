@@ -3,10 +3,14 @@
 use rayon::prelude::*;
 use trailbench_algorithms::{Algorithm, Settings};
 
-use super::takes::{Take, Takes};
-use super::{Concern, Profile};
-use crate::means::metric_mean;
-use crate::{Clock, Cost, Error, Metric, Metrics, Replay, Sweep, Tape, Timing};
+use super::Profile;
+use super::splits::{Take, Takes};
+use crate::metrics::{Metric, Metrics};
+use crate::ranking::{Concern, metric_mean};
+use crate::replay::{Cost, Replay, Timing};
+use crate::results::Sweep;
+use crate::support::Error;
+use crate::tape::{Clock, Tape};
 
 #[derive(Clone)]
 pub(super) struct Setup {
@@ -25,18 +29,19 @@ pub(super) struct Trial {
 /// One motion at one frame rate.
 pub(super) struct Case {
     pub takes: Vec<(Metrics, Cost)>,
-    pub timing: Timing,
 }
 
 impl Case {
     /// For each take; `None` where it cannot be measured.
     pub(super) fn values(&self, concern: Concern, trails: usize) -> impl Iterator<Item = Option<f64>> {
-        self.takes.iter().map(move |(metrics, cost)| match concern {
-            Concern::Time => Some(self.timing.median * 1e-6 * trails as f64),
-            Concern::Bytes => Some((cost.state_bytes * trails) as f64),
-            Concern::Upload => Some(cost.upload_bytes * trails as f64),
-            Concern::Quality(metric) => metrics.get(metric),
+        self.takes.iter().map(move |(metrics, cost)| {
+            Some(concern.for_fleet(concern.per_trail(metrics, cost)?.value, trails))
         })
+    }
+
+    /// Only the first take is timed, and all get its timing.
+    pub(super) fn timing(&self) -> Timing {
+        self.takes[0].1.total_ns
     }
 
     /// Over the takes on which it was measured.
@@ -85,7 +90,7 @@ impl Profile {
                 let runs = replays.map(|replay| Ok(replay?.measure(Sweep::Segments, "")));
                 let takes =
                     runs.map(|run| run.map(|run| (run.metrics, run.cost))).collect::<Result<_, Error>>()?;
-                Ok(Case { takes, timing: Timing::default() })
+                Ok(Case { takes })
             };
             let cases = takes.iter().map(|takes| self.fps.iter().map(|fps| case(takes, *fps)).collect());
             let cases = cases.collect::<Result<_, Error>>()?;
@@ -110,7 +115,7 @@ impl Profile {
                 };
                 let replays: Vec<Replay> = trials.iter().map(replay).collect::<Result<_, _>>()?;
                 for (trial, timing) in trials.iter_mut().zip(Replay::time_fleets(&replays, trails)) {
-                    trial.cases[motion][rate].timing = timing;
+                    trial.cases[motion][rate].takes.iter_mut().for_each(|(_, cost)| cost.total_ns = timing);
                 }
             }
         }

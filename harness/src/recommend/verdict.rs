@@ -1,15 +1,16 @@
 //! From the finals to the answer.
 
-use super::concern::{Amounts, amount_of};
 use super::finals::{Finals, other_priorities};
-use super::logs::Logs;
 use super::search::places_of;
-use super::takes::Split;
+use super::splits::Split;
 use super::trial::Trial;
-use super::{Candidate, Concern, Estimate, Recommendation, Rejection, Reweighting, snippet};
-use crate::means::metric_mean;
-use crate::words::{figure, listed};
-use crate::{Contender, Error, Machine, Metrics, Pacing, Study, Sweeps};
+use super::{Candidate, Estimate, Recommendation, Rejection, Reweighting, snippet};
+use crate::metrics::Metrics;
+use crate::ranking::{Amounts, Concern, Interval, LogScores, amount_of, metric_mean};
+use crate::study::{Contender, Study, Sweeps};
+use crate::support::number_format::{figure, listed};
+use crate::support::{Error, Machine};
+use crate::tape::Pacing;
 
 pub(super) struct Verdict<'a> {
     finals: &'a Finals<'a>,
@@ -93,7 +94,7 @@ impl<'a> Verdict<'a> {
         let total: f64 = profile.priorities.iter().map(|(_, weight)| weight).sum();
         let estimate = |name: Concern| {
             let ((worst, _), [low, value, high]) =
-                (judge.worst(trial, name)?, interval(&judge.logs(trial, name, &[])));
+                (judge.worst(trial, name)?, interval(&judge.log_scores(trial, name, &[])));
             let weight = amount_of(&profile.priorities, name).unwrap_or(0.0) / total;
             Some(Estimate { name, value, low, high, worst, limit: amount_of(&profile.limits, name), weight })
         };
@@ -165,6 +166,7 @@ impl<'a> Verdict<'a> {
     }
 }
 
-fn interval(logs: &Logs) -> [f64; 3] {
-    [-1.0, 0.0, 1.0].map(|side| (logs.mean() + side * logs.margin()).exp())
+fn interval(log_scores: &LogScores) -> [f64; 3] {
+    let Interval { value, low, high } = log_scores.interval();
+    [low, value, high].map(f64::exp)
 }

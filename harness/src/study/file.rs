@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use serde_with::As;
 use trailbench_algorithms::{Registry, Settings};
 
+use super::toml_file::{Reader, TapeEntry, stored};
 use super::{Contender, Study, Sweeps};
-use crate::error::quoted;
-use crate::import::{lenient, text};
-use crate::toml_file::{Reader, TapeEntry, stored};
-use crate::{Clock, Error, Pacing};
+use crate::support::error::quoted;
+use crate::support::lenient::Number;
+use crate::support::{Error, text};
+use crate::tape::{Clock, Pacing};
 
 const FORMAT: &str = "trailbench-study";
 const VERSION: u32 = 1;
@@ -19,11 +21,11 @@ const VERSION: u32 = 1;
 #[serde(deny_unknown_fields)]
 struct StudyFile<Values> {
     format: Option<String>,
-    #[serde(default, deserialize_with = "lenient::optional")]
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     version: Option<u32>,
-    #[serde(default, deserialize_with = "lenient::optional")]
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     seed: Option<u64>,
-    #[serde(default, deserialize_with = "lenient::optional")]
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     fps: Option<f64>,
     tapes: Option<Vec<TapeEntry>>,
     recordings: Option<Vec<PathBuf>>,
@@ -71,7 +73,7 @@ impl Study {
 }
 
 impl Reader<'_> {
-    fn study(&self, folder: &Path) -> Result<Study, Error> {
+    pub(super) fn study(&self, folder: &Path) -> Result<Study, Error> {
         let file: StudyFile<toml::Table> = self.parse("study", FORMAT, VERSION)?;
         let mut study = Study::standard(self.registry, self.settings(file.settings, &["settings"], None)?)?;
         study.seed = file.seed.unwrap_or(study.seed);

@@ -1,15 +1,22 @@
 //! A study: the tapes, contenders and sweeps of one comparison.
 
 mod file;
+mod measurement;
+mod recordings;
+mod reload;
+mod sweep;
+pub(crate) mod toml_file;
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use serde_with::As;
 use trailbench_algorithms::{Algorithm, Mapping, Registry, Settings};
 
-use crate::import::lenient;
-use crate::recording::{Recording, is_recording};
-use crate::{BuiltinTape, Error, Pacing, TapeSource};
+use crate::import::{Recording, TapeSource, is_recording};
+use crate::support::Error;
+use crate::support::lenient::Number;
+use crate::tape::{BuiltinTape, Pacing};
 
 /// An algorithm with settings of its own, under a name for charts.
 #[derive(Clone, Debug)]
@@ -61,12 +68,12 @@ impl Contender {
 #[non_exhaustive]
 pub struct Sweeps {
     /// Segment budgets.
-    #[serde(deserialize_with = "lenient::list")]
+    #[serde(deserialize_with = "As::<Vec<Number>>::deserialize")]
     pub segments: Vec<u32>,
     /// Mappings that all contenders share, by name.
     pub mappings: Vec<String>,
     /// Steady frame rates.
-    #[serde(deserialize_with = "lenient::list")]
+    #[serde(deserialize_with = "As::<Vec<Number>>::deserialize")]
     pub fps: Vec<f64>,
     /// Uneven clocks, at the study's frame rate.
     pub pacings: Vec<Pacing>,

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use trailbench_algorithms::Settings;
 
-use super::{Knot, SAME_TIME, Tape};
-use crate::Error;
-use crate::event::Events;
+use super::{Events, Knot, SAME_TIME, Tape};
+use crate::support::Error;
 
 impl Tape {
     /// The motion between two times. It keeps the whole tape's origin, camera, plane and width.
@@ -62,8 +61,8 @@ impl Tape {
 mod tests {
     use glam::DVec3;
 
-    use crate::tape::{Reading, Row};
-    use crate::{Tape, TapeSource};
+    use crate::import::TapeSource;
+    use crate::tape::{Reading, Row, Tape};
 
     #[test]
     fn an_excerpt_is_where_the_tape_is() {

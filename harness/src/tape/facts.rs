@@ -2,25 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_with::{As, Same};
 
 use super::Tape;
+use crate::support::{Interned, Name};
 
 /// How a tape was read.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reading {
     /// Such as the format, the delimiter and the columns used.
-    #[serde(flatten)]
-    pub choices: BTreeMap<&'static str, String>,
+    #[serde(flatten, deserialize_with = "As::<BTreeMap<Interned, Same>>::deserialize")]
+    pub choices: BTreeMap<Name, String>,
     /// What was skipped, or looks wrong.
     pub warnings: Vec<String>,
     /// Every track, in a file that has tracks. For glTF, as the chosen clip moves them.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tracks: Vec<Motion>,
     /// Every clip, in a file that has clips. A clip's path is that of the track that was asked for,
     /// or else of the one that moves most in it.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub clips: Vec<Motion>,
     /// Seconds that were taken off every row's time, to keep it precise.
     #[serde(skip)]
@@ -34,7 +36,7 @@ impl Reading {
 }
 
 /// One of a file's tracks or clips.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Motion {
     /// What `--track` or `--clip` takes.
@@ -46,7 +48,7 @@ pub struct Motion {
 }
 
 /// What `trailbench inspect` says about a tape. Lengths are in the file's units.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TapeFacts {
     /// The built-in tape's or the file's name.
@@ -68,7 +70,8 @@ pub struct TapeFacts {
     /// What `width=auto` stands for.
     pub default_width: f64,
     /// How often each event occurs.
-    pub events: BTreeMap<&'static str, usize>,
+    #[serde(deserialize_with = "As::<BTreeMap<Interned, Same>>::deserialize")]
+    pub events: BTreeMap<Name, usize>,
     /// How the tape was read.
     #[serde(flatten)]
     pub reading: Reading,

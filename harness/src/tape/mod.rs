@@ -3,8 +3,12 @@
 //! Positions are kept *settled*: moved to the origin, and less every shift and correction so far.
 //! The ideal trail goes along with those jumps, so in settled coordinates it never moves.
 
+pub(crate) mod builtin;
+mod clock;
+mod event;
 mod excerpt;
 mod facts;
+mod row;
 mod settle;
 mod sketch;
 mod stage;
@@ -12,46 +16,24 @@ mod turning;
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
 use trailbench_algorithms::Settings;
 
-use crate::error::counted;
-use crate::event::Events;
-use crate::{Error, limits};
+use crate::support::error::counted;
+use crate::support::{Error, limits};
+pub use builtin::BuiltinTape;
+pub use clock::{Clock, Pacing};
+pub(crate) use clock::{EVENT_TIME, HITCHES};
+pub(crate) use event::Events;
 pub use facts::{Motion, Reading, TapeFacts};
+pub(crate) use row::{Row, median_step};
 use settle::{orientations, settle};
 pub use sketch::Sketch;
 pub(crate) use stage::{Recorded, Stage, is_same_rate};
 
 /// A frame this near to a sample has reached it: logs round their times to the microsecond.
 const SAME_TIME: f64 = 1e-6;
-
-/// One sample as a file gives it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Row {
-    /// Seconds; never less than in the row before.
-    pub time: f64,
-    pub position: DVec3,
-    pub velocity: Option<DVec3>,
-    /// A quaternion as x, y, z and w, of any length but zero.
-    pub orientation: Option<[f32; 4]>,
-    pub events: Events,
-}
-
-impl Row {
-    /// A sample with nothing but its position.
-    pub(crate) fn at(time: f64, position: DVec3) -> Self {
-        Self { time, position, velocity: None, orientation: None, events: Events::NONE }
-    }
-
-    /// A sample of a joint or a node. One that is scaled to nothing has no orientation.
-    pub(crate) fn posed(time: f64, pose: &DAffine3) -> Self {
-        let (_, rotation, position) = pose.to_scale_rotation_translation();
-        let orientation = glam::DVec4::from(rotation).try_normalize().map(|parts| parts.as_vec4().to_array());
-        Self { orientation, ..Self::at(time, position) }
-    }
-}
 
 /// One emitter's motion. Clones share their samples.
 #[derive(Clone, Debug)]

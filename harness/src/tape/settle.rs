@@ -1,7 +1,6 @@
 //! From a file's rows to knots, which hold the running sums that lookups need.
 
-use super::{Carry, Knot, Row};
-use crate::event::Events;
+use super::{Carry, Events, Knot, Row};
 
 /// Splits each step into smooth motion and jump, and sums them from the first row on.
 pub(super) fn settle(rows: &[Row]) -> (Vec<Knot>, Vec<Carry>) {

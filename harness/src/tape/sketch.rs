@@ -4,9 +4,8 @@ use std::fmt::Write;
 
 use glam::DVec2;
 
-use super::{Reading, Row, Tape};
-use crate::Error;
-use crate::event::Events;
+use super::{Events, Reading, Row, Tape};
+use crate::support::Error;
 
 /// Strokes in the XY plane, which become a tape or a tape's file.
 #[derive(Clone, Debug, Default)]

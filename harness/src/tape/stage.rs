@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::DVec3;
 use trailbench_algorithms::Settings;
 
-use super::{Carry, SAME_TIME, Tape};
-use crate::{Clock, Pacing};
+use super::{Carry, Clock, Pacing, SAME_TIME, Tape};
+use crate::support::{Error, limits};
 
 /// Frame rates that differ by less than this share count as one.
 const SAME_RATE: f64 = 0.1;
@@ -34,7 +34,18 @@ pub(crate) fn is_same_rate(first: f64, second: f64) -> bool {
 }
 
 impl Tape {
-    /// The time of every frame. Those of a recording stand in for steady ones at its rate.
+    /// How many frames the tape has at an even pace, unless that is past the limit.
+    pub(crate) fn frame_count(&self, clock: Clock) -> Result<f64, Error> {
+        let frames = (self.duration() * clock.fps).floor() + 1.0;
+        if frames > limits::FRAMES_PER_REPLAY {
+            let (fps, limit) = (clock.fps, limits::FRAMES_PER_REPLAY);
+            let cause = format!("at {fps} fps the tape has {frames} frames, over the limit of {limit}");
+            return Err(Error::new(cause).in_file(&self.name));
+        }
+        Ok(frames)
+    }
+
+    /// The time of every frame. Those of a recording stand in for even ones at its rate.
     pub(crate) fn frame_times(&self, clock: Clock) -> impl Iterator<Item = f64> {
         let recorded = self.stage.recorded.as_ref();
         let end = recorded.map_or(self.duration(), |recorded| recorded.times[recorded.times.len() - 1]);

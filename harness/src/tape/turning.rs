@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Quat};
 
-use super::{Knot, Moment, Tape};
-use crate::event::Events;
-use crate::limits;
+use super::{Events, Knot, Moment, Tape};
+use crate::support::limits;
 
 /// A point that swings round is followed in steps of at most this many radians and seconds.
 const LARGEST_TURN: f64 = 0.02;

@@ -2,19 +2,14 @@
 
 use std::io::Write;
 
-use crate::failure::Failure;
+use trailbench_harness::internal::Failure;
+
+use crate::viewer::Format;
 
 /// Browsers show a GIF's shorter frames for a tenth of a second.
 const SHORTEST_GIF_CENTISECONDS: f64 = 2.0;
 /// From 1, for the best palette, to 30, for the quickest.
 const GIF_SPEED: i32 = 10;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Format {
-    Png,
-    AnimatedPng,
-    Gif,
-}
 
 impl Format {
     /// Writes a frame for each duration in seconds. Returns a remark, if the format has one.

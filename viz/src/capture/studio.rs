@@ -3,9 +3,10 @@
 use std::time::Instant;
 
 use nannou::prelude::egui;
+use trailbench_harness::internal::Failure;
 
-use crate::failure::Failure;
 use crate::render::{Gpu, Renderer, cleared};
+use crate::ui;
 use crate::viewer::Viewer;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
@@ -42,7 +43,7 @@ impl Studio {
         viewer.setup.transport.pause_at(time);
         let mut scene = Default::default();
         let input = egui::RawInput { screen_rect, time: Some(self.seconds), ..Default::default() };
-        let output = self.context.run_ui(input, |ui| scene = viewer.frame(ui));
+        let output = self.context.run_ui(input, |ui| scene = ui::frame(viewer, ui));
         self.renderer.draw(&scene);
 
         for (id, change) in &output.textures_delta.set {

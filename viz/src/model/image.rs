@@ -7,8 +7,7 @@ use std::path::Path;
 
 use glam::{Vec3, Vec4};
 use nannou::prelude::egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
-
-use crate::failure::Failure;
+use trailbench_harness::internal::Failure;
 
 /// The size in which flicker is counted, so that a texel here is a texel there.
 const BUILT_IN_SIZE: [u32; 2] = [256, 64];

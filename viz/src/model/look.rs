@@ -7,9 +7,9 @@ use std::sync::{Arc, LazyLock};
 use clap::ValueEnum;
 use glam::Vec4;
 use trailbench_algorithms::{Keys, Settings, Value};
+use trailbench_harness::internal::Failure;
 
 use super::Image;
-use crate::failure::Failure;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
 pub(crate) enum Shape {

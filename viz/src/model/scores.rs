@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::Duration;
 
-use trailbench_harness::{Metrics, Replay, Timing};
+use trailbench_harness::internal::{Interval, Ranking};
+use trailbench_harness::{Metric, Metrics, Replay, Timing};
 
 use super::stage::Recipe;
 
@@ -16,6 +17,8 @@ const BETWEEN_TIMINGS: Duration = Duration::from_secs(2);
 pub(crate) struct Score {
     pub cost: Option<Timing>,
     pub whole_tape: Option<Metrics>,
+    /// The metrics on which it leads or ties over the whole tape, once all contenders are scored.
+    pub leads: Vec<Metric>,
 }
 
 type Board = Mutex<Vec<Score>>;
@@ -69,9 +72,19 @@ fn time(replays: &[Replay], board: &Weak<Board>) {
 }
 
 fn score(replays: &[Replay], board: &Weak<Board>) {
+    let mut ranked: Vec<(usize, Metrics)> = Vec::new();
     for (index, replay) in replays.iter().enumerate() {
         let Some(metrics) = replay.score(|| board.strong_count() > 0) else { return };
+        ranked.extend(metrics.unranked_because().is_none().then(|| (index, metrics.clone())));
         post(board, index, |score| score.whole_tape = Some(metrics));
+    }
+    // As in the report, one contender alone leads nothing.
+    for &metric in Metric::ALL.iter().filter(|metric| metric.floor().is_some() && ranked.len() > 1) {
+        let figures =
+            ranked.iter().filter_map(|(index, all)| Some((*index, Interval::exact(all.get(metric)?))));
+        for (index, _) in Ranking::new(figures, metric.floor()).leaders {
+            post(board, index, |score| score.leads.push(metric));
+        }
     }
 }
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 use trailbench_algorithms::Registry;
+use trailbench_harness::internal::Failure;
 use trailbench_harness::{BuiltinTape, Contender, Pacing, Sketch, Study, Tape, TapeSource};
 
 use super::{Blind, Camera, Look, Overlay, Transport};
-use crate::failure::Failure;
 
 pub(crate) const MOST_CONTENDERS: usize = 16;
 /// A pause is left out, since the timeline goes by time and could not stop in one.

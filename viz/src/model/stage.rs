@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use trailbench_algorithms::{Algorithm, Settings, Value};
+use trailbench_harness::internal::Failure;
 use trailbench_harness::{Clock, Player, Replay, Tape};
 
 use super::scores::{Score, Scores};
 use super::{Drawing, Setup};
-use crate::failure::Failure;
 
 /// A picture waits for whole-tape figures only if the tape has no more frames than this.
 const FRAMES_WORTH_WAITING: usize = 20_000;

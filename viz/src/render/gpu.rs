@@ -1,8 +1,9 @@
 //! A graphics device, and the plain jobs that are asked of it.
 
-use futures_lite::future::block_on;
+use std::fmt::Display;
 
-use crate::failure::Failure;
+use futures_lite::future::block_on;
+use trailbench_harness::internal::Failure;
 
 #[derive(Clone)]
 pub(crate) struct Gpu {
@@ -26,14 +27,13 @@ impl Gpu {
         let power_preference =
             wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-        let adapter = block_on(wgpu::Instance::new(descriptor).request_adapter(&options)).map_err(|_| {
-            Failure::cannot_show("there is no graphics adapter with Vulkan, Metal or DirectX 12")
-        })?;
+        let adapter = block_on(wgpu::Instance::new(descriptor).request_adapter(&options))
+            .map_err(|_| cannot_show("there is no graphics adapter with Vulkan, Metal or DirectX 12"))?;
         let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             ..Default::default()
         }))
-        .map_err(|error| Failure::cannot_show(format!("the graphics adapter cannot be used: {error}")))?;
+        .map_err(|error| cannot_show(format!("the graphics adapter cannot be used: {error}")))?;
         Ok(Self { device, queue })
     }
 
@@ -125,4 +125,11 @@ pub(super) fn flat_texture(
 pub(crate) fn cleared(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {
     let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+}
+
+/// The machine lacks what the viewer needs.
+pub(crate) fn cannot_show(cause: impl Display) -> Failure {
+    Failure::Other(format!(
+        "{cause}; `trailbench` needs no display or GPU, and writes its report to trailbench-report/index.html"
+    ))
 }

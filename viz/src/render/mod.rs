@@ -10,7 +10,7 @@ mod uniforms;
 mod uploads;
 
 use crate::model::{Shape, Texture};
-pub(crate) use gpu::{Driver, Gpu, cleared};
+pub(crate) use gpu::{Driver, Gpu, cannot_show, cleared};
 use pipelines::{LIGHT_FORMAT, Pipelines};
 pub(crate) use scene::{Geometry, Grid, MAPPINGS, Scene, StyledMesh, StyledVertex, Trails, View};
 pub(crate) use timer::GpuClock;

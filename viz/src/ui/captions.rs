@@ -4,7 +4,7 @@ use nannou::prelude::egui::text::LayoutJob;
 use nannou::prelude::egui::{Align2, Color32, FontId, Painter, Rect, TextFormat, vec2};
 use trailbench_harness::{LiveFigures, Metric};
 
-use super::words::{MISSING, bytes, figure, milliseconds};
+use super::labels::{MISSING, bytes, figure, milliseconds};
 use super::{FAINT, TEXT, WARNING, colour_of, heat};
 use crate::model::{Layout, Score, Setup};
 use crate::viewer::Viewer;
@@ -108,13 +108,9 @@ pub(super) fn single(painter: &Painter, panel: Rect, setup: &Setup, readout: &Re
         ("path error", Metric::PathError, readout.live.path_error),
     ] {
         caption.figures(format!("{name:<10} {:>8} {}", figure(now, metric.floor()), metric.unit()), TEXT);
-        caption.figures(
-            format!(
-                "  whole tape {:<8}\n",
-                figure(whole_tape.and_then(|all| all.get(metric)), metric.floor())
-            ),
-            FAINT,
-        );
+        let overall = figure(whole_tape.and_then(|all| all.get(metric)), metric.floor());
+        let (mark, colour) = if readout.score.leads.contains(&metric) { ("*", TEXT) } else { ("", FAINT) };
+        caption.figures(format!("  whole tape {:<9}\n", overall + mark), colour);
     }
     caption.figures(format!("vertices   {:>8}       ", readout.vertices), TEXT);
     caption.figures(format!("  upload {}\n", bytes(readout.upload_bytes)), FAINT);

@@ -1,24 +1,10 @@
 //! Asks for a file's name. It is drawn here, since the system's own dialog needs more libraries.
 
-use std::path::PathBuf;
-
 use nannou::prelude::egui::text::{CCursor, CCursorRange};
 use nannou::prelude::egui::{self, Key, Ui};
 
 use super::{ERROR, FAINT, WARNING};
-use crate::viewer::{FileJob, Viewer};
-
-pub(crate) struct Dialog {
-    job: FileJob,
-    name: String,
-    /// The seconds of an animation, and the most that they can be.
-    span: [f64; 2],
-    end: f64,
-    /// The file that the user has been told would be replaced.
-    to_replace: Option<PathBuf>,
-    error: Option<String>,
-    wants_focus: bool,
-}
+use crate::viewer::{Dialog, FileJob, Viewer};
 
 enum Answer {
     Go,
@@ -26,20 +12,8 @@ enum Answer {
 }
 
 impl Dialog {
-    pub(crate) fn new(job: FileJob, end: f64) -> Self {
-        let name = words_for(job).2.to_owned();
-        Self { job, name, span: [0.0, end], end, to_replace: None, error: None, wants_focus: true }
-    }
-
-    /// The name as typed or pasted, less any quotes, and with `~` as the home folder.
-    fn path(&self) -> PathBuf {
-        let name = self.name.trim().trim_matches(['"', '\'']);
-        let at_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        at_home.unwrap_or_else(|| name.into())
-    }
-
     fn ask(&mut self, ui: &mut Ui) -> Option<Answer> {
-        let (title, verb, _) = words_for(self.job);
+        let (title, verb) = words_for(self.job);
         ui.set_width(440.0);
         ui.heading(title);
         let mut field = egui::TextEdit::singleline(&mut self.name).desired_width(f32::INFINITY).show(ui);
@@ -75,14 +49,14 @@ impl Dialog {
     }
 }
 
-/// The title, the button and the name that is offered.
-fn words_for(job: FileJob) -> (&'static str, &'static str, &'static str) {
+/// The title, and the text of the button.
+fn words_for(job: FileJob) -> (&'static str, &'static str) {
     match job {
-        FileJob::Open => ("Open a tape, a study (.toml) or a texture (.png)", "Open", ""),
-        FileJob::SaveStudy => ("Save a study, for trailbench --study", "Save", "study.toml"),
-        FileJob::SaveDrawing => ("Save the drawing as a tape", "Save", "drawing.csv"),
-        FileJob::SavePicture => ("Save a picture of the panels", "Save", "trails.png"),
-        FileJob::SaveAnimation => ("Export an animation, as .png or .gif", "Export", "trails-moving.png"),
+        FileJob::Open => ("Open a tape, a study (.toml) or a texture (.png)", "Open"),
+        FileJob::SaveStudy => ("Save a study, for trailbench --study", "Save"),
+        FileJob::SaveDrawing => ("Save the drawing as a tape", "Save"),
+        FileJob::SavePicture => ("Save a picture of the panels", "Save"),
+        FileJob::SaveAnimation => ("Export an animation, as .png or .gif", "Export"),
     }
 }
 

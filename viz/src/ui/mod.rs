@@ -6,19 +6,18 @@ mod curves;
 mod dialog;
 mod heat;
 mod keys;
+mod labels;
 mod overlays;
 mod panels;
 mod settings;
 mod sidebar;
 mod timeline;
-mod words;
 
 use nannou::prelude::egui::{self, Color32, Ui};
 
 use crate::model::Setup;
+use crate::render::Scene;
 use crate::viewer::{Action, Notice, Viewer};
-pub(crate) use dialog::Dialog;
-pub(crate) use panels::{panels, pen};
 
 const SIDEBAR_WIDTH: f32 = 310.0;
 const TEXT: Color32 = Color32::from_gray(225);
@@ -53,8 +52,19 @@ fn colour_of(setup: &Setup, contender: usize) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// Takes the input, lays out the controls and the panels' text, and returns the trails.
+pub(crate) fn frame(viewer: &mut Viewer, ui: &mut Ui) -> Scene {
+    let before = viewer.setup.clone();
+    controls(viewer, ui);
+    let pen = viewer.drawing.as_ref().and_then(|_| panels::pen(viewer, ui));
+    viewer.advance(f64::from(ui.input(|input| input.unstable_dt)), pen, before);
+    let scene = panels::panels(viewer, ui);
+    viewer.size = scene.size;
+    scene
+}
+
 /// Takes keys and dropped files, and shows all but the panels, which get the room that is left.
-pub(crate) fn controls(viewer: &mut Viewer, ui: &mut Ui) {
+fn controls(viewer: &mut Viewer, ui: &mut Ui) {
     ui.ctx().set_theme(egui::Theme::Dark);
     ui.ctx().all_styles_mut(|style| {
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190)

@@ -40,7 +40,7 @@ fn panel_id(index: usize) -> egui::Id {
 }
 
 /// Where the pen is down, from the middle of the panel that its stroke began in.
-pub(crate) fn pen(viewer: &Viewer, ui: &Ui) -> Option<Vec2> {
+pub(super) fn pen(viewer: &Viewer, ui: &Ui) -> Option<Vec2> {
     let mut responses =
         (0..viewer.setup.panels().len()).filter_map(|index| ui.ctx().read_response(panel_id(index)));
     let panel = responses.find(Response::is_pointer_button_down_on)?.rect;
@@ -53,7 +53,7 @@ fn upright(on_screen: egui::Vec2) -> Vec2 {
 }
 
 /// Fills what is left of `ui` with the panels, and returns their trails.
-pub(crate) fn panels(viewer: &mut Viewer, ui: &mut Ui) -> Scene {
+pub(super) fn panels(viewer: &mut Viewer, ui: &mut Ui) -> Scene {
     let groups = viewer.setup.panels();
     let rectangles = arrange(ui.available_rect_before_wrap(), groups.len());
     let panel_size = upright(rectangles[0].size()).abs().max(Vec2::ONE);

@@ -7,7 +7,7 @@ use nannou::prelude::egui::{self, RichText, Ui};
 use trailbench_algorithms::{Keys, Range, Setting, Settings, Value};
 
 use super::curves;
-use super::words::figure;
+use super::labels::figure;
 
 const NAME_WIDTH: f32 = 122.0;
 /// A range with more than this between its ends is no use as a slider's.

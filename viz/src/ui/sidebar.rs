@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::ValueEnum;
 use nannou::prelude::egui::{self, Ui};
 
-use super::words::name_and_help;
+use super::labels::name_and_help;
 use super::{FAINT, action_button, contenders};
 use crate::model::{Camera, Layout, Look, MOST_SHIPS, Overlay, Shape, Texture};
 use crate::viewer::{Action, FileJob, Viewer};

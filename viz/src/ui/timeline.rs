@@ -50,6 +50,6 @@ fn clock(viewer: &mut Viewer, ui: &mut Ui) {
     let fps = egui::Slider::new(&mut setup.study.fps, 10.0..=240.0).logarithmic(true).min_decimals(0);
     ui.add(fps.clamping(egui::SliderClamping::Never).update_while_editing(false));
     for &pacing in PACINGS {
-        ui.selectable_value(&mut setup.pacing, pacing, pacing.name());
+        ui.selectable_value(&mut setup.pacing, pacing, pacing.label());
     }
 }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use trailbench_harness::TapeSource;
+use trailbench_harness::internal::Failure;
 
 use super::Viewer;
-use crate::capture::{Export, Order, Subject};
-use crate::failure::Failure;
+use super::dialog::{Dialog, FileJob};
+use super::export::{Export, Order, Subject};
 use crate::files;
 use crate::model::{Blind, Camera, Drawing, Layout, OpenTape, Overlay, PACINGS, Shape, Texture, Viewpoint};
-use crate::ui::Dialog;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -38,15 +38,6 @@ pub(crate) enum Action {
     Controls,
     Help,
     Dismiss,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum FileJob {
-    Open,
-    SaveStudy,
-    SaveDrawing,
-    SavePicture,
-    SaveAnimation,
 }
 
 impl Viewer {
@@ -149,8 +140,11 @@ impl Viewer {
                     if job == FileJob::SavePicture { Subject::Frame } else { Subject::Span { from, until } };
                 let mut setup = self.setup.clone();
                 setup.shows_controls = false;
-                self.export =
-                    Some(Export::start(Order { path: path.to_owned(), subject, size: self.size }, setup)?);
+                self.export = Some(Export::start(
+                    self.exporter,
+                    Order { path: path.to_owned(), subject, size: self.size },
+                    setup,
+                )?);
                 self.notice = None;
                 return Ok(());
             }

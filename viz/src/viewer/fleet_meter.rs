@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use trailbench_harness::internal::median;
+
 use crate::model::{Shape, Stage};
 
 const FRAMES: usize = 15;
@@ -18,9 +20,7 @@ impl Recent {
     }
 
     pub(crate) fn median(&self) -> Option<Duration> {
-        let mut sorted = Vec::from(self.0.clone());
-        sorted.sort();
-        sorted.get(sorted.len() / 2).copied()
+        median(self.0.iter().map(Duration::as_secs_f64)).map(Duration::from_secs_f64)
     }
 }
 

@@ -1,21 +1,21 @@
-//! The viewer: one frame's input goes in, and a scene comes out. It needs no window or GPU.
+//! The viewer's state, and what can be done to it. It knows no controls, window or GPU.
 
 mod actions;
+mod dialog;
+mod export;
 mod fleet_meter;
 mod geometry;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 
-use nannou::prelude::egui::Ui;
+use trailbench_harness::internal::Failure;
 
-use crate::capture::Export;
-use crate::failure::Failure;
 use crate::model::{Drawing, Layout, OpenTape, Setup, Stage, Transport};
-use crate::render::{Driver, GpuClock, Scene};
-use crate::ui::{self, Dialog};
-pub(crate) use actions::{Action, FileJob};
+use crate::render::{Driver, GpuClock};
+pub(crate) use actions::Action;
+pub(crate) use dialog::{Dialog, FileJob};
+use export::{Export, Exporter};
+pub(crate) use export::{Format, Order, Subject};
 pub(crate) use fleet_meter::FleetMeter;
 pub(crate) use geometry::{Geometries, styled_mesh};
 
@@ -34,6 +34,7 @@ pub(crate) struct Viewer {
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
     pub export: Option<Export>,
+    exporter: Exporter,
     pub shows_help: bool,
     pub driver: Driver,
     pub gpu_clock: GpuClock,
@@ -44,7 +45,7 @@ pub(crate) struct Viewer {
 }
 
 impl Viewer {
-    pub(crate) fn new(setup: Setup) -> Result<Self, Failure> {
+    pub(crate) fn new(setup: Setup, exporter: Exporter) -> Result<Self, Failure> {
         let mut stage = Stage::default();
         stage.follow(&setup, false)?;
         Ok(Self {
@@ -54,6 +55,7 @@ impl Viewer {
             notice: None,
             dialog: None,
             export: None,
+            exporter,
             shows_help: false,
             driver: Driver::default(),
             gpu_clock: GpuClock::default(),
@@ -63,18 +65,13 @@ impl Viewer {
         })
     }
 
-    /// Takes the input, lays out the controls and the panels' text, and returns the trails.
-    pub(crate) fn frame(&mut self, ui: &mut Ui) -> Scene {
-        let before = self.setup.clone();
-        let dt = f64::from(ui.input(|input| input.unstable_dt));
-        ui::controls(self, ui);
+    /// Lets `dt` seconds pass. `before` is the setup as it was before this frame's input.
+    pub(crate) fn advance(&mut self, dt: f64, pen: Option<glam::Vec2>, before: Setup) {
         if let Some(outcome) = self.export.as_mut().and_then(Export::outcome) {
             self.export = None;
             self.tell(outcome);
         }
-        if let Some(pen) = self.drawing.is_some().then(|| ui::pen(self, ui)) {
-            self.draw(dt, pen);
-        }
+        self.draw(dt, pen);
         // A choice that cannot be played is taken back, so the stage always matches the setup.
         if let Err(failure) = self.stage.follow(&self.setup, self.drawing.is_some()) {
             self.setup = before;
@@ -83,9 +80,6 @@ impl Viewer {
         // A slow fleet plays slowly, so that a frame's time is that of one update and no more.
         let most_frames = if self.setup.fleet().is_some() { 1.0 } else { f64::INFINITY };
         self.setup.transport.advance(dt, self.setup.study.fps, most_frames, self.stage.lead());
-        let scene = ui::panels(self, ui);
-        self.size = scene.size;
-        scene
     }
 
     fn draw(&mut self, dt: f64, pen: Option<glam::Vec2>) {

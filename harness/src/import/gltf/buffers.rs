@@ -9,9 +9,8 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
 use super::document::{Document, item};
-use crate::error::quoted;
-use crate::import::text;
-use crate::{Error, limits};
+use crate::support::error::quoted;
+use crate::support::{Error, limits, text};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,

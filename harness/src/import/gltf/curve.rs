@@ -4,7 +4,7 @@ use glam::{DQuat, DVec4};
 
 use super::buffers::Buffers;
 use super::document::{Interpolation, Sampler};
-use crate::Error;
+use crate::support::Error;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Property {

@@ -5,10 +5,11 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_with::As;
 
-use crate::Error;
-use crate::error::quoted;
-use crate::import::{json, lenient};
+use crate::support::error::quoted;
+use crate::support::lenient::Number;
+use crate::support::{Error, json};
 
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "camelCase")]
@@ -29,7 +30,7 @@ struct Asset {
 #[serde(default)]
 pub(super) struct Node {
     pub name: String,
-    #[serde(deserialize_with = "lenient::list")]
+    #[serde(deserialize_with = "As::<Vec<Number>>::deserialize")]
     pub children: Vec<usize>,
     pub matrix: Option<Box<[f64; 16]>>,
     pub translation: Option<[f64; 3]>,
@@ -47,23 +48,23 @@ pub(super) struct Animation {
 
 #[derive(Deserialize)]
 pub(super) struct Channel {
-    #[serde(deserialize_with = "lenient::one")]
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
     pub sampler: usize,
     pub target: Target,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Target {
-    #[serde(default, deserialize_with = "lenient::optional")]
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     pub node: Option<usize>,
     pub path: String,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Sampler {
-    #[serde(deserialize_with = "lenient::one")]
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
     pub input: usize,
-    #[serde(deserialize_with = "lenient::one")]
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
     pub output: usize,
     #[serde(default)]
     pub interpolation: Interpolation,
@@ -81,15 +82,15 @@ pub(super) enum Interpolation {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
-    #[serde(default, deserialize_with = "lenient::optional")]
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     pub buffer_view: Option<usize>,
-    #[serde(default, deserialize_with = "lenient::one")]
+    #[serde(default, deserialize_with = "As::<Number>::deserialize")]
     pub byte_offset: usize,
-    #[serde(deserialize_with = "lenient::one")]
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
     pub component_type: u32,
     #[serde(default)]
     pub normalized: bool,
-    #[serde(deserialize_with = "lenient::one")]
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
     pub count: usize,
     #[serde(rename = "type")]
     pub shape: String,
@@ -98,7 +99,7 @@ pub(super) struct Accessor {
 
 #[derive(Deserialize)]
 pub(super) struct Sparse {
-    #[serde(deserialize_with = "lenient::one")]
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
     pub count: usize,
     pub indices: SparsePart,
     pub values: SparsePart,
@@ -107,24 +108,24 @@ pub(super) struct Sparse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct SparsePart {
-    #[serde(deserialize_with = "lenient::one")]
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
     pub buffer_view: usize,
-    #[serde(default, deserialize_with = "lenient::one")]
+    #[serde(default, deserialize_with = "As::<Number>::deserialize")]
     pub byte_offset: usize,
-    #[serde(default, deserialize_with = "lenient::one")]
+    #[serde(default, deserialize_with = "As::<Number>::deserialize")]
     pub component_type: u32,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct BufferView {
-    #[serde(deserialize_with = "lenient::one")]
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
     pub buffer: usize,
-    #[serde(default, deserialize_with = "lenient::one")]
+    #[serde(default, deserialize_with = "As::<Number>::deserialize")]
     pub byte_offset: usize,
-    #[serde(deserialize_with = "lenient::one")]
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
     pub byte_length: usize,
-    #[serde(default, deserialize_with = "lenient::optional")]
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     pub byte_stride: Option<usize>,
 }
 

@@ -11,9 +11,9 @@ use glam::DAffine3;
 
 use super::TapeSource;
 use super::choice::{Odometer, choose, distinct_names, find};
-use crate::error::quoted;
+use crate::support::error::quoted;
+use crate::support::{Error, limits};
 use crate::tape::{Motion, Reading, Row};
-use crate::{Error, limits};
 use buffers::Buffers;
 use document::{Document, item};
 use scene::{Clip, Scene};

@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat4, DVec3, DVec4};
 use super::buffers::Buffers;
 use super::curve::{Curve, Property, rotation};
 use super::document::{Animation, Document, Interpolation, Node, item};
-use crate::{Error, limits};
+use crate::support::{Error, limits};
 
 /// A step is taken within this many seconds, and samples are no nearer than half of it.
 const INSTANT: f64 = 2e-5;

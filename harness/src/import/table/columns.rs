@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use trailbench_algorithms::nearest_name;
 
 use super::names::{self, Part, Role, name_and_unit, names_axis};
-use crate::Error;
-use crate::error::quoted;
 use crate::import::TapeSource;
+use crate::support::Error;
+use crate::support::error::quoted;
 
 /// Places in a row, from 0.
 #[derive(Clone, Debug)]

@@ -9,8 +9,8 @@ use super::layout::{Layout, is_comment};
 use super::names::split_unit;
 use super::number::DecimalMark;
 use super::{Table, Visit, cell, vector};
-use crate::Error;
-use crate::error::quoted;
+use crate::support::Error;
+use crate::support::error::quoted;
 
 /// The lines below the header.
 pub(super) struct Delimited<'a> {

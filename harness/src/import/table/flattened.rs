@@ -6,9 +6,9 @@ use super::columns::{Columns, Header};
 use super::number::DecimalMark;
 use super::sheets::{self, Keys, plain};
 use super::{Table, Visit};
+use crate::import::TapeSource;
 use crate::import::choice::distinct_names;
-use crate::import::{TapeSource, text};
-use crate::{Error, limits};
+use crate::support::{Error, limits, text};
 
 pub(super) struct Flattened {
     header: Header,

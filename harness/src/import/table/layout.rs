@@ -7,8 +7,8 @@ use super::names::{Part, name_and_unit, split_unit};
 use super::number::DecimalMark;
 use super::times::Stamp;
 use super::vector::{self, Parts};
-use crate::Error;
 use crate::import::TapeSource;
+use crate::support::Error;
 use crate::tape::Reading;
 
 /// How far down a header is looked for, and how long it may be.

@@ -15,8 +15,8 @@ mod vector;
 use csv::StringRecord;
 
 use super::TapeSource;
-use crate::Error;
-use crate::error::check_version;
+use crate::support::Error;
+use crate::support::error::check_version;
 use crate::tape::{Reading, Row};
 use columns::{Columns, Header};
 use delimited::Delimited;

@@ -1,7 +1,7 @@
 //! What a column's name says: a unit, an axis, and whose position or rotation it is.
 
 use crate::import::TimeUnit;
-use crate::import::text::narrow;
+use crate::support::text::narrow;
 
 pub(super) const TIME: &[&str] = &["time", "t", "timestamp", "elapsed", "elapsedtime", "seconds"];
 /// These count only where none of the above is present.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::import::text::narrow;
+use crate::support::text::narrow;
 
 /// The character before a number's fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,11 +9,10 @@ use super::names::{bare_unit, split_unit};
 use super::number::{DecimalMark, is_missing};
 use super::times::{Stamp, Times};
 use super::vector::Parts;
-use crate::error::quoted;
-use crate::event::Events;
 use crate::import::TapeSource;
-use crate::tape::Row;
-use crate::{Error, limits};
+use crate::support::error::quoted;
+use crate::support::{Error, limits};
+use crate::tape::{Events, Row};
 
 const NO_NUMBER: &str = "is not a number";
 

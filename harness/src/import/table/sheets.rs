@@ -6,9 +6,9 @@
 use std::collections::HashMap;
 
 use super::columns::Header;
-use crate::error::quoted;
-use crate::import::{TapeSource, json, text};
-use crate::{Error, limits};
+use crate::import::TapeSource;
+use crate::support::error::quoted;
+use crate::support::{Error, json, limits, text};
 
 /// How deep sheets and keys are looked for, and how many samples show what a sheet holds.
 const DEEPEST: usize = 8;

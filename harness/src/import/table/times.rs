@@ -4,10 +4,10 @@ use jiff::civil::DateTime;
 use jiff::{Timestamp, tz::Offset};
 
 use super::number::DecimalMark;
-use crate::error::quoted;
 use crate::import::{TapeSource, TimeUnit};
+use crate::support::error::quoted;
+use crate::support::{Error, limits};
 use crate::tape::{Reading, Row};
-use crate::{Error, limits};
 
 const DAY: i64 = 86_400;
 /// The years 2001 to 2099, in seconds since 1970 and in a spreadsheet's days.

@@ -7,11 +7,11 @@ use csv::StringRecord;
 use super::number::DecimalMark;
 use super::rows::RowParser;
 use super::{Table, cell};
-use crate::error::{counted, quoted};
 use crate::import::TapeSource;
 use crate::import::choice::{Odometer, choose};
-use crate::tape::{Motion, Reading, Row};
-use crate::{Error, limits};
+use crate::support::error::{counted, quoted};
+use crate::support::{Error, limits};
+use crate::tape::{Motion, Reading, Row, median_step};
 
 /// A step this many times the usual one is a gap.
 const GAP: f64 = 3.5;
@@ -219,10 +219,10 @@ impl<'a> Scan<'a> {
 fn gaps(rows: &[Row]) -> Option<String> {
     let steps =
         || rows.array_windows().map(|[before, row]| (row.time - before.time, before.time - rows[0].time));
-    let mut lengths: Vec<f64> = steps().map(|(step, _)| step).filter(|step| *step > 0.0).collect();
-    let middle = lengths.len().checked_sub(1)? / 2;
-    let usual = *lengths.select_nth_unstable_by(middle, f64::total_cmp).1;
-    let gaps = || steps().filter(|(step, _)| *step > GAP * usual && lengths.len() > 2);
+    // With under three steps, none is the usual one.
+    steps().filter(|(step, _)| *step > 0.0).nth(2)?;
+    let usual = median_step(rows)?;
+    let gaps = || steps().filter(|(step, _)| *step > GAP * usual);
     let (longest, start) = gaps().max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(format!(
         "drew straight across {} of over {GAP} times the usual step; the longest is {longest:.3} s, at {start:.3} s",

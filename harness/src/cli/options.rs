@@ -1,0 +1,120 @@
+//! The options that the command and the viewer share. The comments on fields are the `--help` text.
+
+use std::path::Path;
+
+use clap::Args;
+use trailbench_algorithms::{Algorithm, Registry, Settings};
+
+use crate::TimeUnit;
+use crate::import::TapeSource;
+use crate::study::{Contender, Study};
+use crate::support::Error;
+
+/// `--set`.
+#[derive(Args, Clone, Debug)]
+#[command(about = None, long_about = None)]
+pub struct Changes {
+    /// Change a setting; may be repeated. `trailbench list` shows them all
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl Changes {
+    /// The settings that were given, checked.
+    pub fn settings(&self, registry: &Registry) -> Result<Settings, Error> {
+        let mut settings = Settings::default();
+        for change in &self.set {
+            let malformed =
+                || Error::new(format!("--set takes KEY=VALUE, as in segments=16, not `{change}`"));
+            let (key, value) = change.split_once('=').ok_or_else(malformed)?;
+            settings.set(registry.setting(key.trim())?, value)?;
+        }
+        Ok(settings)
+    }
+
+    /// The study in `file`, or else the standard one, with these settings over its own.
+    pub fn study(&self, file: Option<&Path>, registry: &Registry) -> Result<Study, Error> {
+        let settings = self.settings(registry)?;
+        let mut study = match file {
+            Some(path) => Study::read(path, registry)?,
+            None => Study::standard(registry, settings.clone())?,
+        };
+        study.settings.overlay(&settings);
+        Ok(study)
+    }
+
+    /// A warning for each chosen setting that none of these algorithms reads.
+    pub fn unused(settings: &Settings, algorithms: &[Algorithm]) -> Vec<String> {
+        let read = || algorithms.iter().flat_map(|algorithm| algorithm.description().all_settings());
+        let unused = settings.chosen().filter(|(key, _)| !read().any(|setting| setting.key == *key));
+        unused
+            .map(|(key, _)| {
+                format!("`{key}` has no effect, since it belongs to an algorithm that is not run")
+            })
+            .collect()
+    }
+}
+
+/// `--algorithm`: for each name in turn, the `offered` contenders that use it, or else the plain algorithm.
+pub fn select_contenders(
+    names: &[String],
+    mut offered: Vec<Contender>,
+    registry: &Registry,
+) -> Result<Vec<Contender>, Error> {
+    let mut selected = Vec::new();
+    for name in names {
+        let algorithm = registry.algorithm(name)?;
+        let before = selected.len();
+        selected.extend(
+            offered.extract_if(.., |own| own.algorithm.description().name == algorithm.description().name),
+        );
+        if selected.len() == before {
+            selected.push(Contender::plain(algorithm));
+        }
+    }
+    Ok(selected)
+}
+
+/// How a tape is read.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Reading tapes", about = None, long_about = None)]
+pub struct TapeOptions {
+    /// The time column, by name or by number from 1
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
+    /// The position columns, by name or by number from 1
+    #[arg(long, value_name = "X,Y[,Z]")]
+    position: Option<String>,
+    /// The time column's unit [default: as the header says, or else s]
+    #[arg(long, value_name = "s|ms|us|ns")]
+    time_unit: Option<TimeUnit>,
+    /// Samples a second, for a file with frame numbers or with no times
+    #[arg(long, value_name = "HZ", allow_negative_numbers = true)]
+    sample_rate: Option<f64>,
+    /// The track to use, in a file with several [default: the one that moves most]
+    #[arg(long, value_name = "NAME")]
+    track: Option<String>,
+    /// The clip to use, in a file that has clips
+    #[arg(long, value_name = "NAME")]
+    clip: Option<String>,
+    /// Seeds the built-in tapes and uneven frames [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
+    pub seed: Option<u64>,
+}
+
+impl TapeOptions {
+    /// Overrides the source's options with those that were given.
+    pub fn apply_to(&self, source: &mut TapeSource) {
+        source.time = self.time.clone().or(source.time.take());
+        source.position = self.position.clone().or(source.position.take());
+        source.time_unit = self.time_unit.or(source.time_unit);
+        source.sample_rate = self.sample_rate.or(source.sample_rate);
+        source.track = self.track.clone().or(source.track.take());
+        source.clip = self.clip.clone().or(source.clip.take());
+    }
+
+    /// The seed that was given, or else the default.
+    pub fn seed_or_default(&self) -> u64 {
+        self.seed.unwrap_or(Study::DEFAULT_SEED)
+    }
+}

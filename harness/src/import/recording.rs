@@ -1,0 +1,267 @@
+//! Reads a recording from any engine: a header, and then each frame's triangles, as JSON Lines.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use glam::{DVec2, DVec3, Vec4};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_with::As;
+use trailbench_algorithms::{Mapping, Setting, Settings};
+
+use crate::mesh::Triangles;
+use crate::support::error::{check_format, check_version, quoted};
+use crate::support::lenient::{Number, NumberOrNan};
+use crate::support::{Error, json, limits, text};
+use crate::tape::{Events, Reading, Row};
+
+pub(crate) const RECORDING_FORMAT: &str = "trailbench-meshes";
+pub(crate) const RECORDING_VERSION: u32 = 1;
+
+/// The settings that the ideal trail depends on, besides the mapping.
+pub(crate) const IDEAL_SETTINGS: [Setting; 11] = [
+    Settings::LIFETIME,
+    Settings::WIDTH,
+    Settings::TILE_LENGTH,
+    Settings::FACING,
+    Settings::PLANE_NORMAL,
+    Settings::EMITTER_AXIS,
+    Settings::BLADE_BASE,
+    Settings::BLADE_TIP,
+    Settings::WIDTH_CURVE,
+    Settings::CURVES_BY,
+    Settings::SCROLL,
+];
+
+/// Read before the rest of the header, which a newer version may lay out differently.
+#[derive(Deserialize)]
+struct Signature {
+    format: Option<String>,
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
+    version: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    #[serde(default)]
+    contender: serde_json::Value,
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
+    lifetime: f64,
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
+    width: f64,
+    mapping: String,
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
+    tile_length: Option<f64>,
+    #[serde(default, deserialize_with = "As::<Option<[Number; 3]>>::deserialize")]
+    camera: Option<[f64; 3]>,
+    #[serde(default)]
+    ribbon_settings: BTreeMap<String, serde_json::Value>,
+}
+
+#[derive(Deserialize)]
+struct Motion {
+    #[serde(deserialize_with = "As::<Number>::deserialize")]
+    time: f64,
+    #[serde(deserialize_with = "As::<[Number; 3]>::deserialize")]
+    emitter: [f64; 3],
+    event: Option<String>,
+    /// Unless it is four numbers it is passed over, since an engine may log its own under this name.
+    #[serde(default)]
+    orientation: serde_json::Value,
+}
+
+#[derive(Deserialize)]
+struct Geometry {
+    #[serde(deserialize_with = "As::<Vec<[NumberOrNan; 3]>>::deserialize")]
+    positions: Vec<[f64; 3]>,
+    #[serde(deserialize_with = "As::<Vec<[NumberOrNan; 2]>>::deserialize")]
+    uvs: Vec<[f64; 2]>,
+    #[serde(default, deserialize_with = "As::<Option<Vec<NumberOrNan>>>::deserialize")]
+    q: Option<Vec<f64>>,
+    #[serde(deserialize_with = "As::<Vec<Number>>::deserialize")]
+    indices: Vec<u32>,
+}
+
+/// What a recording's meshes aim at.
+pub(crate) struct Aim {
+    pub contender: Option<String>,
+    pub settings: Settings,
+    pub mapping: Mapping,
+    pub camera: Option<DVec3>,
+}
+
+/// A recording whose meshes are still text, and are read one at a time.
+pub(crate) struct Recording {
+    pub path: PathBuf,
+    pub aim: Aim,
+    /// The emitter in each frame. There is at least one.
+    pub rows: Vec<Row>,
+    text: String,
+    frames: Vec<Range<usize>>,
+}
+
+/// Whether the file starts as a recording does.
+pub(crate) fn is_recording(path: &Path) -> bool {
+    text::opening(path).is_some_and(|opening| {
+        let start = text::without_leading_comments(&opening);
+        start.starts_with(['{', '[']) && start.contains(&format!("\"{RECORDING_FORMAT}\""))
+    })
+}
+
+/// The emitter's motion, as a tape.
+pub(super) fn read_rows(path: &Path) -> Result<(Vec<Row>, Reading), Error> {
+    Ok((Recording::open(path)?.rows, Reading::of_format("recording")))
+}
+
+impl Recording {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        let read = || Self::parse(path, json::to_strict(text::read(path, limits::RECORDING_BYTES)?.0)?);
+        read().map_err(|error| error.in_file(path.display()))
+    }
+
+    fn parse(path: &Path, text: String) -> Result<Self, Error> {
+        let mut values = json::values(&text)?;
+        if let [list] = values[..] {
+            values = json::items(list).unwrap_or(values);
+        }
+        let (header, frames) = values.split_first().ok_or_else(|| Error::new("the recording is empty"))?;
+        let aim = read_header(header).map_err(|error| error.on_line(text::line_of(&text, header)))?;
+        limits::check_samples(frames.len())?;
+        let mut rows: Vec<Row> = Vec::new();
+        for frame in frames {
+            rows.push(
+                read_motion(frame, rows.last())
+                    .map_err(|error| error.on_line(text::line_of(&text, frame)))?,
+            );
+        }
+        if rows.is_empty() {
+            return Err(Error::new("the recording has a header but no frames"));
+        }
+        let span = |frame: &&str| text::offset_of(&text, frame)..text::offset_of(&text, frame) + frame.len();
+        let frames = frames.iter().map(span).collect();
+        Ok(Self { path: path.to_owned(), aim, rows, text, frames })
+    }
+
+    pub(crate) fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// A frame's mesh, with positions from `origin`.
+    pub(crate) fn triangles(&self, frame: usize, origin: DVec3) -> Result<Triangles, Error> {
+        read_geometry(&self.text[self.frames[frame].clone()], origin)
+            .map_err(|error| self.locate(error, frame))
+    }
+
+    pub(crate) fn locate(&self, error: Error, frame: usize) -> Error {
+        error.on_line(text::line_at(&self.text, self.frames[frame].start)).in_file(self.path.display())
+    }
+}
+
+fn parse<T: DeserializeOwned>(object: &str) -> Result<T, Error> {
+    if !object.starts_with('{') {
+        return Err(Error::new(format!("each line must hold one whole JSON object, not {}", quoted(object))));
+    }
+    serde_json::from_str(object).map_err(|error| {
+        let cause = json::cause(&error);
+        let lines_before: usize =
+            object.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let before = object.get(..lines_before + error.column()).unwrap_or_default();
+        let key = before.rsplit_once("\":").and_then(|(ahead, _)| ahead.rsplit('"').next());
+        Error::new(match key.filter(|_| !cause.starts_with("missing")) {
+            Some(key) => format!("in {}: {cause}", quoted(key)),
+            None => cause,
+        })
+    })
+}
+
+fn read_header(line: &str) -> Result<Aim, Error> {
+    let Signature { format: Some(format), version: Some(version) } = parse(line)? else {
+        return Err(Error::new(format!(
+            "a recording starts with {{\"format\":\"{RECORDING_FORMAT}\",\"version\":{RECORDING_VERSION},…}}"
+        )));
+    };
+    check_format(&format, RECORDING_FORMAT)?;
+    check_version(RECORDING_FORMAT, version, RECORDING_VERSION)?;
+    let header: Header = parse(line)?;
+    let mapping = Mapping::from_name(&text::keyword(&header.mapping)).ok_or_else(|| {
+        Error::new(format!(
+            "`mapping` must be one of stretch, age, tile, world, not {}",
+            quoted(&header.mapping)
+        ))
+    })?;
+    let mut settings = Settings::default();
+    settings.set(&Settings::LIFETIME, header.lifetime)?;
+    settings.set(&Settings::WIDTH, header.width)?;
+    settings.set(&Settings::FACING, if header.camera.is_some() { "camera" } else { "plane" })?;
+    if matches!(mapping, Mapping::Tile | Mapping::World) {
+        let missing = || Error::new(format!("the `{}` mapping needs a `tile_length`", mapping.name()));
+        settings.set(&Settings::TILE_LENGTH, header.tile_length.ok_or_else(missing)?)?;
+    }
+    for (key, value) in &header.ribbon_settings {
+        let unknown = || {
+            trailbench_algorithms::Error::unknown(
+                "ribbon setting",
+                key,
+                IDEAL_SETTINGS.map(|setting| setting.key),
+            )
+        };
+        let setting = IDEAL_SETTINGS.iter().find(|setting| setting.key == key).ok_or_else(unknown)?;
+        settings.set(setting, value.as_str().map_or_else(|| value.to_string(), str::to_owned))?;
+    }
+    let contender =
+        header.contender.as_str().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
+    Ok(Aim { contender, settings, mapping, camera: header.camera.map(DVec3::from) })
+}
+
+fn read_motion(line: &str, before: Option<&Row>) -> Result<Row, Error> {
+    let Motion { time, emitter, event, orientation } = parse(line)?;
+    if before.is_some_and(|before| time < before.time) {
+        return Err(Error::new(format!("time runs backwards, to {time}")));
+    }
+    if emitter.iter().any(|coordinate| coordinate.abs() > limits::COORDINATE) {
+        return Err(Error::new(format!("`emitter` is past the limit of {:e}", limits::COORDINATE)));
+    }
+    Ok(Row {
+        time,
+        position: emitter.into(),
+        velocity: None,
+        orientation: serde_json::from_value(orientation)
+            .ok()
+            .and_then(|parts| Vec4::from_array(parts).try_normalize())
+            .map(Into::into),
+        events: Events::parse(&event.unwrap_or_default())?,
+    })
+}
+
+fn read_geometry(line: &str, origin: DVec3) -> Result<Triangles, Error> {
+    let Geometry { positions, uvs, q, indices } = parse(line)?;
+    let (vertices, q) = (positions.len(), q.unwrap_or_default());
+    let fault = if uvs.len() != vertices {
+        format!("there are {vertices} `positions` but {} `uvs`", uvs.len())
+    } else if !q.is_empty() && q.len() != vertices {
+        format!("there are {vertices} `positions` but {} values of `q`", q.len())
+    } else if let Some(weight) = q.iter().find(|weight| **weight < 0.0) {
+        format!("`q` must not be negative, but one is {weight}")
+    } else if !indices.len().is_multiple_of(3) {
+        format!("{} `indices` are not a whole number of triangles", indices.len())
+    } else if indices.len() > 3 * limits::TRIANGLES_PER_FRAME {
+        format!("the frame has more than the limit of {} triangles", limits::TRIANGLES_PER_FRAME)
+    } else if let Some(index) = indices.iter().find(|index| **index as usize >= vertices) {
+        format!("index {index} is past the frame's {vertices} vertices")
+    } else {
+        // What no renderer's f32 could square is as broken as a NaN.
+        let number = |value: f64| if value.abs() < 1e18 { value } else { f64::NAN };
+        return Ok(Triangles {
+            positions: positions
+                .into_iter()
+                .map(|position| DVec3::from(position.map(number)) - origin)
+                .collect(),
+            uvs: uvs.into_iter().map(|uv| DVec2::from(uv.map(number))).collect(),
+            // A taper's tip has a weight of 0, which must not be divided by.
+            q: q.into_iter().map(|weight| number(weight) + 1e-30).collect(),
+            indices,
+        });
+    };
+    Err(Error::new(fault))
+}

@@ -1,0 +1,9 @@
+//! Triangles, whichever algorithm or engine made them, and the pixels that they cover.
+
+mod chords;
+mod raster;
+mod triangles;
+
+pub use chords::{distance_to_chords, sum_of_chords};
+pub use raster::{FlatMesh, FlatVertex};
+pub(crate) use triangles::Triangles;

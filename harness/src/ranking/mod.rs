@@ -1,0 +1,12 @@
+//! Who leads, and what is a tie. `compare`, `recommend` and the viewer all decide that here.
+
+mod concern;
+mod log_scores;
+mod standings;
+mod ties;
+
+pub(crate) use concern::{Amounts, amount_of};
+pub use concern::{Concern, metric_mean};
+pub(crate) use log_scores::LogScores;
+pub use standings::{Condition, Field, Standings};
+pub use ties::{Interval, Ranking, is_tie, scores_tie};

@@ -1,0 +1,96 @@
+//! Writes a replay as a recording.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde::Serialize;
+use trailbench_algorithms::{Facing, Settings, Value};
+
+use super::Replay;
+use crate::import::{IDEAL_SETTINGS, RECORDING_FORMAT, RECORDING_VERSION};
+
+#[derive(Serialize)]
+struct Header {
+    format: &'static str,
+    version: u32,
+    contender: &'static str,
+    lifetime: f64,
+    width: f64,
+    mapping: &'static str,
+    tile_length: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    camera: Option<[f64; 3]>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    ribbon_settings: BTreeMap<&'static str, String>,
+}
+
+#[derive(Serialize)]
+struct Frame<'a> {
+    time: f64,
+    emitter: [f64; 3],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    orientation: Option<[f32; 4]>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    event: String,
+    positions: Vec<[f64; 3]>,
+    uvs: Vec<[f64; 2]>,
+    #[serde(skip_serializing_if = "<[f64]>::is_empty")]
+    q: &'a [f64],
+    indices: &'a [u32],
+}
+
+impl Replay<'_> {
+    /// Writes every frame's mesh, in the tape's own coordinates.
+    pub fn write_recording(&self, mut out: impl Write) -> io::Result<()> {
+        let (ideal, origin) = (self.ideal(), self.tape.origin);
+        let header = Header {
+            format: RECORDING_FORMAT,
+            version: RECORDING_VERSION,
+            contender: self.algorithm.description().name,
+            lifetime: ideal.now.lifetime,
+            width: ideal.now.width,
+            mapping: ideal.mapping.name(),
+            tile_length: ideal.now.tile_length,
+            ribbon_settings: beyond_the_header(&self.settings),
+            camera: ideal.camera.map(|camera| (camera + origin).into()),
+        };
+        write_line(&mut out, &header)?;
+        self.play(|frame, _, triangles| {
+            let line = Frame {
+                time: frame.moment.time,
+                emitter: (frame.moment.position() + origin).into(),
+                event: frame.events.names().collect::<Vec<_>>().join("+"),
+                positions: triangles.positions.iter().map(|position| (position + origin).into()).collect(),
+                uvs: triangles.uvs.iter().map(|uv| uv.to_array()).collect(),
+                q: &triangles.q,
+                orientation: frame
+                    .emitter
+                    .orientation
+                    .filter(|_| ideal.facing.follows_orientation())
+                    .map(Into::into),
+                indices: &triangles.indices,
+            };
+            write_line(&mut out, &line)
+        })?;
+        out.flush()
+    }
+}
+
+/// The settings that bear on the ideal trail, and that the header's own keys cannot tell.
+fn beyond_the_header(settings: &Settings) -> BTreeMap<&'static str, String> {
+    let is_told = |key: &str, value: &Value| match key {
+        "lifetime" | "width" | "tile_length" => !matches!(value, Value::Curve(_)),
+        "facing" => matches!(settings.facing(), Facing::Camera | Facing::Plane),
+        _ => IDEAL_SETTINGS.iter().all(|setting| setting.key != key),
+    };
+    settings
+        .chosen()
+        .filter(|(key, value)| !is_told(key, value))
+        .map(|(key, value)| (key, value.to_string()))
+        .collect()
+}
+
+fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    out.write_all(b"\n")
+}

@@ -1,0 +1,188 @@
+//! Plays a tape through an algorithm, one frame at a time.
+
+mod cost;
+mod dump;
+mod formation;
+mod playback;
+mod player;
+mod timing;
+
+use glam::{DVec3, Vec3};
+use trailbench_algorithms::{Algorithm, Emitter, Facing, Fleet, Mesh, Settings, Value};
+
+use crate::mesh::Triangles;
+use crate::metrics::{Ideal, Metrics, Scorer};
+use crate::support::Error;
+use crate::tape::{Clock, Events, Moment, Tape};
+pub use cost::Cost;
+pub(crate) use cost::Meter;
+pub(crate) use playback::Playback;
+pub use playback::score_recording;
+pub use player::{Framing, Player};
+pub use timing::Timing;
+pub(crate) use timing::{TIMED_TRAILS, time_in_turns};
+
+/// One algorithm with its settings, on one tape and one clock.
+#[derive(Clone, Debug)]
+pub struct Replay<'a> {
+    pub(crate) tape: &'a Tape,
+    pub(crate) algorithm: Algorithm,
+    pub(crate) settings: Settings,
+    pub(crate) clock: Clock,
+}
+
+/// What a game would know at the end of a frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub moment: Moment,
+    pub dt: f32,
+    pub emitter: Emitter,
+    pub events: Events,
+}
+
+impl<'a> Replay<'a> {
+    /// Sets up a replay. Where `width` and `facing` are `auto`, the tape decides them.
+    pub fn new(
+        tape: &'a Tape,
+        algorithm: &Algorithm,
+        settings: &Settings,
+        clock: Clock,
+    ) -> Result<Self, Error> {
+        tape.frame_count(clock)?;
+        Ok(Self { tape, algorithm: *algorithm, settings: fit_to_tape(settings, tape)?, clock })
+    }
+
+    pub(crate) fn ideal(&self) -> Ideal {
+        let is_seen_flat = match self.settings.facing() {
+            Facing::Camera => false,
+            Facing::Plane => true,
+            _ => self.tape.is_planar(),
+        };
+        let [mapping, _] = self.settings.mappings(self.algorithm.description().native_mapping);
+        Ideal::new(self.tape, &self.settings, mapping, (!is_seen_flat).then(|| self.tape.camera()))
+    }
+
+    /// The time of every frame.
+    pub(crate) fn times(&self) -> impl Iterator<Item = f64> {
+        self.tape.frame_times(self.clock)
+    }
+
+    pub(crate) fn frames(&self) -> impl Iterator<Item = Frame> {
+        let moments = self.times().map(|time| self.tape.at(time));
+        let frames = moments
+            .scan(None, |before, moment| Some(Frame::between(self.tape, before.replace(moment), moment)));
+        let follows_orientation = self.settings.facing().follows_orientation();
+        frames.map(move |frame| if follows_orientation { frame.oriented(self.tape) } else { frame })
+    }
+
+    /// Calls `visit` with every frame and its mesh, until it fails.
+    pub(crate) fn play<E>(
+        &self,
+        visit: impl FnMut(&Frame, &Fleet, &Triangles) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.play_edited(|_, _, _| (), visit)
+    }
+
+    /// The same, but `edit` gets each frame's time, and may change its emitter and its camera.
+    pub(crate) fn play_edited<E>(
+        &self,
+        edit: impl Fn(f64, &mut Emitter, &mut Vec3),
+        mut visit: impl FnMut(&Frame, &Fleet, &Triangles) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut fleet = self.algorithm.fleet(&self.settings, 1);
+        let (mut mesh, mut triangles) = (Mesh::default(), Triangles::default());
+        self.frames().try_for_each(|mut frame| {
+            let mut camera = self.tape.camera_at(&frame.moment);
+            edit(frame.moment.time, &mut frame.emitter, &mut camera);
+            fleet.update(frame.dt, &[frame.emitter]);
+            fleet.build_mesh(camera, &mut mesh);
+            triangles.copy_from(&mesh);
+            visit(&frame, &fleet, &triangles)
+        })
+    }
+
+    /// The figures that a study gives this replay; `None` if `go_on` says no before the end.
+    pub fn score(&self, go_on: impl Fn() -> bool) -> Option<Metrics> {
+        let mut scorer = Scorer::new(&self.ideal());
+        let played = self.play(|frame, _, triangles| {
+            if self.tape.is_scored_at(frame.moment.time) {
+                scorer.add(frame.moment.time, triangles);
+            }
+            go_on().then_some(()).ok_or(())
+        });
+        played.is_ok().then(|| scorer.finish())
+    }
+}
+
+/// The settings with what the tape decides filled in.
+fn fit_to_tape(given: &Settings, tape: &Tape) -> Result<Settings, Error> {
+    let mut settings = tape.stage.settings.clone();
+    settings.overlay(given);
+    if settings.value(&Settings::WIDTH) == Value::Auto {
+        settings.set(&Settings::WIDTH, tape.default_width()).map_err(|error| {
+            Error::new(format!("the tape's scale gives no usable width: {error}")).in_file(&tape.name)
+        })?;
+    }
+    if settings.value(&Settings::FACING) == Value::Auto {
+        settings.set(&Settings::FACING, if tape.is_planar() { "plane" } else { "camera" })?;
+    }
+    Ok(settings)
+}
+
+impl Frame {
+    /// The frame that ends at `moment`. It tells of its own span of the tape only in sum.
+    fn between(tape: &Tape, before: Option<Moment>, moment: Moment) -> Self {
+        let was_emitting = before.is_none_or(|before| before.emitting);
+        let before = before.unwrap_or(moment);
+        let dt = moment.time - before.time;
+        let velocity = if dt > 0.0 { (moment.motion - before.motion) / dt } else { DVec3::ZERO };
+
+        let passed = tape.events_between(&before, &moment);
+        let events = passed.only(Events::JUMPS).with(match (was_emitting, moment.emitting) {
+            (true, false) => Events::STOP,
+            (false, true) => Events::START,
+            _ => Events::NONE,
+        });
+        // Emission that stops and starts again within one frame still breaks the trail.
+        let blinked = was_emitting && moment.emitting && moment.piece > before.piece + 1;
+
+        let mut emitter = Emitter::new(moment.position().as_vec3(), velocity.as_vec3());
+        emitter.emitting = moment.emitting && !moment.vanishing && !blinked;
+
+        emitter.teleported = passed.has(Events::TELEPORT);
+        emitter.world_shift = (moment.carry.shifts - before.carry.shifts).as_vec3();
+        Self { moment, dt: dt as f32, emitter, events }
+    }
+
+    fn oriented(mut self, tape: &Tape) -> Self {
+        self.emitter.orientation = Some(tape.orientation(&self.moment).as_quat());
+        self
+    }
+
+    /// The frame between two times for a trail that starts this share of the way into the tape,
+    /// and teleports back when it runs out.
+    pub(crate) fn staggered(tape: &Tape, start: f64, before: Option<f64>, now: f64) -> Self {
+        let at = |time: f64| {
+            let time = start * tape.duration() + time;
+            tape.at(if tape.covers(time) { time } else { time % tape.duration() })
+        };
+        let before = before.map(at);
+        let mut frame = Self::between(tape, before, at(now)).oriented(tape);
+        frame.emitter.teleported |= before.is_some_and(|before| frame.moment.time < before.time);
+        frame
+    }
+}
+
+/// `count` frames for a fleet of `trails`: each frame's duration, and an emitter for each trail.
+///
+/// Every trail plays the tape from a start of its own, and teleports back when it runs out.
+pub fn fleet_frames(tape: &Tape, clock: Clock, trails: usize, count: usize) -> Vec<(f32, Vec<Emitter>)> {
+    let times: Vec<f64> = clock.times().take(count).collect();
+    let frame = |(index, &now): (usize, &f64)| {
+        let before = index.checked_sub(1).map(|index| times[index]);
+        let emitter =
+            |trail: usize| Frame::staggered(tape, trail as f64 / trails as f64, before, now).emitter;
+        ((now - before.unwrap_or(now)) as f32, (0..trails).map(emitter).collect())
+    };
+    times.iter().enumerate().map(frame).collect()
+}

@@ -1,0 +1,58 @@
+//! How each contender fared under the hard motions.
+
+use serde::{Deserialize, Serialize};
+use serde_with::As;
+
+use crate::support::{Interned, Name};
+
+/// One hard condition, and how each contender fares under it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct HardMotion {
+    /// A word or two.
+    #[serde(deserialize_with = "As::<Interned>::deserialize")]
+    pub name: Name,
+    /// What happens.
+    #[serde(deserialize_with = "As::<Interned>::deserialize")]
+    pub condition: Name,
+    /// What a good trail then does.
+    #[serde(deserialize_with = "As::<Interned>::deserialize")]
+    pub right_result: Name,
+    /// The built-in tape that it is tried on.
+    #[serde(deserialize_with = "As::<Interned>::deserialize")]
+    pub tape: Name,
+    /// One for each contender.
+    pub attempts: Vec<Attempt>,
+}
+
+/// One contender under one hard condition.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Attempt {
+    /// The contender's label.
+    pub contender: String,
+    /// Whether every figure is within its limit.
+    pub handled: bool,
+    /// What was measured. The first counts the frames with a broken mesh, which no trail may have.
+    pub figures: Vec<HardFigure>,
+}
+
+/// Something that is measured under a hard condition. Less is better.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct HardFigure {
+    /// What it is, with its unit.
+    #[serde(deserialize_with = "As::<Interned>::deserialize")]
+    pub name: Name,
+    /// `None` where it cannot be measured, which is outside any limit.
+    pub value: Option<f64>,
+    /// The most that it may be; `None` for one that is only reported.
+    pub limit: Option<f64>,
+}
+
+impl HardFigure {
+    /// Whether it keeps to its limit.
+    pub fn is_within(&self) -> bool {
+        self.limit.is_none_or(|limit| self.value.is_some_and(|value| value <= limit))
+    }
+}

@@ -1,0 +1,207 @@
+//! Runs a study: quality in parallel, and then timings alone.
+
+use std::convert::Infallible;
+
+use rayon::prelude::*;
+use trailbench_algorithms::{Mesh, Setting, Settings};
+
+use super::measurement::Measurement;
+use super::recordings::add_tape;
+use super::{Contender, Study};
+use crate::replay::{Replay, TIMED_TRAILS, time_in_turns};
+use crate::results::{RESULTS_FORMAT, RESULTS_VERSION, Results, Run, Sweep};
+use crate::support::{Error, Machine, Progress, limits};
+use crate::tape::{Clock, Pacing, Tape};
+
+/// How many groups of runs take turns at being timed. All their fleets are in memory at once.
+const TIMED_TOGETHER: usize = 45;
+
+/// One departure from the baseline, which every contender makes on every tape.
+struct Variation {
+    sweep: Sweep,
+    clock: Clock,
+    change: Option<(&'static Setting, String)>,
+}
+
+struct Job<'a> {
+    contender: &'a Contender,
+    sweep: Sweep,
+    replay: Replay<'a>,
+    /// The mapping sweep comes to each contender's native one, which draws the same meshes.
+    repeats_baseline: bool,
+}
+
+impl Study {
+    /// Loads the tapes, and measures every run.
+    pub fn run(&self, progress: impl Fn(Progress) + Sync) -> Result<Results, Error> {
+        let (variations, study) = (self.variations()?, self.to_toml()?);
+        let most_runs =
+            variations.len() * self.tapes.len().max(self.recordings.len()) * self.contenders.len();
+        if most_runs == 0 {
+            return Err(Error::new("a study needs at least one tape and one contender"));
+        }
+        if most_runs > limits::RUNS {
+            return Err(Error::new(format!(
+                "the study has {most_runs} runs, over the limit of {}",
+                limits::RUNS
+            )));
+        }
+        let recordings = self.open_recordings()?;
+        let mut tapes = self.load_tapes()?;
+        let playbacks = self.stage_recordings(&recordings, &mut tapes)?;
+        let recorded_runs = self.measure_recordings(&playbacks, &tapes)?;
+        drop(playbacks);
+        drop(recordings);
+        let groups = self.plan(&variations, &tapes)?;
+        let jobs: Vec<&Job> = groups.iter().flatten().collect();
+
+        let total = jobs.len();
+        let tick = Progress::counter("measuring", total, &progress);
+        let measure = |job: &&Job| {
+            let run = (!job.repeats_baseline).then(|| job.measure());
+            tick();
+            run
+        };
+        let measured: Vec<Option<Run>> = jobs.par_iter().with_max_len(1).map(measure).collect();
+        let mut runs: Vec<Run> = Vec::with_capacity(total);
+        for (job, run) in jobs.iter().zip(measured) {
+            let run = run.or_else(|| job.copy_of_baseline(&runs)).unwrap_or_else(|| job.measure());
+            runs.push(run);
+        }
+
+        let (mut done, mut mesh) = (0, Mesh::default());
+        for batch in groups.chunks(TIMED_TOGETHER) {
+            let replays: Vec<Vec<&Replay>> =
+                batch.iter().map(|group| group.iter().map(|job| &job.replay).collect()).collect();
+            for rounds in time_in_turns(&replays, TIMED_TRAILS, &mut mesh).iter().flatten() {
+                runs[done].cost.set_timings(rounds);
+                done += 1;
+            }
+            progress(Progress { stage: "timing", done, total });
+        }
+        let baselines = runs.partition_point(|run| run.sweep == Sweep::Baseline);
+        runs.splice(baselines..baselines, recorded_runs);
+        Ok(Results {
+            format: RESULTS_FORMAT.to_owned(),
+            version: RESULTS_VERSION,
+            trailbench: env!("CARGO_PKG_VERSION").to_owned(),
+            machine: Machine::this(),
+            study,
+            tapes: tapes.iter().map(Tape::facts).collect(),
+            runs,
+            hard_motions: Vec::new(),
+            claims: Vec::new(),
+            loaded_tapes: tapes,
+        })
+    }
+
+    fn variations(&self) -> Result<Vec<Variation>, Error> {
+        let clock = |fps: f64, pacing: Pacing| Clock::new(fps, pacing, self.seed);
+        let even = clock(self.fps, Pacing::Steady)?;
+        let changing = |sweep: Sweep, setting: &'static Setting, value: String| Variation {
+            sweep,
+            clock: even,
+            change: Some((setting, value)),
+        };
+        let sweeps = &self.sweeps;
+        let mut all = vec![Variation { sweep: Sweep::Baseline, clock: even, change: None }];
+        all.extend(
+            sweeps.segments.iter().map(|n| changing(Sweep::Segments, &Settings::SEGMENTS, n.to_string())),
+        );
+        all.extend(
+            sweeps
+                .mappings
+                .iter()
+                .map(|name| changing(Sweep::Mapping, &Settings::MAPPING, name.to_lowercase())),
+        );
+        for fps in &sweeps.fps {
+            all.push(Variation { sweep: Sweep::Fps, clock: clock(*fps, Pacing::Steady)?, change: None });
+        }
+        for pacing in &sweeps.pacings {
+            all.push(Variation { sweep: Sweep::Pacing, clock: clock(self.fps, *pacing)?, change: None });
+        }
+        let mut distinct: Vec<Variation> = Vec::new();
+        for variation in all.into_iter().take(limits::RUNS + 1) {
+            if !distinct
+                .iter()
+                .any(|other| (other.clock, &other.change) == (variation.clock, &variation.change))
+            {
+                distinct.push(variation);
+            }
+        }
+        Ok(distinct)
+    }
+
+    pub(super) fn load_tapes(&self) -> Result<Vec<Tape>, Error> {
+        let mut tapes: Vec<Tape> = Vec::new();
+        for source in &self.tapes {
+            add_tape(&mut tapes, source.load(self.seed)?);
+        }
+        Ok(tapes)
+    }
+
+    /// The jobs, grouped by condition and tape.
+    fn plan<'a>(&'a self, variations: &[Variation], tapes: &'a [Tape]) -> Result<Vec<Vec<Job<'a>>>, Error> {
+        let (mut groups, mut frames) = (Vec::new(), 0.0);
+        for variation in variations {
+            for tape in tapes {
+                let mut group = Vec::new();
+                for contender in &self.contenders {
+                    let mut settings = self.settings_of(contender);
+                    let [baseline_mapping, _] =
+                        settings.mappings(contender.algorithm.description().native_mapping);
+                    if let Some((setting, value)) = &variation.change {
+                        if settings.value(setting) == setting.parse(value)? {
+                            continue;
+                        }
+                        settings.set(setting, value)?;
+                    }
+                    frames += tape.frame_count(variation.clock)?;
+                    if frames > limits::FRAMES_PER_STUDY {
+                        return Err(Error::new(format!(
+                            "the study has more than the limit of {:e} frames; use shorter tapes or fewer sweeps",
+                            limits::FRAMES_PER_STUDY
+                        )));
+                    }
+                    let replay = Replay::new(tape, &contender.algorithm, &settings, variation.clock)?;
+                    let repeats_baseline =
+                        variation.sweep == Sweep::Mapping && settings.mapping() == Some(baseline_mapping);
+                    group.push(Job { contender, sweep: variation.sweep, replay, repeats_baseline });
+                }
+                groups.extend((!group.is_empty()).then_some(group));
+            }
+        }
+        Ok(groups)
+    }
+}
+
+impl Job<'_> {
+    fn copy_of_baseline(&self, runs: &[Run]) -> Option<Run> {
+        let baseline = runs
+            .iter()
+            .find(|run| run.contender == self.contender.label && run.tape == self.replay.tape.name)?;
+        let mut run = Run { sweep: self.sweep, flicker_over_time: Vec::new(), ..baseline.clone() };
+        run.settings.insert(Settings::MAPPING.key.to_owned(), self.replay.settings.value(&Settings::MAPPING));
+        Some(run)
+    }
+
+    fn measure(&self) -> Run {
+        self.replay.measure(self.sweep, &self.contender.label)
+    }
+}
+
+impl Replay<'_> {
+    /// Everything but time.
+    pub(crate) fn measure(&self, sweep: Sweep, label: &str) -> Run {
+        let mut measurement = Measurement::new(self.ideal(), sweep);
+        let Ok(()) = self.play(|frame, fleet, triangles| -> Result<(), Infallible> {
+            if self.tape.is_scored_at(frame.moment.time) {
+                measurement.add(&frame.moment, triangles);
+                measurement.meter.add_state(fleet);
+            }
+            Ok(())
+        });
+        let description = self.algorithm.description();
+        measurement.finish(description.name, label, self.clock, description.all_settings())
+    }
+}

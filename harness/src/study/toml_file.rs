@@ -1,0 +1,192 @@
+//! What studies and profiles share as TOML: tapes, settings, and errors with their line.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_untagged::UntaggedEnumVisitor;
+use serde_with::As;
+use toml::de::{DeTable, DeValue};
+use trailbench_algorithms::{Registry, Settings, nearest_name};
+
+use super::Contender;
+use crate::import::TapeSource;
+use crate::results::StoredValue;
+use crate::support::error::{check_format, check_version};
+use crate::support::lenient::Number;
+use crate::support::{Error, limits, text};
+
+/// Read before the rest, which a newer version may lay out differently.
+#[derive(Deserialize)]
+struct Signature {
+    format: Option<String>,
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
+    version: Option<u32>,
+}
+
+/// A tape's name or path alone, or a table with its options.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum TapeEntry {
+    Name(String),
+    Table(TapeSource),
+}
+
+// A derived untagged enum would lose the cause of an error inside the table.
+impl<'de> Deserialize<'de> for TapeEntry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        UntaggedEnumVisitor::new()
+            .expecting("a tape's name or path, or a table with a `source`")
+            .string(|name| Ok(Self::Name(name.to_owned())))
+            .map(|table| table.deserialize().map(Self::Table))
+            .deserialize(deserializer)
+    }
+}
+
+impl TapeEntry {
+    /// With an absolute path, so that the file works from any folder.
+    pub(crate) fn absolute(tape: &TapeSource) -> Self {
+        let mut tape = tape.clone();
+        if let Some(path) = std::path::absolute(&tape.source).ok().filter(|_| !tape.is_builtin()) {
+            tape.source = path.to_string_lossy().into_owned();
+        }
+        if tape == TapeSource::new(&tape.source) { Self::Name(tape.source) } else { Self::Table(tape) }
+    }
+
+    fn relative_to(self, folder: &Path) -> TapeSource {
+        let mut tape = match self {
+            Self::Name(name) => TapeSource::new(name),
+            Self::Table(tape) => tape,
+        };
+        if tape.builtin(folder).is_none() {
+            tape.source = folder.join(&tape.source).to_string_lossy().into_owned();
+        }
+        tape
+    }
+}
+
+/// The chosen settings as a table, unless there are none.
+pub(crate) fn stored(settings: &Settings) -> Option<BTreeMap<&'static str, StoredValue>> {
+    let values: BTreeMap<_, _> =
+        settings.chosen().map(|(key, value)| (key, StoredValue(value.clone()))).collect();
+    (!values.is_empty()).then_some(values)
+}
+
+pub(crate) struct Reader<'a> {
+    pub text: &'a str,
+    pub registry: &'a Registry,
+}
+
+impl Reader<'_> {
+    /// Hands `read` the file and its folder, and puts the file's name on any error.
+    pub(crate) fn open<T>(
+        path: &Path,
+        registry: &Registry,
+        read: impl FnOnce(&Reader, &Path) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let outcome = text::read(path, limits::STUDY_BYTES).and_then(|(mut text, _)| {
+            // Word processors and web pages put these in. In a file that is valid, they are meant.
+            if DeTable::parse(&text).is_err() {
+                text = text.replace('\u{a0}', " ").replace(['“', '”'], "\"");
+            }
+            read(&Reader { text: &text, registry }, path.parent().unwrap_or(Path::new("")))
+        });
+        outcome.map_err(|error| error.in_file(path.display()))
+    }
+
+    /// The whole file, if it is of this format and no newer than `newest`.
+    pub(crate) fn parse<T: DeserializeOwned>(
+        &self,
+        noun: &str,
+        expected: &str,
+        newest: u32,
+    ) -> Result<T, Error> {
+        if self.text.trim().is_empty() {
+            return Err(Error::new(format!("the {noun} is empty")));
+        }
+        let Signature { format, version } =
+            toml::from_str(self.text).map_err(|error| self.toml_error(&error))?;
+        check_format(format.as_deref().unwrap_or(expected), expected).map_err(self.at(&["format"]))?;
+        check_version(expected, version.unwrap_or(1), newest).map_err(self.at(&["version"]))?;
+        toml::from_str(self.text).map_err(|error| self.toml_error(&error))
+    }
+
+    /// The tapes that are listed under `key`, all of which exist.
+    pub(crate) fn tapes(
+        &self,
+        entries: Vec<TapeEntry>,
+        key: &str,
+        folder: &Path,
+    ) -> Result<Vec<TapeSource>, Error> {
+        let tapes: Vec<TapeSource> = entries.into_iter().map(|entry| entry.relative_to(folder)).collect();
+        for (index, tape) in tapes.iter().enumerate() {
+            tape.check_exists().map_err(self.at(&[key, &index.to_string()]))?;
+        }
+        Ok(tapes)
+    }
+
+    pub(crate) fn settings(
+        &self,
+        table: Option<toml::Table>,
+        path: &[&str],
+        owner: Option<&Contender>,
+    ) -> Result<Settings, Error> {
+        let mut settings = Settings::default();
+        // TOML reads `ronimo.gravity = …` as a table inside a table.
+        let mut pending: Vec<(Vec<String>, toml::Value)> =
+            vec![(Vec::new(), table.unwrap_or_default().into())];
+        while let Some((keys, value)) = pending.pop() {
+            let text = match value {
+                toml::Value::Table(table) => {
+                    pending
+                        .extend(table.into_iter().map(|(key, value)| ([&keys[..], &[key]].concat(), value)));
+                    continue;
+                }
+                toml::Value::String(text) => text,
+                toml::Value::Array(parts) => parts
+                    .iter()
+                    .map(|part| part.as_str().map_or_else(|| part.to_string(), str::to_owned))
+                    .collect::<Vec<_>>()
+                    .join(","),
+                other => other.to_string(),
+            };
+            let place: Vec<&str> = path.iter().copied().chain(keys.iter().map(String::as_str)).collect();
+            let setting = self.registry.setting(&keys.join(".")).map_err(self.at(&place))?;
+            if let Some(owner) =
+                owner.filter(|o| !o.algorithm.description().all_settings().any(|s| s == setting))
+            {
+                let cause = format!("`{}` is not a setting of `{}`", setting.key, owner.label);
+                return Err(self.at(&place)(Error::new(cause)));
+            }
+            settings.set(setting, text).map_err(self.at(&place))?;
+        }
+        Ok(settings)
+    }
+
+    /// Puts on an error the line of the value that these keys and indices lead to.
+    pub(crate) fn at<E: Into<Error>>(&self, path: &[&str]) -> impl FnOnce(E) -> Error {
+        move |error| {
+            let Ok(root) = DeTable::parse(self.text) else { return error.into() };
+            let (mut value, mut offset) = (&DeValue::Table(root.into_inner()), 0);
+            for key in path {
+                let by_index = || key.parse::<usize>().ok().and_then(|index| value.get(index));
+                let Some(inner) = value.get(*key).or_else(by_index) else { break };
+                (value, offset) = (inner.get_ref(), inner.span().start);
+            }
+            error.into().on_line(text::line_at(self.text, offset))
+        }
+    }
+
+    fn toml_error(&self, error: &toml::de::Error) -> Error {
+        let mut cause = error.message().trim().to_owned();
+        // Serde puts the unknown name in backticks, and then each valid one.
+        let mut names = error.message().split('`').skip(1).step_by(2);
+        if let Some(nearest) =
+            names.next().filter(|_| cause.starts_with("unknown")).and_then(|n| nearest_name(n, names))
+        {
+            cause += &format!("; did you mean `{nearest}`?");
+        }
+        Error::new(cause).on_line(text::line_at(self.text, error.span().map_or(0, |span| span.start)))
+    }
+}

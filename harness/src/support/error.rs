@@ -1,0 +1,89 @@
+//! The error for input that cannot be used.
+
+use std::fmt;
+
+/// Bad input: a file, a name or a value. It names the file and line where there is one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    file: Option<String>,
+    line: Option<usize>,
+    cause: String,
+    is_past_a_limit: bool,
+}
+
+impl Error {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self { file: None, line: None, cause: cause.into(), is_past_a_limit: false }
+    }
+
+    pub(crate) fn past_a_limit(cause: impl Into<String>) -> Self {
+        Self { is_past_a_limit: true, ..Self::new(cause) }
+    }
+
+    /// Of an error in an excerpt: what holds for the whole file too. Its line does up to `last_line`.
+    pub(crate) fn beyond_an_excerpt(self, last_line: usize) -> Option<Self> {
+        self.is_past_a_limit.then(|| Self { line: self.line.filter(|line| *line <= last_line), ..self })
+    }
+
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        Self { line: self.line.or(Some(line)), ..self }
+    }
+
+    /// For text that stands inside another file, whose own lines would mislead.
+    pub(crate) fn without_line(self) -> Self {
+        Self { line: None, ..self }
+    }
+
+    pub(crate) fn in_file(self, file: impl fmt::Display) -> Self {
+        Self { file: self.file.or_else(|| Some(file.to_string())), ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(f, "{file}, line {line}: {}", self.cause),
+            (Some(file), None) => write!(f, "{file}: {}", self.cause),
+            (None, Some(line)) => write!(f, "line {line}: {}", self.cause),
+            (None, None) => f.write_str(&self.cause),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<trailbench_algorithms::Error> for Error {
+    fn from(error: trailbench_algorithms::Error) -> Self {
+        Self::new(error.to_string())
+    }
+}
+
+/// A user's text in backticks, short enough for a message and with no control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let cut = if text.chars().nth(60).is_some() { "…" } else { "" };
+    format!("`{shown}{cut}`")
+}
+
+/// `1 row`, or `2 rows`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Refuses a file that is not of the expected format.
+pub(crate) fn check_format(format: &str, expected: &str) -> Result<(), Error> {
+    if format != expected {
+        return Err(Error::new(format!("the format is {}, not `{expected}`", quoted(format))));
+    }
+    Ok(())
+}
+
+/// Refuses a version of `format` that cannot be read.
+pub(crate) fn check_version(format: &str, version: u32, newest: u32) -> Result<(), Error> {
+    if !(1..=newest).contains(&version) {
+        return Err(Error::new(format!(
+            "this is version {version} of `{format}`; this Trailbench reads up to version {newest}"
+        )));
+    }
+    Ok(())
+}

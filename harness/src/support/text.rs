@@ -1,0 +1,147 @@
+//! Text files in the encodings and line endings that people save them in.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::Error;
+
+/// So much of a file shows whether it is text, and of which format.
+const OPENING_BYTES: u64 = 4096;
+
+/// The file's text with `\n` line endings, and the name of its encoding.
+pub(crate) fn read(path: &Path, most_bytes: u64) -> Result<(String, &'static str), Error> {
+    Ok(decode(read_bytes(path, most_bytes, |_| false)?))
+}
+
+/// The bytes of a text file, or of a binary one whose opening `is_known`.
+pub(crate) fn read_bytes(
+    path: &Path,
+    most_bytes: u64,
+    is_known: impl Fn(&[u8]) -> bool,
+) -> Result<Vec<u8>, Error> {
+    let mut file = open(path, most_bytes)?;
+    let mut bytes = Vec::new();
+    file.by_ref().take(OPENING_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+    if marked_encoding(&bytes).is_none() && bytes.contains(&0) && !is_known(&bytes) {
+        return Err(Error::new("this is a binary file, not text"));
+    }
+    bytes.reserve_exact(file.metadata().map_err(unreadable)?.len() as usize);
+    file.take(most_bytes).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > most_bytes { Err(too_large(most_bytes)) } else { Ok(bytes) }
+}
+
+/// The start of a file's text. A pipe has none, since it can be read only once.
+pub(crate) fn opening(path: &Path) -> Option<String> {
+    let mut bytes = Vec::new();
+    path.is_file().then(|| File::open(path))?.ok()?.take(OPENING_BYTES).read_to_end(&mut bytes).ok()?;
+    Some(decode(bytes).0)
+}
+
+pub(crate) fn open(path: &Path, most_bytes: u64) -> Result<File, Error> {
+    let file = File::open(path).map_err(unreadable)?;
+    if file.metadata().map_err(unreadable)?.len() > most_bytes {
+        Err(too_large(most_bytes))
+    } else {
+        Ok(file)
+    }
+}
+
+pub(crate) fn unreadable(error: std::io::Error) -> Error {
+    Error::new(format!("cannot be read: {error}"))
+}
+
+fn too_large(most_bytes: u64) -> Error {
+    Error::new(format!("the file is larger than the limit of {} MiB", most_bytes >> 20))
+}
+
+/// UTF-8 is never copied, since a tape may be hundreds of megabytes.
+pub(crate) fn decode(mut bytes: Vec<u8>) -> (String, &'static str) {
+    let is_utf8 = str::from_utf8(&bytes).is_ok();
+    let encoding =
+        marked_encoding(&bytes).unwrap_or_else(|| if is_utf8 { UTF_8 } else { guess_encoding(&bytes) });
+    if encoding != UTF_8 || !is_utf8 {
+        bytes = encoding.decode(&bytes).0.into_owned().into_bytes();
+    }
+    if bytes.contains(&b'\r') {
+        let mut follows_return = false;
+        bytes.retain_mut(|byte| {
+            let is_second_half = std::mem::replace(&mut follows_return, *byte == b'\r') && *byte == b'\n';
+            *byte = if *byte == b'\r' { b'\n' } else { *byte };
+            !is_second_half
+        });
+    }
+    let mut text = String::from_utf8(bytes).unwrap_or_default();
+    // Old tools end a file with Ctrl-Z.
+    text.truncate(text.trim_end_matches('\u{1a}').len());
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    remove_fence(&mut text);
+    (text, encoding.name())
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Deny)
+}
+
+/// The encoding that a byte-order mark gives. No library knows UTF-16 without one.
+fn marked_encoding(start: &[u8]) -> Option<&'static Encoding> {
+    Encoding::for_bom(start).map(|(encoding, _)| encoding).or(match start {
+        [1..=255, 0, 1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
+        [0, 1..=255, 0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
+        _ => None,
+    })
+}
+
+/// Text that was copied from Markdown may still be in its code fence. The fence's lines stay.
+fn remove_fence(text: &mut String) {
+    let Some(fenced) = text.trim_start().strip_prefix("```") else { return };
+    let start = text.len() - fenced.len() - "```".len();
+    let end = text.len() - fenced.trim_start_matches(|c: char| c != '\n').len();
+    text.replace_range(start..end, "");
+    text.truncate(text.trim_end().trim_end_matches('`').len());
+}
+
+/// The text from its first line that is neither blank nor a comment.
+pub(crate) fn without_leading_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let end = match text.as_bytes() {
+            [b'/', b'*', ..] => "*/",
+            [b'#' | b'/', ..] => "\n",
+            _ => return text,
+        };
+        text = text.split_once(end).map_or("", |(_, rest)| rest);
+    }
+}
+
+/// The line, counted from 1, on which this byte stands.
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+}
+
+/// The line on which `part`, a slice of `text`, starts.
+pub(crate) fn line_of(text: &str, part: &str) -> usize {
+    line_at(text, offset_of(text, part))
+}
+
+pub(crate) fn offset_of(text: &str, part: &str) -> usize {
+    part.as_ptr().addr().saturating_sub(text.as_ptr().addr())
+}
+
+/// The ASCII character for a full-width one, as East Asian keyboards type them.
+pub(crate) fn narrow(character: char) -> char {
+    match character {
+        '！'..='～' => char::from((u32::from(character) - 0xfee0) as u8),
+        other => other,
+    }
+}
+
+/// A keyword without what typing adds to it: spaces, a full stop, full-width letters.
+pub(crate) fn keyword(text: &str) -> String {
+    text.chars().map(narrow).collect::<String>().trim().trim_end_matches('.').to_owned()
+}

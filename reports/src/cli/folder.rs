@@ -1,0 +1,129 @@
+//! Puts a report into a folder: each file whole or not at all, and never over a user's own.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use trailbench_harness::internal::{Failure, StagedFile, warn};
+
+use crate::render::PAGE_SIGNATURE;
+use crate::render::charts::{Chart, signature};
+
+const CHARTS: &str = "charts";
+pub(crate) const PAGE: File = File::Signed("index.html", PAGE_SIGNATURE);
+pub(crate) const STUDY: File = File::Editable("study.toml", "study");
+
+/// A file of a report, by its name.
+#[derive(Clone, Copy)]
+pub(crate) enum File {
+    /// It is known as ours by this text near its start.
+    Signed(&'static str, &'static str),
+    /// People edit it, so it is ours only while the report's JSON has the same under this key.
+    Editable(&'static str, &'static str),
+    /// The report is drawn from it, so it stays as it is.
+    Source(&'static str),
+}
+
+impl File {
+    pub(crate) fn name(self) -> &'static str {
+        let (Self::Signed(name, _) | Self::Editable(name, _) | Self::Source(name)) = self;
+        name
+    }
+}
+
+pub(crate) struct Folder<'a, const N: usize> {
+    root: &'a Path,
+    /// The JSON first, and the page last.
+    files: &'a [File; N],
+}
+
+impl<'a, const N: usize> Folder<'a, N> {
+    /// Refuses a folder that cannot take a report, before the time to make one is spent.
+    pub(crate) fn claim(root: &'a Path, files: &'a [File; N]) -> Result<Self, Failure> {
+        if let Some(file) = root.join(CHARTS).ancestors().find(|place| place.exists() && !place.is_dir()) {
+            return Err(Failure::Input(format!(
+                "{} is not a folder; choose another with --out",
+                file.display()
+            )));
+        }
+        for file in files {
+            if let File::Signed(name, signature) = file {
+                refuse_if_foreign(&root.join(name), signature)?;
+            }
+        }
+        Ok(Self { root, files })
+    }
+
+    /// Writes a text for each file that this report has, and returns the path of its page.
+    pub(crate) fn write<'c>(
+        &self,
+        texts: [Option<&'c str>; N],
+        drawn: impl Iterator<Item = &'c Chart>,
+    ) -> Result<PathBuf, Failure> {
+        let (root, charts) = (Self::claim(self.root, self.files)?.root, self.root.join(CHARTS));
+        let (mut files, mut stale): (Vec<(PathBuf, &str)>, Vec<PathBuf>) = Default::default();
+        for chart in drawn {
+            refuse_if_foreign(&charts.join(&chart.file_name), &signature(&chart.file_name))?;
+            files.push((charts.join(&chart.file_name), &chart.svg));
+        }
+        for (file, text) in self.files.iter().zip(texts) {
+            let path = root.join(file.name());
+            match (file, text) {
+                (File::Source(_), _) => {}
+                (File::Editable(_, key), _) if !self.is_untouched(&path, key, text) => warn(&format!(
+                    "{} is your own, and is left as it is; the report holds this run's {key}",
+                    path.display()
+                )),
+                (_, Some(text)) => files.push((path, text)),
+                (_, None) => stale.extend(path.exists().then_some(path)),
+            }
+        }
+
+        fs::create_dir_all(&charts).map_err(|error| Failure::cannot_write(&charts, error))?;
+        // Nothing is replaced until everything is on the disk.
+        let staged = files.iter().map(|(path, text)| StagedFile::with_text(path, text));
+        staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(StagedFile::commit)?;
+        // What an earlier report left would pass for part of this.
+        for entry in fs::read_dir(&charts).map_err(|error| Failure::cannot_write(&charts, error))?.flatten() {
+            let (path, name) = (entry.path(), entry.file_name());
+            if files.iter().all(|(written, _)| *written != path)
+                && is_signed(&path, &signature(&name.to_string_lossy()))
+            {
+                stale.push(path);
+            }
+        }
+        stale
+            .iter()
+            .try_for_each(|path| fs::remove_file(path).map_err(|error| Failure::cannot_write(path, error)))?;
+        Ok(root.join(PAGE.name()))
+    }
+
+    fn is_untouched(&self, path: &Path, key: &str, new_text: Option<&str>) -> bool {
+        let as_written = || {
+            let json: serde_json::Value =
+                serde_json::from_slice(&fs::read(self.root.join(self.files[0].name())).ok()?).ok()?;
+            json[key].as_str().map(str::to_owned)
+        };
+        match fs::read_to_string(path) {
+            Ok(text) => Some(&*text) == new_text || Some(text) == as_written(),
+            Err(error) => error.kind() == io::ErrorKind::NotFound,
+        }
+    }
+}
+
+fn is_signed(path: &Path, signature: &str) -> bool {
+    let mut start = Vec::new();
+    let is_read = path.is_file()
+        && fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok();
+    is_read && String::from_utf8_lossy(&start).contains(signature)
+}
+
+fn refuse_if_foreign(path: &Path, signature: &str) -> Result<(), Failure> {
+    if path.symlink_metadata().is_err() || is_signed(path, signature) {
+        return Ok(());
+    }
+    let path = path.display();
+    Err(Failure::Input(format!(
+        "{path} was not made by Trailbench; move it, or choose another folder with --out"
+    )))
+}

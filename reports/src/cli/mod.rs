@@ -1,0 +1,118 @@
+//! The command line, and what each command does.
+
+mod arguments;
+mod compare;
+mod folder;
+mod inspect;
+mod list;
+mod recommend;
+mod report;
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use trailbench_algorithms::Registry;
+use trailbench_harness::internal::{Failure, figure, warn};
+use trailbench_harness::{
+    Clock, Machine, Metric, Progress, Replay, Tape, TapeFacts, TapeOptions, TapeSource, score_recording,
+    test_claims,
+};
+
+use crate::text::claims;
+use arguments::{Arguments, Command, Dump, Score, warn_of_unused};
+
+pub(crate) fn run(arguments: Arguments, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
+    match arguments.command {
+        None => compare::refuse_misspelt_command(&arguments.compare)
+            .and_then(|()| compare::run(&arguments.compare, registry, out)),
+        Some(Command::Compare(arguments)) => compare::run(&arguments, registry, out),
+        Some(Command::Report(arguments)) => report::run(&arguments, registry, out),
+        Some(Command::Recommend(arguments)) => recommend::run(&arguments, registry, out),
+        Some(Command::List(format)) if format.json => print_json(&list::catalogue(registry), out),
+        Some(Command::List(_)) => Ok(list::print(registry, out)?),
+        Some(Command::Inspect(arguments)) => inspect::run(&arguments, out),
+        Some(Command::Dump(arguments)) => dump(&arguments, registry, out),
+        Some(Command::Score(arguments)) => score(&arguments, out),
+        Some(Command::Claims(arguments)) if arguments.format.json => {
+            print_json(&BTreeMap::from([("claims", test_claims(arguments.seed)?)]), out)
+        }
+        Some(Command::Claims(arguments)) => Ok(claims::print(&test_claims(arguments.seed)?, out)?),
+    }
+}
+
+fn dump(arguments: &Dump, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
+    let (algorithm, settings) =
+        (registry.algorithm(&arguments.algorithm)?, arguments.changes.settings(registry)?);
+    warn_of_unused(&settings, &[*algorithm]);
+    let clock = Clock::new(arguments.fps, arguments.pacing, arguments.reading.seed_or_default())?;
+    let tape = load(&arguments.tape, &arguments.reading)?;
+    Ok(Replay::new(&tape, algorithm, &settings, clock)?.write_recording(out)?)
+}
+
+fn score(arguments: &Score, out: &mut impl Write) -> Result<(), Failure> {
+    let tape = arguments.tape.as_ref().map(|tape| load(tape, &arguments.reading)).transpose()?;
+    let metrics = score_recording(&arguments.recording, tape.as_ref())?;
+    if arguments.format.json {
+        #[derive(Serialize)]
+        struct Scores<'a> {
+            #[serde(flatten)]
+            metrics: &'a trailbench_harness::Metrics,
+            ranked: bool,
+            unranked: Option<String>,
+        }
+        let unranked = metrics.unranked_because();
+        return print_json(&Scores { metrics: &metrics, ranked: unranked.is_none(), unranked }, out);
+    }
+    for metric in Metric::ALL {
+        writeln!(out, "{:<14}{:>10}  {}", metric.name(), figure(metrics.get(*metric)), metric.unit())?;
+    }
+    if let Some(reason) = metrics.unranked_because() {
+        writeln!(out, "Not ranked: {reason}.")?;
+    }
+    Ok(())
+}
+
+fn load(name: &str, options: &TapeOptions) -> Result<Tape, Failure> {
+    let mut source = TapeSource::new(name);
+    options.apply_to(&mut source);
+    let tape = source.load(options.seed_or_default())?;
+    warn_of_reading(&tape.facts());
+    Ok(tape)
+}
+
+fn warn_of_reading(facts: &TapeFacts) {
+    warn_about(&facts.name, &facts.reading.warnings);
+}
+
+fn warn_about(tape: &str, warnings: &[String]) {
+    warnings.iter().for_each(|warning| warn(&format!("{tape}: {warning}")));
+}
+
+fn warn_of_debug_build(machine: &Machine) {
+    if !machine.optimised {
+        warn("this is a debug build, whose timings mean little; run with --release");
+    }
+}
+
+fn with_progress<T>(
+    noun: &str,
+    work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Result<T, trailbench_harness::Error>,
+) -> Result<T, Failure> {
+    // The bar has no ticker thread, which would run beside the timings. It hides off a terminal.
+    let template = format!("{{msg:>9}} [{{wide_bar}}] {{pos}}/{{len}} {noun}");
+    let style = ProgressStyle::with_template(&template).map_err(Failure::other)?;
+    let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
+    let outcome = work(&|progress| {
+        bar.set_length(progress.total as u64);
+        bar.set_position(progress.done as u64);
+        bar.set_message(progress.stage);
+    });
+    bar.finish_and_clear();
+    Ok(outcome?)
+}
+
+fn print_json(value: &impl Serialize, out: &mut impl Write) -> Result<(), Failure> {
+    Ok(writeln!(out, "{}", serde_json::to_string_pretty(value).map_err(Failure::other)?)?)
+}

@@ -1,0 +1,63 @@
+//! `trailbench recommend`.
+
+use std::io::Write;
+
+use askama::Template;
+use trailbench_algorithms::Registry;
+use trailbench_harness::internal::Failure;
+use trailbench_harness::{Profile, TapeSource, try_hard_motions};
+
+use super::arguments::{Recommend, warn_of_unused};
+use super::folder::{File, Folder, PAGE, STUDY};
+use crate::render::advice_page::Advice;
+use crate::render::charts::pareto_chart;
+
+const SNIPPET: File = File::Editable("trail.rs", "snippet");
+const FILES: [File; 5] = [
+    File::Signed("recommendation.json", r#""format": "trailbench-recommendation""#),
+    File::Editable("profile.toml", "profile"),
+    STUDY,
+    SNIPPET,
+    PAGE,
+];
+
+pub(super) fn run(arguments: &Recommend, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
+    let profile = profile(arguments, registry)?;
+    let folder = Folder::claim(&arguments.out, &FILES)?;
+    let answer = super::with_progress("trials", |progress| profile.recommend(progress))?;
+    answer.motions.iter().for_each(|motion| super::warn_about(&motion.name, &motion.warnings));
+    super::warn_of_debug_build(&answer.machine);
+
+    let mut first_alone = answer.candidates_study.clone();
+    first_alone.contenders.truncate(1);
+    let chart = pareto_chart(&answer, &profile.name, registry)?;
+    let advice = Advice::new(&profile, &answer, &try_hard_motions(&first_alone)?, &chart);
+    let json = serde_json::to_string_pretty(&answer).map_err(Failure::other)? + "\n";
+    let page = advice.render().map_err(Failure::other)?;
+    let texts =
+        [Some(&*json), Some(&answer.profile), Some(&answer.study), answer.snippet.as_deref(), Some(&page)];
+    let index = folder.write(texts, [&chart].into_iter())?;
+    if arguments.format.json {
+        return Ok(out.write_all(json.as_bytes())?);
+    }
+    advice.print(out)?;
+    let [study, snippet] = [STUDY, SNIPPET].map(|file| arguments.out.join(file.name()));
+    writeln!(out, "\nReport:  {}\nViewer:  trailbench-viz --study {}", index.display(), study.display())?;
+    if answer.snippet.is_some() {
+        writeln!(out, "Snippet: {}", snippet.display())?;
+    }
+    Ok(())
+}
+
+/// The profile, as the command line changes it.
+fn profile(arguments: &Recommend, registry: &Registry) -> Result<Profile, Failure> {
+    let mut profile = Profile::load(&arguments.profile, registry)?;
+    profile.seed = arguments.reading.seed.unwrap_or(profile.seed);
+    profile.look.overlay(&arguments.changes.settings(registry)?);
+    if !arguments.tapes.is_empty() {
+        profile.motions = arguments.tapes.iter().map(TapeSource::new).collect();
+    }
+    profile.motions.iter_mut().for_each(|tape| arguments.reading.apply_to(tape));
+    warn_of_unused(&profile.look, profile.algorithms());
+    Ok(profile)
+}

@@ -1,0 +1,123 @@
+//! A recommendation for people: one answer, in the terminal and at the top of a page.
+
+use std::io::{self, Write};
+
+use askama::Template;
+use trailbench_harness::internal::{figure, listed, printable};
+use trailbench_harness::{Candidate, Estimate, HardMotion, MotionSplit, Profile, Recommendation};
+
+use super::charts::Chart;
+use crate::text::{Finding, advice, summary};
+
+const LINE: usize = 100;
+
+#[derive(Template)]
+#[template(path = "recommendation.html")]
+pub(crate) struct Advice<'a> {
+    profile: &'a Profile,
+    answer: &'a Recommendation,
+    chart: &'a Chart,
+    headline: String,
+    reasons: Vec<Finding>,
+    /// The first candidate's figures that the table has a column for.
+    columns: Vec<&'a Estimate>,
+}
+
+/// A figure in the table, and its interval.
+struct Cell {
+    text: String,
+    range: Option<String>,
+    is_over: bool,
+}
+
+impl<'a> Advice<'a> {
+    pub(crate) fn new(
+        profile: &'a Profile,
+        answer: &'a Recommendation,
+        hard_motions: &[HardMotion],
+        chart: &'a Chart,
+    ) -> Self {
+        Self {
+            profile,
+            answer,
+            chart,
+            headline: advice::headline(answer),
+            reasons: advice::reasons(answer, hard_motions),
+            columns: advice::stated(&answer.candidates[0]).collect(),
+        }
+    }
+
+    /// One for each column, and last the score.
+    fn cells(&self, candidate: &Candidate) -> Vec<Cell> {
+        let cell = |column: &&Estimate| match candidate.figure(column.name) {
+            Some(own) => Cell {
+                text: advice::amount(own),
+                range: advice::range(own.low, own.high),
+                is_over: own.is_over(),
+            },
+            None => Cell { text: figure(None), range: None, is_over: false },
+        };
+        let [low, score, high] = candidate.score;
+        let score = Cell { text: figure(score), range: advice::range(low, high), is_over: false };
+        self.columns.iter().map(cell).chain([score]).collect()
+    }
+
+    fn standing(&self, candidate: &Candidate) -> &'static str {
+        let is_among = |some: &[Candidate]| some.iter().any(|other| other.algorithm == candidate.algorithm);
+        match () {
+            () if is_among(self.answer.choice.as_slice()) => "choice",
+            () if is_among(&self.answer.ties) => "tie",
+            () if is_among(self.answer.nearest.as_slice()) => "nearest",
+            () if !candidate.breaches.is_empty() => "ruled out",
+            () => "outscored",
+        }
+    }
+
+    fn takes(motion: &MotionSplit, marks: &[f64]) -> String {
+        match motion.split_by {
+            "seeds" => format!("seeds {}", listed(&marks.iter().map(f64::to_string).collect::<Vec<_>>())),
+            _ => listed(
+                &marks
+                    .iter()
+                    .map(|from| format!("{from:.2} to {:.2} s", from + motion.take_s))
+                    .collect::<Vec<_>>(),
+            ),
+        }
+    }
+
+    pub(crate) fn print(&self, out: &mut impl Write) -> io::Result<()> {
+        let wrapped = |topic: &str, text: &str| {
+            let topic = format!("{topic:<18}");
+            let options =
+                textwrap::Options::new(LINE).initial_indent(&topic).subsequent_indent("                  ");
+            textwrap::fill(&printable(text), options)
+        };
+        writeln!(out, "{}\n", printable(&self.headline))?;
+        self.reasons
+            .iter()
+            .try_for_each(|reason| writeln!(out, "{}", wrapped(reason.topic, &reason.text)))?;
+        writeln!(out, "{}", if self.answer.rejected.is_empty() { "" } else { "\nRejected" })?;
+        for rejection in &self.answer.rejected {
+            writeln!(out, "{}", wrapped(&format!("  {}", rejection.algorithm), &rejection.reason))?;
+        }
+        let headings =
+            self.columns.iter().map(|column| format!("{}\n{}", column.name.noun(), column.name.unit()));
+        let rows = self.answer.candidates.iter().map(|candidate| {
+            let cells = self
+                .cells(candidate)
+                .into_iter()
+                .map(|cell| if cell.is_over { format!("!{}", cell.text) } else { cell.text });
+            [candidate.algorithm.to_owned()]
+                .into_iter()
+                .chain(cells)
+                .chain([self.standing(candidate).to_owned()])
+                .collect()
+        });
+        writeln!(out, "\n{}", summary::table(headings.chain(["score".to_owned(), String::new()]), rows))?;
+        writeln!(
+            out,
+            "\nMeans on held-out motion; costs are for all trails, on this CPU. Lower is better.\n\
+             ! is over its limit on some motion. Brackets hold 95% intervals."
+        )
+    }
+}

@@ -1,0 +1,261 @@
+//! Draws the two kinds of chart, lines and stems, as SVG.
+//!
+//! Charts are narrow so that they can be read on a phone. Text is left to the viewer's own
+//! sans-serif, so making them needs no font.
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use trailbench_harness::internal::{Failure, Interval, printable};
+
+use super::axis::Axis;
+use super::look::Look;
+use super::{Canvas, Chart, Drawn, signature};
+
+const WIDTH: i32 = 440;
+const HEADER: i32 = 46;
+const LINE_PLOT: i32 = 280;
+const X_LABELS: i32 = 44;
+const TEXT_ROW: i32 = 18;
+const STEM_ROW: i32 = 8;
+const INK: RGBColor = RGBColor(32, 36, 40);
+const FAINT_INK: RGBColor = RGBColor(90, 96, 104);
+const GRID: RGBColor = RGBColor(226, 229, 233);
+
+/// What every chart has round its plot.
+pub(super) struct Frame {
+    pub name: String,
+    pub title: String,
+    pub subtitle: String,
+    pub legend: Vec<(String, Look)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub figure: Interval,
+    pub is_ranked: bool,
+}
+
+pub(super) struct Lines {
+    /// An axis, and its label.
+    pub x: (Axis, String),
+    pub y: (Axis, String),
+    /// One for each entry of the legend. `None` is a missing value, and breaks the line.
+    pub series: Vec<Vec<Option<(f64, Mark)>>>,
+    /// Whether every point gets a marker, or only a few.
+    pub is_sparse: bool,
+}
+
+pub(super) struct Stems {
+    pub x: (Axis, String),
+    /// A heading, and a mark for each entry of the legend.
+    pub groups: Vec<(String, Vec<Option<Mark>>)>,
+}
+
+impl Frame {
+    pub(super) fn lines(&self, mut lines: Lines) -> Result<Chart, Failure> {
+        for point in lines.series.iter_mut().flatten() {
+            *point = point.filter(|(x, mark)| lines.x.0.holds(*x) && lines.y.0.holds(mark.figure.value));
+        }
+        let marks: Vec<Option<Mark>> =
+            lines.series.iter().flatten().map(|point| point.map(|(_, mark)| mark)).collect();
+        let mut notes = hollow_note(&marks);
+        if marks.iter().any(Option::is_none) {
+            notes.push("Where a line has a gap, there was nothing to measure.");
+        }
+        self.draw(LINE_PLOT, &notes, |canvas, plot| draw_lines(canvas, plot, self, &lines))
+    }
+
+    /// Lines, with a ring round one point and a rule at one `x`, and notes that say what those are.
+    pub(super) fn marked_lines(
+        &self,
+        lines: &Lines,
+        ring: (f64, f64),
+        rule: Option<f64>,
+        notes: &[&str],
+    ) -> Result<Chart, Failure> {
+        self.draw(LINE_PLOT, notes, |canvas, plot| {
+            let pixel = draw_axes(plot, &lines.x, Some(&lines.y))?;
+            if let Some(x) = rule {
+                let ends = [f64::MIN_POSITIVE, f64::MAX].map(|y| pixel(x, y));
+                canvas.draw(&plotters::element::DashedPathElement::new(ends, 3, 3, FAINT_INK))?;
+            }
+            draw_series(canvas, &pixel, self, lines)?;
+            canvas.draw(&Circle::new(pixel(ring.0, ring.1), 12, INK.stroke_width(2)))
+        })
+    }
+
+    /// The points alone, with no line through them.
+    pub(super) fn dots(&self, mut lines: Lines) -> Result<Chart, Failure> {
+        let marks: Vec<Option<Mark>> =
+            lines.series.iter().flatten().map(|point| point.map(|(_, mark)| mark)).collect();
+        lines
+            .series
+            .iter_mut()
+            .for_each(|series| *series = series.iter().flat_map(|point| [*point, None]).collect());
+        self.draw(LINE_PLOT, &hollow_note(&marks), |canvas, plot| draw_lines(canvas, plot, self, &lines))
+    }
+
+    pub(super) fn stems(&self, stems: &Stems) -> Result<Chart, Failure> {
+        let marks: Vec<Option<Mark>> = stems.groups.iter().flat_map(|(_, marks)| marks.clone()).collect();
+        let height = TEXT_ROW + stems.groups.len() as i32 * self.group_height() + X_LABELS;
+        self.draw(height, &hollow_note(&marks), |canvas, plot| draw_stems(canvas, plot, self, stems))
+    }
+
+    fn group_height(&self) -> i32 {
+        TEXT_ROW + 6 + self.stem_row() * self.legend.len() as i32
+    }
+
+    fn stem_row(&self) -> i32 {
+        if self.legend.len() > 4 { STEM_ROW } else { 2 * STEM_ROW }
+    }
+
+    fn draw(
+        &self,
+        plot_height: i32,
+        notes: &[&str],
+        plot: impl FnOnce(&Canvas, &Canvas) -> Drawn,
+    ) -> Result<Chart, Failure> {
+        let has_long_label = self.legend.iter().any(|(label, _)| label.chars().count() > 22);
+        let columns = if has_long_label { 1 } else { 2 };
+        let legend_rows = self.legend.len().div_ceil(columns) as i32;
+        let legend_top = HEADER + plot_height + 20;
+        let height = legend_top + (legend_rows + notes.len() as i32) * TEXT_ROW;
+        let mut svg = String::new();
+        let draw = |canvas: Canvas| -> Drawn {
+            canvas.fill(&WHITE)?;
+            canvas.draw_text(&shortened(&self.title, 46), &style(19.0, INK), (10, 14))?;
+            canvas.draw_text(&shortened(&self.subtitle, 62), &style(15.0, FAINT_INK), (10, 33))?;
+            plot(&canvas, &canvas.clone().shrink((0, HEADER), (WIDTH - 12, plot_height)))?;
+            for (index, (label, look)) in (0..).zip(&self.legend) {
+                let (x, y) =
+                    (12 + index / legend_rows * WIDTH / 2, legend_top + index % legend_rows * TEXT_ROW);
+                look.line(&canvas, vec![(x, y), (x + 32, y)])?;
+                look.marker(&canvas, (x + 34, y), true)?;
+                canvas.draw_text(&shortened(label, 52), &style(16.0, INK), (x + 46, y))?;
+            }
+            for (row, note) in (legend_rows..).zip(notes) {
+                canvas.draw_text(note, &style(15.0, FAINT_INK), (10, legend_top + row * TEXT_ROW))?;
+            }
+            canvas.present()
+        };
+        draw(SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area())
+            .map_err(Failure::other)?;
+
+        let file_name = format!("{}.svg", self.name);
+        svg.insert_str(svg.find('>').map_or(0, |end| end + 1), &signature(&file_name));
+        Ok(Chart { file_name, description: printable(&format!("{}. {}", self.title, self.subtitle)), svg })
+    }
+}
+
+fn hollow_note(marks: &[Option<Mark>]) -> Vec<&'static str> {
+    let has_hollow = marks.iter().flatten().any(|mark| !mark.is_ranked);
+    has_hollow.then_some("Hollow: out of bounds on a tape, and so not ranked.").into_iter().collect()
+}
+
+fn style(size: f64, colour: RGBColor) -> TextStyle<'static> {
+    TextStyle { color: colour.to_backend_color(), ..("sans-serif", size).into() }
+        .pos(Pos::new(HPos::Left, VPos::Center))
+}
+
+/// Cuts from the middle, since names often differ only at their ends.
+fn shortened(text: &str, most: usize) -> String {
+    let characters: Vec<char> = printable(text).chars().collect();
+    if characters.len() <= most {
+        return characters.into_iter().collect();
+    }
+    characters[..most / 2]
+        .iter()
+        .chain(&['…'])
+        .chain(&characters[characters.len() + 1 - most / 2..])
+        .collect()
+}
+
+/// Draws the grid, the axes and their labels, and returns the way from values to pixels.
+fn draw_axes(
+    plot: &Canvas,
+    x: &(Axis, String),
+    y: Option<&(Axis, String)>,
+) -> Result<impl Fn(f64, f64) -> (i32, i32) + use<>, super::DrawError> {
+    let mut builder = ChartBuilder::on(plot);
+    builder.x_label_area_size(X_LABELS).margin_left(8).y_label_area_size(if y.is_some() { 76 } else { 0 });
+    let mut chart =
+        builder.build_cartesian_2d(x.0.clone(), y.map_or(Axis::from_zero(1.0), |y| y.0.clone()))?;
+    let mut mesh = chart.configure_mesh();
+    mesh.bold_line_style(GRID).axis_style(FAINT_INK).label_style(style(16.0, INK)).x_desc(&x.1);
+    match y {
+        Some((_, label)) => mesh.y_desc(label),
+        None => mesh.disable_y_mesh().disable_y_axis(),
+    };
+    mesh.draw()?;
+    let coordinates = chart.as_coord_spec().clone();
+    Ok(move |x: f64, y: f64| coordinates.translate(&(x, y)))
+}
+
+fn draw_lines(canvas: &Canvas, plot: &Canvas, frame: &Frame, lines: &Lines) -> Drawn {
+    draw_series(canvas, &draw_axes(plot, &lines.x, Some(&lines.y))?, frame, lines)
+}
+
+fn draw_series(
+    canvas: &Canvas,
+    pixel: &impl Fn(f64, f64) -> (i32, i32),
+    frame: &Frame,
+    lines: &Lines,
+) -> Drawn {
+    let looks_and_series = || frame.legend.iter().map(|(_, look)| *look).zip(&lines.series);
+    for (look, series) in looks_and_series() {
+        for unbroken in series.split(Option::is_none) {
+            look.line(
+                canvas,
+                unbroken.iter().flatten().map(|(x, mark)| pixel(*x, mark.figure.value)).collect(),
+            )?;
+        }
+    }
+    // Small markers go last, so that they show where two contenders have the same value.
+    let mut by_size: Vec<_> = looks_and_series().collect();
+    by_size.sort_by_key(|(look, _)| look.variant);
+    for (look, series) in by_size {
+        let every = if lines.is_sparse { 1 } else { series.len().div_ceil(5).max(1) };
+        for (index, point) in series.iter().enumerate() {
+            let Some((x, Mark { figure, is_ranked })) = *point else { continue };
+            if figure.low < figure.high {
+                canvas
+                    .draw(&PathElement::new([pixel(x, figure.low), pixel(x, figure.high)], look.colour()))?;
+            }
+            let neighbours = [index.wrapping_sub(1), index + 1].map(|at| series.get(at).copied().flatten());
+            if (index + 2 * look.algorithm) % every == 0 || neighbours.iter().all(Option::is_none) {
+                look.marker(canvas, pixel(x, figure.value), is_ranked)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn draw_stems(canvas: &Canvas, plot: &Canvas, frame: &Frame, stems: &Stems) -> Drawn {
+    let pixel = draw_axes(plot, &stems.x, None)?;
+    let left = pixel(0.0, 0.0).0;
+    // The scale is repeated on top, since a chart of many tapes is taller than a screen.
+    canvas.draw(&Rectangle::new([(0, HEADER), (WIDTH, HEADER + TEXT_ROW)], WHITE.filled()))?;
+    for (tick, label) in stems.x.0.ticks() {
+        let centred = style(15.0, FAINT_INK).pos(Pos::new(HPos::Center, VPos::Center));
+        canvas.draw_text(&label, &centred, (pixel(tick, 0.0).0, HEADER + TEXT_ROW / 2))?;
+    }
+    for (group, (heading, marks)) in (0..).zip(&stems.groups) {
+        let top = HEADER + TEXT_ROW + group * frame.group_height();
+        canvas.draw(&Rectangle::new(
+            [(8, top), (WIDTH - 12, top + TEXT_ROW - 2)],
+            RGBColor(241, 243, 245).filled(),
+        ))?;
+        canvas.draw_text(&shortened(heading, 56), &style(16.0, INK), (12, top + TEXT_ROW / 2 - 1))?;
+        for (row, ((_, look), mark)) in (0..).zip(frame.legend.iter().zip(marks)) {
+            let y = top + TEXT_ROW + 2 + row * frame.stem_row() + frame.stem_row() / 2;
+            let Some(mark) = mark else {
+                canvas.draw_text("missing", &style(12.0, look.colour()), (left + 12, y))?;
+                continue;
+            };
+            let x = pixel(mark.figure.value, 0.0).0;
+            look.line(canvas, vec![(left.min(x), y), (x, y)])?;
+            look.marker(canvas, (x, y), mark.is_ranked)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,143 @@
+//! `index.html`: the whole report in one file, with nothing to fetch.
+
+use askama::Template;
+use trailbench_harness::Concern;
+use trailbench_harness::internal::{Condition, Failure, Standings, figure, floored, listed};
+use trailbench_harness::{Metric, Results, Run, TapeFacts};
+
+use super::charts::Section;
+use super::pictures::Pictures;
+use crate::text::Finding;
+use crate::text::findings::findings;
+use crate::text::summary::Summary;
+
+const PLAYER: &str = include_str!("../../templates/player.js");
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    results: &'a Results,
+    findings: Vec<Finding>,
+    summary: Summary,
+    sections: &'a [Section],
+    pictures: Option<&'a Pictures>,
+    /// The tape that the player starts on, if the study has it: one with both arcs and corners.
+    opening_tape: &'a str,
+    /// What the page lacks, and why.
+    notes: &'a [String],
+    tapes: Vec<TapeTable<'a>>,
+    /// A name and a unit for each column of the tapes' tables.
+    headings: Vec<(&'static str, &'static str)>,
+    /// What a sweep varied, and the runs that this put out of bounds.
+    unranked: Vec<(Condition, &'a Run, &'a str)>,
+    /// A name, a meaning and a unit.
+    glossary: Vec<(&'static str, &'static str, &'static str)>,
+    bounds: String,
+}
+
+struct TapeTable<'a> {
+    facts: &'a TapeFacts,
+    about: String,
+    rows: Vec<(&'a Run, Vec<String>)>,
+}
+
+type Column = (&'static str, &'static str, fn(&Run) -> String);
+
+const COST_COLUMNS: [Column; 8] = [
+    ("update", "ns", |run| figure(run.cost.update_ns.median)),
+    ("mesh", "ns", |run| figure(run.cost.mesh_ns.median)),
+    ("both", "ns, spread", |run| match Concern::Time.per_trail(&run.metrics, &run.cost) {
+        Some(time) => format!("{}–{}", figure(time.low), figure(time.high)),
+        None => figure(None),
+    }),
+    ("drawn", "vertices", |run| figure(run.cost.vertices)),
+    ("state", "bytes", |run| {
+        Concern::Bytes
+            .per_trail(&run.metrics, &run.cost)
+            .map_or(figure(None), |bytes| bytes.value.to_string())
+    }),
+    ("upload", "bytes", |run| figure(run.cost.upload_bytes)),
+    ("with shader", "bytes", |run| run.cost.shader_upload_bytes.map_or("–".to_owned(), figure)),
+    ("overdraw", "layers", |run| figure(run.cost.overdraw)),
+];
+
+pub(crate) fn render(
+    standings: &Standings,
+    sections: &[Section],
+    pictures: Option<&Pictures>,
+    notes: &[String],
+) -> Result<String, Failure> {
+    let results = standings.results;
+    let metric_headings = Metric::ALL.iter().map(|metric| (metric.name(), metric.unit()));
+    let bound = |metric: &Metric| {
+        metric.bounds().map(|(low, high)| format!("{} from {low} to {high}", metric.name()))
+    };
+    let page = Page {
+        results,
+        findings: findings(standings),
+        summary: Summary::new(standings),
+        sections,
+        pictures,
+        opening_tape: "platformer",
+        notes,
+        tapes: standings.all_tapes().map(|tape| tape_table(standings, tape)).collect(),
+        headings: metric_headings.chain(COST_COLUMNS.map(|(name, unit, _)| (name, unit))).collect(),
+        unranked: results
+            .runs
+            .iter()
+            .filter_map(|run| Some((Condition::of(run, run.sweep), run, run.unranked.as_deref()?)))
+            .collect(),
+        glossary: Metric::ALL.iter().map(|metric| (metric.name(), meaning(*metric), metric.unit())).collect(),
+        bounds: listed(&Metric::ALL.iter().filter_map(bound).collect::<Vec<_>>()),
+    };
+    page.render().map_err(Failure::other)
+}
+
+fn tape_table<'a>(standings: &Standings<'a>, tape: usize) -> TapeTable<'a> {
+    let facts = &standings.results.tapes[tape];
+    let cells = |run: &Run| {
+        let quality = |metric: &Metric| match (run.metrics.get(*metric), metric.floor()) {
+            (Some(share), None) => format!("{:.3}", (share * 1e3).round() / 1e3 + 0.0),
+            (value, floor) => floored(value, floor),
+        };
+        Metric::ALL.iter().map(quality).chain(COST_COLUMNS.iter().map(|(.., cell)| cell(run))).collect()
+    };
+    let runs = standings.all_contenders().filter_map(|who| standings.run(who, tape, Condition::Baseline));
+    let rows: Vec<(&Run, Vec<String>)> = runs.map(|run| (run, cells(run))).collect();
+    let setting = |key: &str| {
+        let mut values: Vec<String> = rows
+            .iter()
+            .map(|(run, _)| run.settings[key].to_string())
+            .map(|text| text.parse::<f64>().map_or(text, figure))
+            .collect();
+        values.dedup();
+        values.join(", ")
+    };
+    let about = format!(
+        "{} s, {} units long, {}; ribbon width {}, lifetime {} s",
+        figure(facts.duration_s),
+        figure(facts.path_length),
+        if facts.planar { "2D" } else { "3D" },
+        setting("width"),
+        setting("lifetime"),
+    );
+    TapeTable { facts, about, rows }
+}
+
+fn meaning(metric: Metric) -> &'static str {
+    match metric {
+        Metric::Flicker => "Jitter of the mesh's UV against the ideal UV, at the probes.",
+        Metric::UvError => "RMS distance of the mesh's u from the ideal u.",
+        Metric::Swim => "Jitter of the way from a probe to the mesh's centreline.",
+        Metric::PathError => "RMS distance from the true path to the centreline.",
+        Metric::HeadGap => "The largest gap between a moving emitter and the trail's head.",
+        Metric::TailPop => "Jitter of the tail against the ideal tail.",
+        Metric::LengthError => "How much too long the trail is, on average. Below 0 it is too short.",
+        Metric::WidthError => "How much too wide the ribbon looks, on average.",
+        Metric::Coverage => "The share of probes with mesh within one width.",
+        Metric::Roughness => "RMS turn of the centreline over a quarter of a width.",
+        Metric::Skew => "How far a straight line in the texture bends at a quad's diagonal.",
+        Metric::Folds => "The share of triangles that are mirrored or not finite.",
+        _ => "",
+    }
+}

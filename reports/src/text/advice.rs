@@ -1,0 +1,148 @@
+//! A recommendation in words.
+
+use trailbench_harness::internal::{Interval, figure, floored, listed, scores_tie};
+use trailbench_harness::{Candidate, Concern, Estimate, HardMotion, Recommendation};
+
+use super::Finding;
+
+pub(crate) fn headline(answer: &Recommendation) -> String {
+    match (&answer.choice, &answer.ties[..]) {
+        (Some(choice), []) => format!("Adopt {}.", with_settings(choice)),
+        (Some(choice), ties) => format!("Adopt {}. It ties with {}.", with_settings(choice), names(ties)),
+        (None, _) => {
+            format!("Nothing meets the limits. The nearest is {}.", with_settings(&answer.candidates[0]))
+        }
+    }
+}
+
+/// `hard_motions` are those of the first candidate.
+pub(crate) fn reasons(answer: &Recommendation, hard_motions: &[HardMotion]) -> Vec<Finding> {
+    let first = &answer.candidates[0];
+    let found = [
+        ("Figures", Some(figures(first))),
+        (
+            "Misses",
+            answer.nearest.as_ref().map(|nearest| format!("Its {}.", nearest.breaches.join("; its "))),
+        ),
+        ("Close call", answer.choice.as_ref().and_then(close_calls)),
+        ("Ties", answer.choice.as_ref().map(|_| ties(&answer.ties))),
+        ("Runner-up", answer.choice.as_ref().map(|choice| runner_up(choice, answer.runner_up.as_ref()))),
+        ("Other priorities", answer.choice.as_ref().map(|_| other_priorities(answer))),
+        ("Hard motions", Some(missed(first, hard_motions))),
+    ];
+    found.into_iter().filter_map(|(topic, text)| Some(Finding { topic, text: text? })).collect()
+}
+
+fn names(candidates: &[Candidate]) -> String {
+    listed(&candidates.iter().map(|candidate| candidate.algorithm).collect::<Vec<_>>())
+}
+
+/// What was tuned, as `--set` takes it.
+pub(crate) fn tuned(candidate: &Candidate) -> Vec<String> {
+    let mut pairs: Vec<String> =
+        candidate.tuned.iter().map(|key| format!("{key}={}", candidate.settings[*key])).collect();
+    pairs.sort_by_key(|pair| pair.contains('.'));
+    pairs
+}
+
+fn with_settings(candidate: &Candidate) -> String {
+    match &tuned(candidate)[..] {
+        [] => format!("{}, as it is", candidate.algorithm),
+        pairs => format!("{}, with {}", candidate.algorithm, listed(pairs)),
+    }
+}
+
+/// The figures that the profile weighs or limits, and time in any case.
+pub(crate) fn stated(candidate: &Candidate) -> impl Iterator<Item = &Estimate> {
+    candidate
+        .figures
+        .iter()
+        .filter(|own| own.weight > 0.0 || own.limit.is_some() || own.name == Concern::Time)
+}
+
+pub(crate) fn amount(estimate: &Estimate) -> String {
+    floored(Some(estimate.value), estimate.name.floor())
+}
+
+/// `None` where its ends would read the same.
+pub(crate) fn range(low: f64, high: f64) -> Option<String> {
+    let [low, high] = [low, high].map(figure);
+    (low != high).then(|| format!("{low} to {high}"))
+}
+
+fn bracketed(low: f64, high: f64) -> String {
+    range(low, high).map(|range| format!(" ({range})")).unwrap_or_default()
+}
+
+fn figures(candidate: &Candidate) -> String {
+    let one = |own: &Estimate| {
+        format!("{} {} {}{}", own.name.noun(), amount(own), own.name.unit(), bracketed(own.low, own.high))
+    };
+    format!("It has {}.", listed(&stated(candidate).map(one).collect::<Vec<_>>()))
+}
+
+fn close_calls(choice: &Candidate) -> Option<String> {
+    let is_close = |own: &&Estimate| {
+        own.limit.is_some_and(|limit| own.high > own.value && own.worst * own.high / own.value > limit)
+    };
+    let close: Vec<String> = choice.figures.iter().filter(is_close).map(|own| own.name.noun()).collect();
+    (!close.is_empty())
+        .then(|| format!("It keeps the limit on {} by less than the uncertainty.", listed(&close)))
+}
+
+fn ties(ties: &[Candidate]) -> String {
+    match ties {
+        [] => "None.".to_owned(),
+        _ => format!(
+            "The figures cannot tell it from {}. Take whichever suits your code.",
+            ties.iter().map(with_settings).collect::<Vec<_>>().join("; nor from ")
+        ),
+    }
+}
+
+fn runner_up(choice: &Candidate, second: Option<&Candidate>) -> String {
+    let Some(second) = second else { return "No other algorithm keeps the limits.".to_owned() };
+    let change = |own: &Estimate| {
+        let (ratio, noun) = (own.value / choice.figure(own.name)?.value, own.name.noun());
+        Some(match ratio {
+            2.0.. => format!("{} times the {noun}", figure(ratio)),
+            _ if scores_tie(Interval::exact(ratio.ln().abs())) => format!("about the same {noun}"),
+            1.0.. => format!("{:.0}% more {noun}", 100.0 * (ratio - 1.0)),
+            _ => format!("{:.0}% less {noun}", (100.0 * (1.0 - ratio)).min(99.0)),
+        })
+    };
+    let [low, score, high] = second.score;
+    format!(
+        "{}. It would mean {}. Its score is {} times the choice's{}.",
+        with_settings(second),
+        listed(&stated(second).filter_map(change).collect::<Vec<_>>()),
+        figure(score),
+        bracketed(low, high)
+    )
+}
+
+fn other_priorities(answer: &Recommendation) -> String {
+    let (kept, lost): (Vec<_>, Vec<_>) =
+        answer.other_priorities.iter().partition(|other| other.choice_survives);
+    let kept: Vec<&str> = kept.iter().map(|other| other.priorities.as_str()).collect();
+    let kept = match (&kept[..], lost.len()) {
+        ([], _) => "The choice survives none of them.".to_owned(),
+        (_, 0) => format!("The choice survives them all: {}.", listed(&kept)),
+        _ => format!("The choice wins or ties with {}.", listed(&kept)),
+    };
+    lost.iter().fold(kept, |text, other| format!("{text} With {}, {} wins.", other.priorities, other.winner))
+}
+
+fn missed(first: &Candidate, motions: &[HardMotion]) -> String {
+    let missed: Vec<&str> =
+        motions.iter().filter(|motion| !motion.attempts[0].handled).map(|motion| motion.name).collect();
+    match missed.len() {
+        0 => format!("{} handles all {}.", first.algorithm, motions.len()),
+        _ => format!(
+            "Of {}, {} misses {}. They are no part of the score.",
+            motions.len(),
+            first.algorithm,
+            listed(&missed)
+        ),
+    }
+}
