@@ -47,8 +47,8 @@ pub(crate) fn ribbons(
     let lifetime = 2.0 * (segments - 1) as f32 / FPS;
     let ideal: f64 =
         emitters.iter().map(|emitter| f64::from(emitter.velocity.length() * lifetime * WIDTH)).sum();
-    let share = area(vertices, indices) / ideal;
-    require((0.85..1.15).contains(&share), || format!("it has {share:.2} of the right area"))
+    let fraction = area(vertices, indices) / ideal;
+    require((0.85..1.15).contains(&fraction), || format!("it has {fraction:.2} of the right area"))
 }
 
 pub(crate) fn parts(split: &SplitMesh<ColouredVertex>, whole: &Mesh<ColouredVertex>) -> Result<(), String> {

@@ -31,12 +31,14 @@ pub fn run() -> Result<(), Box<dyn Error>> {
         .sample_size(SAMPLES)
         .nresamples(10_000)
         .configure_from_args();
-    let (registry, mut rows) = (Registry::builtin(), Vec::new());
+    let registry = Registry::builtin();
+    let mut rows = Vec::new();
     let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
     for case in Case::all(&registry) {
         let mut group = criterion.benchmark_group(case.part.name());
         group.throughput(Throughput::Elements(case.size.trails as u64)).sampling_mode(SamplingMode::Flat);
-        let (mut flight, mut stopwatch) = (None, Stopwatch::new());
+        let mut flight = None;
+        let mut stopwatch = Stopwatch::new();
         group.bench_function(BenchmarkId::new(case.contender.label(), case.size), |bencher| {
             let flight = flight.get_or_insert_with(|| {
                 two_threads

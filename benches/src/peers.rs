@@ -53,31 +53,32 @@ impl Lyon {
         };
         fleet.pack_curves(&mut lyon.polylines);
         lyon.stroke();
-        let share = area(&lyon.buffers.vertices, &lyon.buffers.indices) / right_area;
-        require(!lyon.failed && (share - 1.0).abs() < 0.02, || {
-            format!("it has {share:.2} of our ribbons' area")
+        let fraction = area(&lyon.buffers.vertices, &lyon.buffers.indices) / right_area;
+        require(!lyon.failed && (fraction - 1.0).abs() < 0.02, || {
+            format!("it has {fraction:.2} of our ribbons' area")
         })
         .map(|()| lyon)
     }
 
-    /// A point's attributes are its share of the width, and its age.
+    /// A point's attributes are its fraction of the width, and its age.
     pub(crate) fn stroke(&mut self) {
         self.buffers.clear();
         let options = StrokeOptions::default().with_line_width(WIDTH).with_variable_line_width(0);
         let mut output = BuffersBuilder::new(&mut self.buffers, |mut vertex: StrokeVertex| {
-            let (place, side, age) = (vertex.position(), vertex.side(), vertex.interpolated_attributes()[1]);
+            let place = vertex.position();
+            let side = vertex.side();
+            let age = vertex.interpolated_attributes()[1];
             let fade = |from: f32, to: f32| (from + (to - from) * age) as u8;
-            let (uv, colour) = (
-                [age, f32::from(u8::from(side.is_positive()))],
-                [255, fade(192.0, 64.0), fade(96.0, 0.0), fade(255.0, 0.0)],
-            );
+            let uv = [age, f32::from(u8::from(side.is_positive()))];
+            let colour = [255, fade(192.0, 64.0), fade(96.0, 0.0), fade(255.0, 0.0)];
             ColouredVertex { position: [place.x, place.y, 0.0], uv, colour }
         });
         let mut builder = self.tessellator.builder_with_attributes(2, &options, &mut output);
         for piece in &self.polylines.pieces {
             let samples = &self.polylines.samples[piece.first_point as usize..][..piece.point_count as usize];
             for (index, sample) in samples.iter().enumerate() {
-                let (at, attributes) = (point(sample.position[0], sample.position[1]), [1.0, sample.age]);
+                let at = point(sample.position[0], sample.position[1]);
+                let attributes = [1.0, sample.age];
                 if index == 0 {
                     builder.begin(at, &attributes)
                 } else {

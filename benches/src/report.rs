@@ -36,8 +36,9 @@ pub(crate) struct Row {
 
 impl Row {
     pub(crate) fn new(case: &Case, times: FrameTimes, bytes: usize) -> Self {
-        let (name, variant, label) =
-            (case.contender.name(), case.contender.variant(), case.contender.label());
+        let name = case.contender.name();
+        let variant = case.contender.variant();
+        let label = case.contender.label();
         Self {
             name,
             variant,
@@ -62,7 +63,8 @@ impl Row {
 
     fn cells(&self) -> [String; HEADINGS.len()] {
         let FrameTimes { timing: Timing { median: ns_per_frame, low, high, .. }, mean, slowest } = self.times;
-        let (micros, per_trail) = (|nanos: f64| figure(nanos / 1e3), ns_per_frame / self.size.trails as f64);
+        let micros = |nanos: f64| figure(nanos / 1e3);
+        let per_trail = ns_per_frame / self.size.trails as f64;
         let [floor, lyon] =
             [self.times_floor, self.lyon_over_this].map(|ratio| ratio.map_or("–".to_owned(), figure));
         let interval = format!("{}–{}", micros(low), micros(high));
@@ -100,8 +102,8 @@ pub(crate) fn publish(timed: Vec<Row>, registry: &Registry) -> Result<(), Box<dy
     let mut all: Vec<Row> = timed.iter().map(|row| row.clone().with_ratios(&timed)).collect();
     let is_headline = |row: &Row| Size { threads: 1, ..row.size } == HEADLINE;
     all.sort_by_key(|row| !is_headline(row));
-    let (machine, tables) =
-        (Machine::this(), all.chunk_by(|a, b| (a.size, a.part) == (b.size, b.part)).collect::<Vec<_>>());
+    let machine = Machine::this();
+    let tables = all.chunk_by(|a, b| (a.size, a.part) == (b.size, b.part)).collect::<Vec<_>>();
     let page = Page { machine: &machine, charts: charts(&all, registry), tables: &tables }.render()?;
     let json = to_json(&all, &machine);
 

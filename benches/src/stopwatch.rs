@@ -46,9 +46,13 @@ impl Stopwatch {
 
     /// Takes a sample of these frames, and returns their sum.
     pub(crate) fn sample(&mut self, frames: impl Iterator<Item = Duration>) -> Duration {
-        let (mut count, mut sum, mut slowest) = (0.0, Duration::ZERO, Duration::ZERO);
+        let mut count = 0.0;
+        let mut sum = Duration::ZERO;
+        let mut slowest = Duration::ZERO;
         for frame in frames.map(|frame| frame.saturating_sub(self.overhead)) {
-            (count, sum, slowest) = (count + 1.0, sum + frame, slowest.max(frame));
+            count = count + 1.0;
+            sum = sum + frame;
+            slowest = slowest.max(frame);
         }
         self.samples.push([sum.as_nanos() as f64 / count, slowest.as_nanos() as f64]);
         sum

@@ -32,9 +32,10 @@ pub(crate) struct Flight {
 impl Flight {
     /// The error says what is wrong with the output.
     pub(crate) fn warmed(case: &Case) -> Result<Self, String> {
-        let (settings, trails) = (case.settings().map_err(|error| error.to_string())?, case.size.trails);
-        let (mut motion, mut fleet) =
-            (Motion::new(trails), case.contender.algorithm.fleet(&settings, trails));
+        let settings = case.settings().map_err(|error| error.to_string())?;
+        let trails = case.size.trails;
+        let mut motion = Motion::new(trails);
+        let mut fleet = case.contender.algorithm.fleet(&settings, trails);
         for frame in 0..PHASES + 2 * case.size.segments + 8 {
             // Fibonacci hashing, since a plain remainder is a pattern that a branch predictor learns.
             let starts_now =
@@ -77,7 +78,8 @@ impl Flight {
         let Self { motion, fleet, output, .. } = self;
         // The floor too has the game's other work between its frames.
         motion.advance();
-        let (start, emitters) = (Instant::now(), black_box(&motion.emitters));
+        let start = Instant::now();
+        let emitters = black_box(&motion.emitters);
         match output {
             Output::Split(_) => fleet.update_in_parallel(1.0 / FPS, emitters),
             Output::Mesh(_) | Output::Packed(_) => fleet.update(1.0 / FPS, emitters),
@@ -121,7 +123,8 @@ mod tests {
         else {
             panic!("no mesh")
         };
-        let (vertices, indices) = (mesh.vertices(), mesh.indices());
+        let vertices = mesh.vertices();
+        let indices = mesh.indices();
         let narrow: Vec<_> = vertices.chunks(2).flat_map(|pair| [pair[0]; 2]).collect();
         assert!(check::ribbons(&[], &[], &motion.emitters, 32).is_err());
         assert!(check::ribbons(&narrow, indices, &motion.emitters, 32).is_err());

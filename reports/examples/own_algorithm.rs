@@ -33,7 +33,8 @@ impl TrailAlgorithm for Rope {
     type Point = (Vec3, f32);
 
     fn new(settings: &Settings) -> Self {
-        let (segments, stiffness) = (settings.segments(), settings.number(&STIFFNESS).unwrap_or(1.0));
+        let segments = settings.segments();
+        let stiffness = settings.number(&STIFFNESS).unwrap_or(1.0);
         Self { segments, lag: (settings.lifetime() / segments as f64 / stiffness) as f32 }
     }
 
@@ -51,7 +52,8 @@ impl TrailAlgorithm for Rope {
             let pull = step.dt / (step.dt + self.lag);
             points[0] = (step.to, 0.0);
             for index in 1..points.len() {
-                let (ahead, (position, behind)) = (points[index - 1], points[index]);
+                let ahead = points[index - 1];
+                let (position, behind) = points[index];
                 let behind = behind + step.distance;
                 points[index] = (position.lerp(ahead.0, pull), behind + (ahead.1 - behind) * pull);
             }

@@ -26,21 +26,21 @@ pub struct Target {
     /// Of `steady`.
     pub value: f64,
     /// The target.
-    pub most: f64,
-    /// The least difference that counts.
+    pub max: f64,
+    /// The minimum difference that counts.
     pub floor: f64,
     /// Whose figure the target comes from, or the worst case.
     pub remark: String,
 }
 
 impl Target {
-    fn new(name: &str, value: f64, most: f64, remark: String) -> Self {
-        Self { name: name.to_owned(), value, most, floor: 0.0, remark }
+    fn new(name: &str, value: f64, max: f64, remark: String) -> Self {
+        Self { name: name.to_owned(), value, max, floor: 0.0, remark }
     }
 
     /// `met`, `tie` or `missed`.
     pub fn verdict(&self) -> &'static str {
-        match self.value - self.most * (1.0 + 1e-9) {
+        match self.value - self.max * (1.0 + 1e-9) {
             ..=0.0 => "met",
             over if over < self.floor => "tie",
             _ => "missed",
@@ -56,8 +56,8 @@ fn main() -> Outcome<ExitCode> {
     };
     let (quality, cost) = measure(study, &registry)?;
     for target in quality.iter().chain([&cost]) {
-        let Target { name, value, most, remark, .. } = target;
-        println!("{name:<34}{:>9} of {:<9}{:<8}{remark}", figure(*value), figure(*most), target.verdict());
+        let Target { name, value, max, remark, .. } = target;
+        println!("{name:<34}{:>9} of {:<9}{:<8}{remark}", figure(*value), figure(*max), target.verdict());
     }
     Ok(ExitCode::from(u8::from(quality.iter().any(|target| target.verdict() == "missed"))))
 }
@@ -95,7 +95,7 @@ pub fn measure(mut study: Study, registry: &Registry) -> Outcome<(Vec<Target>, T
         let values: Option<Vec<f64>> = own.map(|run| value(run)).collect();
         values.and_then(|values| geometric_mean(values.into_iter(), floor)).unwrap_or(f64::NAN)
     };
-    let against_best = |metric: Metric, mapping: Option<Mapping>, share: f64| {
+    let against_best = |metric: Metric, mapping: Option<Mapping>, fraction: f64| {
         let floor = metric.floor().unwrap_or_default();
         let of = |who: &str| mean(who, mapping, floor, &|run| run.metrics.get(metric));
         let rivals = study
@@ -110,7 +110,7 @@ pub fn measure(mut study: Study, registry: &Registry) -> Outcome<(Vec<Target>, T
         Target {
             name,
             value: of(OWN),
-            most: share * best,
+            max: fraction * best,
             floor,
             remark: format!("{who} has {}", figure(best)),
         }
@@ -119,7 +119,7 @@ pub fn measure(mut study: Study, registry: &Registry) -> Outcome<(Vec<Target>, T
         Mapping::ALL.iter().map(|mapping| against_best(Metric::Flicker, Some(*mapping), 1.0)).collect();
     targets.extend(
         [(Metric::PathError, 0.5), (Metric::Swim, 1.0), (Metric::TailPop, 1.0)]
-            .map(|(metric, share)| against_best(metric, None, share)),
+            .map(|(metric, fraction)| against_best(metric, None, fraction)),
     );
     let unranked = results.runs.iter().filter(|run| run.contender == OWN && run.unranked.is_some()).count();
     targets.push(Target::new("runs out of bounds", unranked as f64, 0.0, String::new()));
@@ -154,8 +154,8 @@ fn chords(fleet: &Fleet) -> Vec<[Vec3; 2]> {
 
 fn distance_to(chords: &[[Vec3; 2]], point: Vec3) -> f64 {
     let to_chord = |[a, b]: &[Vec3; 2]| {
-        let share = (point - a).dot(b - a) / a.distance_squared(*b).max(f32::MIN_POSITIVE);
-        f64::from(point.distance(a.lerp(*b, share.clamp(0.0, 1.0))))
+        let fraction = (point - a).dot(b - a) / a.distance_squared(*b).max(f32::MIN_POSITIVE);
+        f64::from(point.distance(a.lerp(*b, fraction.clamp(0.0, 1.0))))
     };
     chords.iter().map(to_chord).fold(f64::INFINITY, f64::min)
 }
@@ -173,8 +173,10 @@ fn across_frame_rates(tapes: &[Tape], registry: &Registry) -> Outcome<[Target; 2
             )?
             .player())
         };
-        let (mut slow, mut fast, mut lengths, mut squares) =
-            (player(30.0)?, player(240.0)?, [0.0; 2], [0.0; 2]);
+        let mut slow = player(30.0)?;
+        let mut fast = player(240.0)?;
+        let mut lengths = [0.0; 2];
+        let mut squares = [0.0; 2];
         for frame in 0..slow.times().len() {
             slow.seek(frame);
             fast.seek(8 * frame);
@@ -184,7 +186,7 @@ fn across_frame_rates(tapes: &[Tape], registry: &Registry) -> Outcome<[Target; 2
                     let length = f64::from(a.distance(*b));
                     lengths[own] += length;
                     for point in [0.125, 0.375, 0.625, 0.875]
-                        .map(|share| a.lerp(*b, share))
+                        .map(|fraction| a.lerp(*b, fraction))
                         .iter()
                         .filter(|_| !trails[1 - own].is_empty())
                     {
@@ -199,11 +201,11 @@ fn across_frame_rates(tapes: &[Tape], registry: &Registry) -> Outcome<[Target; 2
         let apart = (squares[0] / squares[1]).sqrt() / slow.settings().width();
         differences.push(([(lengths[0] / lengths[1] - 1.0).abs(), apart], tape.facts().name));
     }
-    let target = |which: usize, name: &str, most: f64| {
+    let target = |which: usize, name: &str, max: f64| {
         let worst = differences.iter().max_by(|a, b| a.0[which].total_cmp(&b.0[which]));
         let remark = worst.map(|(values, tape)| format!("the worst is {} on {tape}", figure(values[which])));
         let mean = geometric_mean(differences.iter().map(|(values, _)| values[which]), 1e-4);
-        Target::new(name, mean.unwrap_or(f64::NAN), most, remark.unwrap_or_default())
+        Target::new(name, mean.unwrap_or(f64::NAN), max, remark.unwrap_or_default())
     };
     Ok([target(0, "length, 30 fps against 240", 0.02), target(1, "centreline, 30 fps against 240", 0.1)])
 }

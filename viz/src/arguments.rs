@@ -11,7 +11,7 @@ use trailbench_harness::{Changes, Contender, Pacing, Study, TapeOptions, TapeSou
 
 use crate::capture;
 use crate::model::{
-    Blend, Blind, Camera, Combine, Layout, Look, MOST_SHIPS, OpenTape, Overlay, Setup, Shape, Texture,
+    Blend, Blind, Camera, Combine, Layout, Look, MAX_SHIPS, OpenTape, Overlay, Setup, Shape, Texture,
     Transport, Viewpoint, push_with_free_label,
 };
 use crate::viewer::{Order, Subject, Viewer};
@@ -73,7 +73,7 @@ struct ViewOptions {
     #[arg(long, value_enum, default_value_t)]
     layout: Layout,
     /// Show the fleet scene with this many ships, for the first contender
-    #[arg(long, value_name = "SHIPS", value_parser = within(1..=MOST_SHIPS), conflicts_with = "layout")]
+    #[arg(long, value_name = "SHIPS", value_parser = within(1..=MAX_SHIPS), conflicts_with = "layout")]
     fleet: Option<usize>,
     /// Start a blind test
     #[arg(long, conflicts_with_all = ["layout", "fleet"])]
@@ -150,7 +150,9 @@ impl Arguments {
         let warnings = [Changes::unused(&study.settings, &algorithms), tape.warnings.clone()].concat();
 
         let mut setup = Setup::new(registry, study, tape)?;
-        (setup.pacing, setup.transport.speed, setup.look) = (self.pacing, self.speed, self.look.look()?);
+        setup.pacing = self.pacing;
+        setup.transport.speed = self.speed;
+        setup.look = self.look.look()?;
         let view = &self.view;
         setup.layout = if view.fleet.is_some() { Layout::Fleet } else { view.layout };
         setup.ships = view.fleet.unwrap_or(setup.ships);
@@ -165,10 +167,8 @@ impl Arguments {
         }
 
         let mut viewer = Viewer::new(setup, capture::carry_out)?;
-        let (name, end) = (
-            &viewer.setup.tape.name,
-            if viewer.setup.fleet().is_some() { viewer.end() } else { viewer.setup.tape.duration },
-        );
+        let name = &viewer.setup.tape.name;
+        let end = if viewer.setup.fleet().is_some() { viewer.end() } else { viewer.setup.tape.duration };
         for (option, time) in [("--at", self.at), ("--until", self.until)] {
             // The end as the message rounds it is accepted too.
             if let Some(time) = time.filter(|time| !(0.0..=end + 5e-4).contains(time)) {

@@ -18,7 +18,7 @@ pub struct Centreline {
     // Earlier trails of the batch stay in these, so that vector code can run across them all.
     /// Position and age.
     pub(crate) points: Vec<[f32; 4]>,
-    pub(crate) behinds: Vec<f32>,
+    pub(crate) distances_behind: Vec<f32>,
     pub(crate) distances: Vec<f32>,
     pub(crate) len: usize,
     pub(crate) pieces: Vec<Range<usize>>,
@@ -51,7 +51,7 @@ impl Centreline {
     pub fn push(&mut self, sample: Sample) {
         if self.len < self.limit {
             self.points[self.len] = sample.position.extend(sample.age).into();
-            self.behinds[self.len] = sample.behind;
+            self.distances_behind[self.len] = sample.behind;
             self.len += 1;
         }
     }
@@ -61,7 +61,7 @@ impl Centreline {
     pub(crate) fn extend_along(&mut self, cubic: &Cubic, first: f32, step: f32, count: usize) {
         let count = count.min(self.limit - self.len);
         let blocks = self.len..self.len + count.next_multiple_of(4);
-        cubic.fill(first, step, &mut self.points[blocks.clone()], &mut self.behinds[blocks]);
+        cubic.fill(first, step, &mut self.points[blocks.clone()], &mut self.distances_behind[blocks]);
         self.len += count;
     }
 
@@ -73,19 +73,23 @@ impl Centreline {
         mut sample_of: impl FnMut(&T) -> (Sample, bool),
     ) {
         while !items.is_empty() && self.len < self.limit {
-            let (room, mut added, mut runs_on) = (self.len..self.limit, 0, true);
-            for ((point, behind), item) in
-                self.points[room.clone()].iter_mut().zip(&mut self.behinds[room]).zip(items)
+            let capacity = self.len..self.limit;
+            let mut added = 0;
+            let mut runs_on = true;
+            for ((point, distance_behind), item) in
+                self.points[capacity.clone()].iter_mut().zip(&mut self.distances_behind[capacity]).zip(items)
             {
-                let sample;
-                (sample, runs_on) = sample_of(item);
-                (*point, *behind) = (sample.position.extend(sample.age).into(), sample.behind);
+                let (sample, is_joined) = sample_of(item);
+                runs_on = is_joined;
+                *point = sample.position.extend(sample.age).into();
+                *distance_behind = sample.behind;
                 added += 1;
                 if !runs_on {
                     break;
                 }
             }
-            (self.len, items) = (self.len + added, &items[added..]);
+            self.len = self.len + added;
+            items = &items[added..];
             if !runs_on {
                 self.end_piece();
             }
@@ -98,20 +102,23 @@ impl Centreline {
         self.extend_at(1, |_| Some((sample, distance)));
     }
 
-    /// Adds up to `most` samples as [`push_at`](Self::push_at) does, by number, until there is none.
+    /// Adds up to `max` samples as [`push_at`](Self::push_at) does, by number, until there is none.
     #[inline(always)]
-    pub(crate) fn extend_at(&mut self, most: usize, mut sample_of: impl FnMut(i32) -> Option<(Sample, f32)>) {
+    pub(crate) fn extend_at(&mut self, max: usize, mut sample_of: impl FnMut(i32) -> Option<(Sample, f32)>) {
         if self.measured != Some(self.len) {
             self.measure();
         }
-        let (room, mut added) = (self.len..self.limit.min(self.len + most), 0);
-        let places = self.points[room.clone()]
+        let capacity = self.len..self.limit.min(self.len + max);
+        let mut added = 0;
+        let places = self.points[capacity.clone()]
             .iter_mut()
-            .zip(&mut self.behinds[room.clone()])
-            .zip(&mut self.distances[room]);
-        for ((point, behind), distance) in places {
+            .zip(&mut self.distances_behind[capacity.clone()])
+            .zip(&mut self.distances[capacity]);
+        for ((point, distance_behind), distance) in places {
             let Some((sample, given)) = sample_of(added as i32) else { break };
-            (*point, *behind, *distance) = (sample.position.extend(sample.age).into(), sample.behind, given);
+            *point = sample.position.extend(sample.age).into();
+            *distance_behind = sample.behind;
+            *distance = given;
             added += 1;
         }
         self.len += added;
@@ -167,17 +174,19 @@ impl Centreline {
 
     #[inline(always)]
     pub(crate) fn sample(&self, index: usize) -> Sample {
-        Sample::stored(self.points[index], self.behinds[index])
+        Sample::stored(self.points[index], self.distances_behind[index])
     }
 
-    /// Empties it, with room for a batch of trails of up to so many segments.
-    pub(crate) fn start_batch(&mut self, most_segments: usize) {
+    /// Empties it, with capacity for a batch of trails of up to so many segments.
+    pub(crate) fn start_batch(&mut self, max_segments: usize) {
         // At worst every quad is a piece of its own. Vector code may read a block past the end.
-        let room = BATCH + 2 * most_segments + 16;
-        if self.points.len() < room {
-            (self.points, self.behinds, self.distances) =
-                (vec![[0.0; 4]; room], vec![0.0; room], vec![0.0; room]);
-            (self.pieces, self.trails) = (Vec::with_capacity(room / 2), Vec::with_capacity(BATCH));
+        let capacity = BATCH + 2 * max_segments + 16;
+        if self.points.len() < capacity {
+            self.points = vec![[0.0; 4]; capacity];
+            self.distances_behind = vec![0.0; capacity];
+            self.distances = vec![0.0; capacity];
+            self.pieces = Vec::with_capacity(capacity / 2);
+            self.trails = Vec::with_capacity(BATCH);
         }
         self.len = 0;
         self.pieces.clear();
@@ -185,14 +194,16 @@ impl Centreline {
     }
 
     #[inline(always)]
-    pub(crate) fn has_room(&self) -> bool {
+    pub(crate) fn has_capacity(&self) -> bool {
         self.len < BATCH && self.trails.len() < BATCH
     }
 
     #[inline(always)]
     pub(crate) fn begin_trail(&mut self, segments: usize) {
-        (self.first_piece, self.quads_left, self.measured, self.odometer) =
-            (self.pieces.len(), segments, None, 0.0);
+        self.first_piece = self.pieces.len();
+        self.quads_left = segments;
+        self.measured = None;
+        self.odometer = 0.0;
         self.open_piece();
     }
 
@@ -211,13 +222,13 @@ impl Centreline {
     #[inline(always)]
     pub(crate) fn along_a_path(
         &mut self,
-        most: usize,
+        max: usize,
         draw: impl FnOnce(&mut Self),
         lay: impl FnOnce(&Self, &mut Self),
     ) {
         let mut path = self.spare.take().unwrap_or_default();
-        path.start_batch(most);
-        path.begin_trail(most);
+        path.start_batch(max);
+        path.begin_trail(max);
         draw(&mut path);
         path.end_trail();
         if path.measured.is_none() {

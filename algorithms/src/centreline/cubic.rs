@@ -9,23 +9,28 @@ use super::Sample;
 pub(crate) struct Cubic {
     /// Of a sample's position and age together, as the centreline stores them.
     pub places: [Vec4; 4],
-    pub behinds: [f32; 4],
+    pub distances_behind: [f32; 4],
 }
 
 impl Cubic {
     #[inline(always)]
     pub(crate) fn at(&self, t: f32) -> Sample {
-        let (place, [a, b, c, d]) = (horner(self.places, Vec4::splat(t)), self.behinds);
+        let place = horner(self.places, Vec4::splat(t));
+        let [a, b, c, d] = self.distances_behind;
         Sample::new(place.truncate(), place.w, a + (b + (c + d * t) * t) * t)
     }
 
     /// Fills whole blocks of four, from `first` on in steps of `step`.
     #[inline(always)]
-    pub(crate) fn fill(&self, first: f32, step: f32, points: &mut [[f32; 4]], behinds: &mut [f32]) {
-        let ([a, b, c, d], mut counts) = (self.behinds, Vec4::new(0.0, 1.0, 2.0, 3.0));
-        for (points, behinds) in points.as_chunks_mut::<4>().0.iter_mut().zip(behinds.as_chunks_mut().0) {
+    pub(crate) fn fill(&self, first: f32, step: f32, points: &mut [[f32; 4]], distances_behind: &mut [f32]) {
+        let [a, b, c, d] = self.distances_behind;
+        let mut counts = Vec4::new(0.0, 1.0, 2.0, 3.0);
+        for (points, distances_behind) in
+            points.as_chunks_mut::<4>().0.iter_mut().zip(distances_behind.as_chunks_mut().0)
+        {
             let t = first + counts * step;
-            *behinds = horner([Vec4::splat(a), Vec4::splat(b), Vec4::splat(c), Vec4::splat(d)], t).into();
+            *distances_behind =
+                horner([Vec4::splat(a), Vec4::splat(b), Vec4::splat(c), Vec4::splat(d)], t).into();
             for (point, t) in points.iter_mut().zip(t.to_array()) {
                 *point = horner(self.places, Vec4::splat(t)).into();
             }
@@ -46,7 +51,8 @@ mod tests {
 
     #[test]
     fn any_count_and_budget_gives_the_samples_of_the_plain_polynomial() {
-        let cubic = Cubic { places: [Vec4::W, Vec4::X, Vec4::Y, Vec4::Z], behinds: [1.0, 2.0, 3.0, 4.0] };
+        let cubic =
+            Cubic { places: [Vec4::W, Vec4::X, Vec4::Y, Vec4::Z], distances_behind: [1.0, 2.0, 3.0, 4.0] };
         for (count, segments) in (0..20).flat_map(|count| (1..20).map(move |segments| (count, segments))) {
             let mut line = Centreline::default();
             line.start_batch(segments);
@@ -57,7 +63,7 @@ mod tests {
                 let t = 0.5 + 0.25 * index as f32;
                 assert_eq!(line.points[index], [t, t * t, t * t * t, 1.0]);
                 assert_eq!(
-                    [line.behinds[index], cubic.at(t).behind],
+                    [line.distances_behind[index], cubic.at(t).behind],
                     [1.0 + 2.0 * t + 3.0 * t * t + 4.0 * t * t * t; 2]
                 );
             }

@@ -18,11 +18,11 @@ pub(crate) struct Polyline {
 }
 
 impl Polyline {
-    /// Empties it, with room for this many rungs.
+    /// Empties it, with capacity for this many rungs.
     #[inline]
-    pub(crate) fn reset(&mut self, room: usize) {
+    pub(crate) fn reset(&mut self, capacity: usize) {
         self.rungs.clear();
-        self.rungs.reserve(room);
+        self.rungs.reserve(capacity);
     }
 
     pub(crate) fn pieces(&self) -> impl Iterator<Item = &[Rung]> {

@@ -22,7 +22,7 @@ use tracker::usable_duration;
 
 /// More tasks than threads, so that a thread which is held up holds up little.
 const TASKS_PER_THREAD: usize = 4;
-const FEWEST_TRAILS_IN_A_TASK: usize = 64;
+const MIN_TRAILS_IN_A_TASK: usize = 64;
 
 /// A fixed number of trails that share one algorithm and its settings.
 pub struct Fleet {
@@ -31,7 +31,7 @@ pub struct Fleet {
     ribbon: Ribbon,
     count: usize,
     segments: usize,
-    most_segments: usize,
+    max_segments: usize,
     native_mapping: Mapping,
     /// The settings as they were given, if they change or scroll, and as they are now.
     over_time: Option<Settings>,
@@ -43,16 +43,17 @@ pub struct Fleet {
 impl Fleet {
     /// A fleet of `count` empty trails.
     pub fn new<A: TrailAlgorithm>(settings: &Settings, count: usize) -> Self {
-        let (now, native_mapping) = (settings.at(0.0), A::DESCRIPTION.native_mapping);
-        let most_segments = settings.at_each_key().map(|moment| moment.segments()).fold(0, usize::max);
+        let now = settings.at(0.0);
+        let native_mapping = A::DESCRIPTION.native_mapping;
+        let max_segments = settings.at_each_key().map(|moment| moment.segments()).fold(0, usize::max);
         let needs_time = settings.change_over_time() || settings.scrolled(0.0) != [None; 2];
         Self {
             trails: Box::new(Storage::<A>::new(settings, count)),
-            poses: Poses::new(&now, count, most_segments),
+            poses: Poses::new(&now, count, max_segments),
             ribbon: Ribbon::new(&now, native_mapping),
             count,
             segments: now.segments(),
-            most_segments,
+            max_segments,
             native_mapping,
             over_time: needs_time.then(|| settings.clone()),
             settings: now,
@@ -90,7 +91,7 @@ impl Fleet {
     }
 
     fn parallel_tasks(&self) -> usize {
-        (self.count / FEWEST_TRAILS_IN_A_TASK).clamp(1, TASKS_PER_THREAD * rayon::current_num_threads())
+        (self.count / MIN_TRAILS_IN_A_TASK).clamp(1, TASKS_PER_THREAD * rayon::current_num_threads())
     }
 
     fn update_in_tasks(&mut self, dt: f32, emitters: &[Emitter], tasks: usize) {
@@ -99,7 +100,7 @@ impl Fleet {
         self.pass_time(dt);
         let Some(poses) = &mut self.poses else { return self.trails.update(dt, emitters, tasks) };
         self.trails.update(dt, poses.turn(dt, emitters), tasks);
-        // A centreline with no room for samples keeps only the odometer.
+        // A centreline with no capacity for samples keeps only the odometer.
         let mut line = Centreline::default();
         for trail in 0..self.count {
             self.trails.centreline(trail, &mut line);
@@ -122,28 +123,30 @@ impl Fleet {
 
     /// Replaces the contents of `mesh` with every trail's ribbon, as seen from `camera`.
     ///
-    /// The first call reserves room for the worst case, so later ones never allocate.
+    /// The first call reserves capacity for the worst case, so later ones never allocate.
     pub fn build_mesh<V: Vertex>(&self, camera: impl Into<Vec3>, mesh: &mut Mesh<V>) {
-        let (vertices, indices, parts) = mesh.0.divide(1, self.room_for(self.count));
+        let (vertices, indices, parts) = mesh.0.divide(1, self.capacity_for(self.count));
         self.build_part(0..self.count, camera.into(), vertices, indices, &mut parts[0]);
     }
 
     /// As [`build_mesh`](Self::build_mesh), on the threads of the current rayon pool.
     pub fn build_mesh_in_parallel<V: Vertex>(&self, camera: impl Into<Vec3>, mesh: &mut SplitMesh<V>) {
-        let (camera, tasks) = (camera.into(), self.parallel_tasks());
+        let camera = camera.into();
+        let tasks = self.parallel_tasks();
         let each = self.count.div_ceil(tasks);
-        let room = self.room_for(each);
-        let (vertices, indices, parts) = mesh.divide(tasks, room);
-        let rooms = (parts, vertices.par_chunks_mut(room.vertices), indices.par_chunks_mut(room.indices));
-        rooms.into_par_iter().enumerate().for_each(|(task, (part, vertices, indices))| {
+        let capacity = self.capacity_for(each);
+        let (vertices, indices, parts) = mesh.divide(tasks, capacity);
+        let slices =
+            (parts, vertices.par_chunks_mut(capacity.vertices), indices.par_chunks_mut(capacity.indices));
+        slices.into_par_iter().enumerate().for_each(|(task, (part, vertices, indices))| {
             self.build_part(task * each..self.count.min((task + 1) * each), camera, vertices, indices, part);
         });
     }
 
     /// The most vertices and indices that so many trails need.
-    fn room_for(&self, trails: usize) -> MeshSize {
-        let each = self.ribbon.most_per_segment();
-        let segments = self.most_segments * trails;
+    fn capacity_for(&self, trails: usize) -> MeshSize {
+        let each = self.ribbon.max_per_segment();
+        let segments = self.max_segments * trails;
         MeshSize {
             vertices: (each.vertices * segments).max(1),
             indices: each.indices * segments + SPARE_INDICES,
@@ -162,7 +165,7 @@ impl Fleet {
             Output { vertices, indices, vertex_count: 0, index_count: 0, next_states: Upcoming::NONE };
         while !trails.is_empty() {
             let first = trails.start;
-            scratch.line.start_batch(self.most_segments);
+            scratch.line.start_batch(self.max_segments);
             output.next_states = self.trails.trace(&mut trails, self.segments, &mut scratch.line);
             let poses_of =
                 |place: usize| self.poses.as_ref().map_or(&[][..], |poses| poses.of(first + place));
@@ -198,8 +201,8 @@ impl Fleet {
 
     #[inline]
     fn trace(&self, trail: usize, line: &mut Centreline, path: &mut Polyline) {
-        line.start_batch(self.most_segments);
-        path.reset(2 * self.most_segments);
+        line.start_batch(self.max_segments);
+        path.reset(2 * self.max_segments);
         self.trails.trace(&mut (trail..trail + 1), self.segments, line);
         line.copy_to(&line.trails[0], path);
     }

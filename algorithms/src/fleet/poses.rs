@@ -10,7 +10,7 @@ use crate::methods::push_front;
 use crate::ribbon::Pose;
 use crate::settings::{Facing, Settings};
 
-/// The least number of poses kept for one lifetime, which at 60 fps is one for each frame.
+/// The minimum number of poses kept for one lifetime, which at 60 fps is one for each frame.
 const MIN_POSES: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,13 +39,14 @@ struct Geometry {
     across: Vec3,
     middle: Vec3,
     plane_normal: Vec3,
-    /// The least time between poses.
+    /// The minimum time between poses.
     interval: f32,
 }
 
 impl Geometry {
     fn new(settings: &Settings, stride: usize) -> Self {
-        let (facing, [base, tip]) = (settings.facing(), settings.blade());
+        let facing = settings.facing();
+        let [base, tip] = settings.blade();
         let is_blade = facing == Facing::Blade;
         Self {
             facing,
@@ -60,8 +61,8 @@ impl Geometry {
 
 impl Poses {
     /// `None` for a shape that needs no poses.
-    pub(crate) fn new(settings: &Settings, trails: usize, most_segments: usize) -> Option<Self> {
-        let stride = (2 * most_segments).max(MIN_POSES) * 5 / 4;
+    pub(crate) fn new(settings: &Settings, trails: usize, max_segments: usize) -> Option<Self> {
+        let stride = (2 * max_segments).max(MIN_POSES) * 5 / 4;
         settings.facing().follows_orientation().then(|| Self {
             stride,
             turnings: vec![Turning::default(); trails],

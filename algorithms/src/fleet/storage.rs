@@ -88,7 +88,7 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
 
     fn trace(&self, trails: &mut Range<usize>, segments: usize, line: &mut Centreline) -> Upcoming {
         dispatch!(Level::new(), _ => {
-            while let Some(trail) = line.has_room().then(|| trails.next()).flatten() {
+            while let Some(trail) = line.has_capacity().then(|| trails.next()).flatten() {
                 line.begin_trail(segments);
                 self.algorithm.centreline(&self.states[trail], self.points_of(trail), line);
                 line.end_trail();

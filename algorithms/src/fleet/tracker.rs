@@ -43,7 +43,8 @@ impl Tracker {
         if placed && dt == 0.0 {
             return None;
         }
-        let (to, velocity) = (emitter.position, emitter.velocity);
+        let to = emitter.position;
+        let velocity = emitter.velocity;
         let drawing = placed && emitter.emitting && !teleported;
         *self = Self { position: to, owed: 0.0, placed: true, drew: drawing, teleported: false };
         placed.then(|| Step {

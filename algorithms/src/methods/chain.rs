@@ -1,6 +1,6 @@
 //! A list of ageing points, newest first, in a trail's fixed slice.
 
-/// Room for the two extra ends that a break in the trail makes.
+/// Capacity for the two extra ends that a break in the trail makes.
 pub(crate) const SPARE_POINTS: usize = 2;
 
 pub(crate) trait Link: Copy {

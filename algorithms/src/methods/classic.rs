@@ -1,6 +1,6 @@
 //! The trail that most engines ship, and so the one that a team would otherwise keep.
 //!
-//! A point is laid each time the emitter has moved a least distance, and dropped when it is older
+//! A point is laid each time the emitter has moved a minimum distance, and dropped when it is older
 //! than the lifetime. Nothing is smoothed and the tail does not slide, so it jumps by a segment.
 
 use glam::Vec3;
@@ -29,7 +29,7 @@ pub(crate) struct Classic {
     lifetime: f32,
     capacity: usize,
     min_distance: f32,
-    /// The least time between points, which stands in for an artist who raises the distance.
+    /// The minimum time between points, which stands in for an artist who raises the distance.
     interval: f32,
 }
 
@@ -45,7 +45,7 @@ pub(crate) struct State {
 pub(crate) struct Point {
     position: Vec3,
     age: f32,
-    behind: f32,
+    distance_behind: f32,
     joined: bool,
 }
 
@@ -89,13 +89,18 @@ impl TrailAlgorithm for Classic {
         state.odometer += f64::from(step.distance);
         for point in &mut points[..state.live] {
             point.age += step.dt;
-            point.behind += step.distance;
+            point.distance_behind += step.distance;
         }
         self.drop_expired(state, points);
         state.attached &= step.drawing && state.live > 0;
         if step.drawing && step.to != step.from {
             if !state.attached {
-                let first = Point { position: step.from, age: step.dt, behind: step.distance, joined: false };
+                let first = Point {
+                    position: step.from,
+                    age: step.dt,
+                    distance_behind: step.distance,
+                    joined: false,
+                };
                 chain::push_front(points, &mut state.live, first);
             }
             let head = Point { position: step.to, joined: true, ..Point::default() };
@@ -117,9 +122,9 @@ impl TrailAlgorithm for Classic {
     #[inline(always)]
     fn centreline(&self, state: &State, points: &[Point], line: &mut Centreline) {
         line.set_odometer(state.odometer);
-        let per_lifetime = self.lifetime.recip();
+        let inv_lifetime = self.lifetime.recip();
         line.extend_in_pieces(&points[..state.live], |point| {
-            (Sample::new(point.position, point.age * per_lifetime, point.behind), point.joined)
+            (Sample::new(point.position, point.age * inv_lifetime, point.distance_behind), point.joined)
         });
     }
 }

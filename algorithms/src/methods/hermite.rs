@@ -29,7 +29,7 @@ pub(crate) struct Hermite {
     tile_length: f64,
     segments: usize,
     control_points: usize,
-    /// The least time between control points.
+    /// The minimum time between control points.
     interval: f32,
     /// The time between the samples that become vertices.
     sample_interval: f32,
@@ -78,7 +78,8 @@ impl TrailAlgorithm for Hermite {
     type Point = ControlPoint;
 
     fn new(settings: &Settings) -> Self {
-        let (lifetime, segments) = (settings.lifetime() as f32, settings.segments());
+        let lifetime = settings.lifetime() as f32;
+        let segments = settings.segments();
         let control_points =
             settings.number(&CONTROL_POINTS).map_or(segments.div_ceil(4) + 2, |n| n as usize);
         Self {
@@ -141,18 +142,18 @@ impl TrailAlgorithm for Hermite {
     #[inline(always)]
     fn centreline(&self, state: &State, points: &[ControlPoint], line: &mut Centreline) {
         line.set_odometer(state.odometer);
-        let per_lifetime = self.lifetime.recip();
+        let inv_lifetime = self.lifetime.recip();
 
         let sample_age = |index: i32| state.sample_phase + index as f32 * self.sample_interval;
         let sliver = SLIVER * self.sample_interval;
         for Piece { points: piece, end, first_sample: mut index } in self.pieces(state, points) {
-            let ControlPoint { offset: [x, y, z, behind], age, .. } = piece[0];
-            line.push(Sample::new(state.emitter + Vec3::new(x, y, z), age * per_lifetime, behind));
+            let ControlPoint { offset: [x, y, z, distance_behind], age, .. } = piece[0];
+            line.push(Sample::new(state.emitter + Vec3::new(x, y, z), age * inv_lifetime, distance_behind));
             for pair in piece.windows(2) {
-                let span = Span::new(&pair[0], &pair[1], state.emitter, per_lifetime);
+                let span = Span::new(&pair[0], &pair[1], state.emitter, inv_lifetime);
                 let past = self.samples_before(state, pair[1].age.min(end - sliver)).max(index);
-                let (first, step) =
-                    (span.share_at(sample_age(index)), self.sample_interval * span.per_duration);
+                let first = span.t_at(sample_age(index));
+                let step = self.sample_interval * span.inv_duration;
                 line.extend_along(&span.cubic, first, step, (past - index) as usize);
                 index = past;
                 if pair[1].age >= end {
@@ -173,7 +174,9 @@ impl TrailAlgorithm for Hermite {
     }
 
     fn pack_spline(&self, state: &State, points: &[ControlPoint], curves: &mut Curves) -> bool {
-        let (first_piece, mut length, mut quads_left) = (curves.pieces.len(), 0.0, self.segments as f32);
+        let first_piece = curves.pieces.len();
+        let mut length = 0.0;
+        let mut quads_left = self.segments as f32;
         for Piece { points, end, first_sample } in self.pieces(state, points) {
             let first_cut = state.sample_phase + first_sample as f32 * self.sample_interval;
             // Several breaks can use up the budget, which holds for a shader as for a centreline.
@@ -255,46 +258,46 @@ const fn hermite_basis_functions() -> [[f32; 4]; 4] {
 /// The cubic Hermite curve between two control points, as polynomials in `t`, which runs from 0 to 1.
 struct Span {
     start_age: f32,
-    per_duration: f32,
+    inv_duration: f32,
     cubic: Cubic,
 }
 
 impl Span {
     #[inline(always)]
-    fn new(newer: &ControlPoint, older: &ControlPoint, emitter: Vec3, per_lifetime: f32) -> Self {
+    fn new(newer: &ControlPoint, older: &ControlPoint, emitter: Vec3, inv_lifetime: f32) -> Self {
         let duration = older.age - newer.age;
         let start = Vec4::from(newer.offset);
         let chord = Vec4::from(older.offset) - start;
-        let (leaving, arriving) =
-            (Vec4::from(newer.tangent) * duration, Vec4::from(older.tangent) * duration);
+        let leaving = Vec4::from(newer.tangent) * duration;
+        let arriving = Vec4::from(older.tangent) * duration;
         // The two positions' weights sum to 1, so the curve is start + h01·chord + h10·leaving + h11·arriving.
         let [_, h10, h01, h11] = hermite_basis_functions();
         let square = h01[2] * chord + h10[2] * leaving + h11[2] * arriving;
         let cube = h10[3] * leaving + h11[3] * arriving + h01[3] * chord;
-        let first = (start + emitter.extend(0.0)).with_w(newer.age * per_lifetime);
+        let first = (start + emitter.extend(0.0)).with_w(newer.age * inv_lifetime);
         Self {
             start_age: newer.age,
-            per_duration: duration.max(f32::MIN_POSITIVE).recip(),
+            inv_duration: duration.max(f32::MIN_POSITIVE).recip(),
             cubic: Cubic {
                 places: [
                     first,
-                    leaving.with_w(duration * per_lifetime),
+                    leaving.with_w(duration * inv_lifetime),
                     square.with_w(0.0),
                     cube.with_w(0.0),
                 ],
-                behinds: [start.w, leaving.w, square.w, cube.w],
+                distances_behind: [start.w, leaving.w, square.w, cube.w],
             },
         }
     }
 
     #[inline(always)]
-    fn share_at(&self, age: f32) -> f32 {
-        (age - self.start_age) * self.per_duration
+    fn t_at(&self, age: f32) -> f32 {
+        (age - self.start_age) * self.inv_duration
     }
 
     #[inline(always)]
     fn at(&self, age: f32) -> Sample {
-        self.cubic.at(self.share_at(age))
+        self.cubic.at(self.t_at(age))
     }
 }
 

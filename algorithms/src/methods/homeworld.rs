@@ -100,8 +100,8 @@ impl TrailAlgorithm for Homeworld {
         let counts_frames = settings.choice(&CLOCK) == Some("frames");
         let mut interval = settings.lifetime() / segments;
         if let Some(given) = settings.number(&INTERVAL) {
-            (segments, interval) =
-                (settings.segments() as f64, if counts_frames { given } else { given / TUNED_FPS });
+            segments = settings.segments() as f64;
+            interval = if counts_frames { given } else { given / TUNED_FPS };
         } else if counts_frames {
             interval = (frames / segments).round();
             if (interval * segments / frames - 1.0).abs() > DURATION_TOLERANCE {
@@ -178,11 +178,14 @@ impl TrailAlgorithm for Homeworld {
     fn centreline(&self, state: &State, slots: &[Slot], line: &mut Centreline) {
         line.set_odometer(state.odometer);
         let (older, newer) = slots[..state.used as usize].split_at(state.head as usize);
-        let (mut index, mut behind, per_slot) = (0.0, state.undrawn, (self.segments as f32).recip());
+        let mut index = 0.0;
+        let mut distance_behind = state.undrawn;
+        let inv_segments = (self.segments as f32).recip();
         for part in [newer, older] {
             line.extend_in_pieces(part, |slot| {
-                let sample = Sample::new(slot.position, index * per_slot, behind);
-                (index, behind) = (index + 1.0, behind + slot.travel);
+                let sample = Sample::new(slot.position, index * inv_segments, distance_behind);
+                index = index + 1.0;
+                distance_behind = distance_behind + slot.travel;
                 (sample, slot.joined)
             });
         }
@@ -228,7 +231,8 @@ impl Strip<'_> {
     /// The tutorial's shift: every point takes the place of the one ahead of it, and the oldest is lost.
     #[inline(always)]
     fn shift(&mut self) {
-        let (head, last) = (*self.slot(0), self.slots.len() - 1);
+        let head = *self.slot(0);
+        let last = self.slots.len() - 1;
         if self.is_ring {
             self.head = self.head.checked_sub(1).unwrap_or(last);
         } else {
@@ -245,7 +249,8 @@ fn resize(state: &mut State, slots: &mut [Slot], count: usize) {
     let kept = (state.used as usize).clamp(1, count);
     let tail = Slot { travel: 0.0, joined: false, ..slots[kept - 1] };
     slots[kept - 1..count].fill(tail);
-    (state.used, state.head) = (count as u32, 0);
+    state.used = count as u32;
+    state.head = 0;
 }
 
 fn begin_piece(state: &mut State, strip: &mut Strip, position: Vec3) {

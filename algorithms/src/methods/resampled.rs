@@ -106,7 +106,8 @@ impl TrailAlgorithm for Resampled {
         if self.anchor == Anchor::Even {
             return;
         }
-        let (mut length, mut reached) = (0.0, 0.0);
+        let mut length = 0.0;
+        let mut reached = 0.0;
         self.particles.visit_path(&state.particles, particles, |rung| {
             let along = if self.anchor == Anchor::World { rung.sample.behind } else { rung.distance };
             length += if rung.joined { along - reached } else { 0.0 };
@@ -145,7 +146,7 @@ impl Resampled {
     #[inline(always)]
     fn cut(&self, path: &Centreline, state: &State, line: &mut Centreline) {
         // Length from the head changes as particles are smoothed; the emitter's travel does not.
-        let along = if self.anchor == Anchor::World { &path.behinds } else { &path.distances };
+        let along = if self.anchor == Anchor::World { &path.distances_behind } else { &path.distances };
         let Some(&end) = along[..path.len].last() else { return };
         let spacing = match self.anchor {
             // Each break splits one quad in two.

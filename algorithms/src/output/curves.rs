@@ -64,7 +64,7 @@ pub struct CurveSample {
     pub position: [f32; 3],
     /// See [`Sample::behind`](crate::Sample::behind).
     pub behind: f32,
-    /// Its age as a share of the lifetime.
+    /// Its age as a fraction of the lifetime.
     pub age: f32,
     /// Its distance from the head along the trail.
     pub distance: f32,

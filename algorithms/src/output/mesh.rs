@@ -26,13 +26,13 @@ impl<V> Mesh<V> {
 
 /// One vertex buffer and one index buffer, which several threads fill a part of each.
 ///
-/// No thread knows how much the others will write, so there is unused room between the parts.
+/// No thread knows how much the others will write, so there is unused capacity between the parts.
 #[derive(Clone, Debug)]
 pub struct SplitMesh<V = BasicVertex> {
     vertices: Vec<V>,
     indices: Vec<u32>,
-    /// The vertices and indices that each part has room for.
-    room: MeshSize,
+    /// The vertices and indices that each part can hold.
+    capacity: MeshSize,
     parts: Vec<Scratch>,
 }
 
@@ -51,7 +51,7 @@ impl<V> Default for SplitMesh<V> {
         Self {
             vertices: Vec::new(),
             indices: Vec::new(),
-            room: MeshSize { vertices: 1, indices: 1 },
+            capacity: MeshSize { vertices: 1, indices: 1 },
             parts: Vec::new(),
         }
     }
@@ -60,8 +60,9 @@ impl<V> Default for SplitMesh<V> {
 impl<V> SplitMesh<V> {
     /// The parts, with the trails in their order. Each is one draw, or one range to upload.
     pub fn parts(&self) -> impl Iterator<Item = MeshPart<'_, V>> {
-        let rooms = self.vertices.chunks(self.room.vertices).zip(self.indices.chunks(self.room.indices));
-        rooms.zip(&self.parts).map(|((vertices, indices), part)| MeshPart {
+        let slices =
+            self.vertices.chunks(self.capacity.vertices).zip(self.indices.chunks(self.capacity.indices));
+        slices.zip(&self.parts).map(|((vertices, indices), part)| MeshPart {
             vertices: &vertices[..part.written.vertices],
             indices: &indices[..part.written.indices],
         })
@@ -69,12 +70,17 @@ impl<V> SplitMesh<V> {
 }
 
 impl<V: Vertex> SplitMesh<V> {
-    /// Divides the buffers into parts with this much room each. They only ever grow.
-    pub(crate) fn divide(&mut self, parts: usize, room: MeshSize) -> (&mut [V], &mut [u32], &mut [Scratch]) {
-        self.room = room;
+    /// Divides the buffers into parts with this much capacity each. They only ever grow.
+    pub(crate) fn divide(
+        &mut self,
+        parts: usize,
+        capacity: MeshSize,
+    ) -> (&mut [V], &mut [u32], &mut [Scratch]) {
+        self.capacity = capacity;
         self.parts.resize_with(parts, Scratch::default);
-        self.vertices.resize(self.vertices.len().max(parts * room.vertices), V::from_corner(&Corner::BLANK));
-        self.indices.resize(self.indices.len().max(parts * room.indices), 0);
+        self.vertices
+            .resize(self.vertices.len().max(parts * capacity.vertices), V::from_corner(&Corner::BLANK));
+        self.indices.resize(self.indices.len().max(parts * capacity.indices), 0);
         (&mut self.vertices, &mut self.indices, &mut self.parts)
     }
 }

@@ -12,7 +12,7 @@ use crate::settings::Facing;
 
 /// Below this squared sine, a direction points at the camera and gives no side.
 pub(super) const END_ON: f32 = 1e-8;
-/// A position may be off by this share of its size. That blurs the direction of a short segment,
+/// A position may be off by this fraction of its size. That blurs the direction of a short segment,
 /// which then counts as end-on at a greater squared sine, up to the second figure.
 const ROUNDING: f32 = 1e-6;
 pub(super) const BLURRED_END_ON: f32 = 0.01;
@@ -51,7 +51,7 @@ impl View<'_> {
     fn sides(&self, joint: &Joint<'_>) -> Option<[Vec3A; 2]> {
         let ribbon = self.ribbon;
         let view = if ribbon.facing == Facing::Camera {
-            ribbon.way(joint.centre(), self.camera)
+            ribbon.offset_in_widths(joint.centre(), self.camera)
         } else {
             ribbon.plane_normal
         };
@@ -65,12 +65,14 @@ impl View<'_> {
     #[inline(always)]
     fn side(&self, direction: Vec3A, view: Vec3A) -> Option<Vec3A> {
         let across = view.cross(direction);
-        let (squared, length) = (across.length_squared(), direction.length_squared());
-        let (clear, blurred) = (END_ON * length, BLURRED_END_ON * length);
+        let squared = across.length_squared();
+        let length = direction.length_squared();
+        let clear = END_ON * length;
+        let blurred = BLURRED_END_ON * length;
         let end_on = clear + if self.blur < blurred { self.blur } else { blurred };
         // The 1 is for a joint right at the camera, where the way to that is rounding noise too.
-        let least = end_on * (view.length_squared() + 1.0) + f32::MIN_POSITIVE;
-        (squared > least && squared.is_finite()).then(|| across / squared.sqrt())
+        let min = end_on * (view.length_squared() + 1.0) + f32::MIN_POSITIVE;
+        (squared > min && squared.is_finite()).then(|| across / squared.sqrt())
     }
 
     /// A side for a head that points at the camera: the first that the piece has further on, so
@@ -81,7 +83,8 @@ impl View<'_> {
         if let Some([before, _]) = self.ribbon.joints(piece).find_map(|joint| self.sides(&joint)) {
             return before;
         }
-        let along = self.ribbon.way(piece[0].sample.position, piece[piece.len() - 1].sample.position);
+        let along =
+            self.ribbon.offset_in_widths(piece[0].sample.position, piece[piece.len() - 1].sample.position);
         // The answer must jump at some direction of flight. This is none of the usual ones.
         Vec3A::new(0.31, 0.83, 0.46).cross(along).normalize_or(Vec3A::X)
     }

@@ -30,14 +30,14 @@ const COINCIDENT: f32 = 1e-3;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ribbon {
     width: f32,
-    per_width: f32,
+    inv_width: f32,
     facing: Facing,
     plane_normal: Vec3A,
     /// For the two sets of UVs.
     mappings: [Mapping; 2],
     pub scrolled: [f32; 2],
     pub tile_length: f64,
-    per_tile: f32,
+    inv_tile_length: f32,
     curves_by: Mapping,
     width_curve: Keys<f32>,
     colours: Keys<Vec4>,
@@ -61,7 +61,7 @@ pub(crate) struct Scratch {
     path: Polyline,
 }
 
-/// Samples that lie in one place, and the ways in and out towards the tail, in widths.
+/// Samples that lie in one place, and the directions in and out towards the tail, in widths.
 struct Joint<'a> {
     rungs: &'a [Rung],
     /// Zero at the head.
@@ -76,7 +76,7 @@ impl Joint<'_> {
         self.rungs[0].sample.position
     }
 
-    /// Half-way between the two ways, unless they are opposite.
+    /// Half-way between the two directions, unless they are opposite.
     #[inline(always)]
     fn along(&self) -> Vec3A {
         let incoming = self.incoming.normalize_or_zero();
@@ -88,13 +88,13 @@ impl Ribbon {
     pub(crate) fn new(settings: &Settings, native_mapping: Mapping) -> Self {
         Self {
             width: settings.width() as f32,
-            per_width: (settings.width() as f32).recip(),
+            inv_width: (settings.width() as f32).recip(),
             facing: settings.facing(),
             plane_normal: settings.plane_normal().into(),
             mappings: settings.mappings(native_mapping),
             scrolled: [0.0; 2],
             tile_length: settings.tile_length(),
-            per_tile: settings.tile_length().recip() as f32,
+            inv_tile_length: settings.tile_length().recip() as f32,
             curves_by: settings.curves_by(),
             width_curve: settings.width_curve(),
             colours: settings.colours(),
@@ -104,7 +104,7 @@ impl Ribbon {
     }
 
     /// The most vertices and indices that one segment comes to.
-    pub(crate) fn most_per_segment(&self) -> MeshSize {
+    pub(crate) fn max_per_segment(&self) -> MeshSize {
         let planes = if self.facing == Facing::Star { star::PLANES } else { 1 };
         MeshSize { vertices: 4 * planes, indices: 6 * planes * (1 + usize::from(self.has_back)) }
     }
@@ -145,19 +145,21 @@ impl Ribbon {
 
     /// In widths, so that products of directions neither overflow nor vanish.
     #[inline(always)]
-    fn way(&self, from: Vec3, to: Vec3) -> Vec3A {
-        Vec3A::from(to - from) * self.per_width
+    fn offset_in_widths(&self, from: Vec3, to: Vec3) -> Vec3A {
+        Vec3A::from(to - from) * self.inv_width
     }
 
     /// A piece's joints from head to tail; none if it has no length.
     #[inline(always)]
     fn joints<'a>(&self, piece: &'a [Rung]) -> impl Iterator<Item = Joint<'a>> {
-        let (mut rest, mut incoming) = (piece, Vec3A::ZERO);
+        let mut rest = piece;
+        let mut incoming = Vec3A::ZERO;
         std::iter::from_fn(move || {
             let centre = rest.first()?.sample.position;
-            let (mut count, mut outgoing) = (1, Vec3A::ZERO);
+            let mut count = 1;
+            let mut outgoing = Vec3A::ZERO;
             while count < rest.len() {
-                let onward = self.way(centre, rest[count].sample.position);
+                let onward = self.offset_in_widths(centre, rest[count].sample.position);
                 if onward.length_squared() > COINCIDENT * COINCIDENT {
                     outgoing = onward;
                     break;
@@ -165,7 +167,8 @@ impl Ribbon {
                 count += 1;
             }
             let joint = Joint { rungs: &rest[..count], incoming, outgoing };
-            (rest, incoming) = (&rest[count..], outgoing);
+            rest = &rest[count..];
+            incoming = outgoing;
             (count < piece.len()).then_some(joint)
         })
     }

@@ -6,7 +6,7 @@ use super::{Ribbon, Strip, Vertex};
 use crate::centreline::Rung;
 use crate::settings::Facing;
 
-/// The way across the ribbon, where the emitter had travelled so far.
+/// The direction across the ribbon, where the emitter had travelled so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pose {
     pub odometer: f64,
@@ -31,14 +31,18 @@ pub(super) fn lay<V: Vertex>(
     }
 }
 
-/// The way across the ribbon where the emitter had travelled so far.
+/// The direction across the ribbon where the emitter had travelled so far.
 fn across_at(poses: &[Pose], odometer: f64) -> Vec3 {
     let reached = poses.partition_point(|pose| pose.odometer > odometer);
     match (reached.checked_sub(1).map(|newer| poses[newer]), poses.get(reached)) {
         (Some(newer), Some(older)) => {
-            let share = ((odometer - older.odometer) / (newer.odometer - older.odometer)) as f32;
-            let length = older.across.length() + (newer.across.length() - older.across.length()) * share;
-            older.across.lerp(newer.across, share).try_normalize().map_or(newer.across, |way| way * length)
+            let fraction = ((odometer - older.odometer) / (newer.odometer - older.odometer)) as f32;
+            let length = older.across.length() + (newer.across.length() - older.across.length()) * fraction;
+            older
+                .across
+                .lerp(newer.across, fraction)
+                .try_normalize()
+                .map_or(newer.across, |direction| direction * length)
         }
         (newer, older) => newer.or(older.copied()).unwrap_or_default().across,
     }

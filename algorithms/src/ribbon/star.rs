@@ -14,8 +14,8 @@ pub(super) fn lay<V: Vertex>(ribbon: &Ribbon, piece: &[Rung], strip: &mut Strip<
     for plane in 0..PLANES {
         let mut last: Option<Vec3A> = None;
         for joint in ribbon.joints(piece) {
-            let (incoming, outgoing) =
-                (joint.incoming.normalize_or_zero(), joint.outgoing.normalize_or_zero());
+            let incoming = joint.incoming.normalize_or_zero();
+            let outgoing = joint.outgoing.normalize_or_zero();
             let cosine = incoming.dot(outgoing);
             let is_hairpin = cosine < CREASE_COSINE;
             let along = if is_hairpin { incoming } else { joint.along() };

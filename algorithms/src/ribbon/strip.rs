@@ -7,12 +7,12 @@ use crate::centreline::{Polyline, Rung, Sample};
 
 /// A quad's diagonals count as crossing no nearer than this to an end. In a quad that tapers to a
 /// point they cross at that point, where `q` would be zero.
-const LEAST_CROSSING: f32 = 0.05;
+const MIN_CROSSING: f32 = 0.05;
 
 /// The vertices of a quad's two triangles, from its first.
 pub(super) const QUAD: [u32; 6] = [0, 2, 1, 1, 2, 3];
 
-/// Room for the worst case, and how much of it is written.
+/// Capacity for the worst case, and how much of it is written.
 pub(crate) struct Output<'a, V> {
     pub vertices: &'a mut [V],
     pub indices: &'a mut [u32],
@@ -43,8 +43,8 @@ impl<V: Vertex> Output<'_, V> {
 #[derive(Clone, Copy)]
 pub(super) struct Texturing<'a> {
     pub ribbon: &'a Ribbon,
-    pub per_length: f32,
-    pub per_tile: f32,
+    pub inv_length: f32,
+    pub inv_tile_length: f32,
     pub world_phase: f32,
 }
 
@@ -53,8 +53,8 @@ impl<'a> Texturing<'a> {
     pub(super) fn new(ribbon: &'a Ribbon, length: f32, odometer: f64) -> Self {
         Self {
             ribbon,
-            per_length: length.max(f32::MIN_POSITIVE).recip(),
-            per_tile: ribbon.per_tile,
+            inv_length: length.max(f32::MIN_POSITIVE).recip(),
+            inv_tile_length: ribbon.inv_tile_length,
             world_phase: world_phase(odometer, ribbon.tile_length),
         }
     }
@@ -65,15 +65,15 @@ impl<'a> Texturing<'a> {
         let ribbon = self.ribbon;
         // In the order of `Mapping::ALL`.
         let u_by_mapping = [
-            distance * self.per_length,
+            distance * self.inv_length,
             sample.age,
-            distance * self.per_tile,
-            sample.behind * self.per_tile - self.world_phase,
+            distance * self.inv_tile_length,
+            sample.behind * self.inv_tile_length - self.world_phase,
         ];
         let u_of = |set: usize| u_by_mapping[ribbon.mappings[set] as usize] - ribbon.scrolled[set];
         let on_curves = u_by_mapping[ribbon.curves_by as usize];
-        let (offset, colour) =
-            (Vec3::from(to_edge * ribbon.width_curve.at(on_curves)), ribbon.colours.at(on_curves));
+        let offset = Vec3::from(to_edge * ribbon.width_curve.at(on_curves));
+        let colour = ribbon.colours.at(on_curves);
         let bytes = colour * 255.0 + 0.5;
         let first = Corner {
             position: sample.position - offset,
@@ -82,10 +82,11 @@ impl<'a> Texturing<'a> {
             q: 1.0,
             colour,
             rgba8: [bytes.x as u8, bytes.y as u8, bytes.z as u8, bytes.w as u8],
-            normal: along.cross(to_edge * ribbon.per_width).normalize_or(ribbon.plane_normal).into(),
+            normal: along.cross(to_edge * ribbon.inv_width).normalize_or(ribbon.plane_normal).into(),
             u_by_mapping,
         };
-        let (uv, second_uv) = (first.uv.with_y(1.0), first.second_uv.with_y(1.0));
+        let uv = first.uv.with_y(1.0);
+        let second_uv = first.second_uv.with_y(1.0);
         [first, Corner { position: sample.position + offset, uv, second_uv, ..first }]
     }
 }
@@ -119,8 +120,11 @@ impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
     fn lay_projective(&mut self, rung: &Rung, to_edge: Vec3A, along: Vec3A, joined: bool) {
         let [c, d] = self.texturing.pair(rung.sample, rung.distance, to_edge, along);
         if let Some([a, b]) = self.waiting.replace([c, d]).filter(|_| joined) {
-            let (ribbon, mut corners) = (self.texturing.ribbon, [a, b, c, d]);
-            let weights = projective_weights(corners.map(|corner| ribbon.way(a.position, corner.position)));
+            let ribbon = self.texturing.ribbon;
+            let mut corners = [a, b, c, d];
+            let weights = projective_weights(
+                corners.map(|corner| ribbon.offset_in_widths(a.position, corner.position)),
+            );
             corners.iter_mut().zip(weights).for_each(|(corner, q)| corner.q = q);
             self.output.push(corners);
             self.join_last_pairs();
@@ -141,15 +145,16 @@ impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
 /// The middle of the texture's rectangle must lie where the diagonals cross. So along each
 /// diagonal, the nearer that is to a corner, the less the opposite corner weighs.
 fn projective_weights([a, b, c, d]: [Vec3A; 4]) -> [f32; 4] {
-    let (first, second) = (d - a, c - b);
+    let first = d - a;
+    let second = c - b;
     let normal = first.cross(second);
     let crossings = [second, first].map(|other| (b - a).cross(other).dot(normal) / normal.length_squared());
     // A folded quad has no such mapping.
-    if !crossings.iter().all(|share| (-1e-3..=1.001).contains(share)) {
+    if !crossings.iter().all(|fraction| (-1e-3..=1.001).contains(fraction)) {
         return [1.0; 4];
     }
-    let [on_first, on_second] = crossings.map(|share| share.clamp(LEAST_CROSSING, 1.0 - LEAST_CROSSING));
-    [1.0 - on_first, 1.0 - on_second, on_second, on_first].map(|share| 0.5 / share)
+    let [on_first, on_second] = crossings.map(|fraction| fraction.clamp(MIN_CROSSING, 1.0 - MIN_CROSSING));
+    [1.0 - on_first, 1.0 - on_second, on_second, on_first].map(|fraction| 0.5 / fraction)
 }
 
 /// Whole tiles are dropped in f64, so `u` is as precise after an hour as at the start.

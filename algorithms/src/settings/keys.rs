@@ -36,7 +36,7 @@ impl<K: Copy + Add<Output = K> + Sub<Output = K> + Mul<f32, Output = K>> Keys<K>
         &self.keys[..self.count]
     }
 
-    /// The value at this share of the way from head to tail.
+    /// The value at this fraction of the way from head to tail.
     #[inline]
     pub fn at(&self, along: f32) -> K {
         if self.count == 1 {

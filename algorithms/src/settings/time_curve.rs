@@ -60,16 +60,16 @@ impl TimeCurve {
         let next = self.keys.partition_point(|(at, _)| *at <= time);
         let (start, before) = &self.keys[next.saturating_sub(1)];
         let Some((end, after)) = self.keys.get(next).filter(|_| next > 0) else { return before.clone() };
-        let share = (time - start) / (end - start);
+        let fraction = (time - start) / (end - start);
         // Rounding must not take a value past its keys, and so out of its range.
-        let mix = |a: f64, b: f64| (a + (b - a) * share).clamp(a.min(b), a.max(b));
+        let mix = |a: f64, b: f64| (a + (b - a) * fraction).clamp(a.min(b), a.max(b));
         match (before, after) {
             (&Value::Number(a), &Value::Number(b)) => Value::Number(mix(a, b)),
             (&Value::Whole(a), &Value::Whole(b)) => Value::Whole(mix(a.into(), b.into()).round() as u32),
             (&Value::Vector(a), &Value::Vector(b)) => {
-                Value::Vector(DVec3::from(a).lerp(b.into(), share).into())
+                Value::Vector(DVec3::from(a).lerp(b.into(), fraction).into())
             }
-            (&Value::Colour(a), &Value::Colour(b)) => Value::Colour(a.lerp(b, share as f32)),
+            (&Value::Colour(a), &Value::Colour(b)) => Value::Colour(a.lerp(b, fraction as f32)),
             _ => before.clone(),
         }
     }

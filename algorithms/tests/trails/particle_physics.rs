@@ -68,7 +68,7 @@ fn the_world_mapping_rides_on_shot_particles() {
 #[test]
 fn presets_rise_stream_and_hang_in_proportion_to_the_width() {
     for name in ["ronimo", "resampled"] {
-        for (preset, way) in [("flame", Vec3::Y), ("flag", Vec3::NEG_X), ("cape", Vec3::NEG_Y)] {
+        for (preset, direction) in [("flame", Vec3::Y), ("flag", Vec3::NEG_X), ("cape", Vec3::NEG_Y)] {
             let [narrow, wide] = ["0.5", "4"].map(|width| {
                 *Rig::new(name, &[("ronimo.preset", preset), ("width", width)])
                     .fly(still, 60.0, 150)
@@ -76,7 +76,10 @@ fn presets_rise_stream_and_hang_in_proportion_to_the_width() {
                     .last()
                     .unwrap()
             });
-            assert!(narrow.dot(way) > 1.9 && narrow.normalize().dot(way) > 0.95, "{name} {preset}: {narrow}");
+            assert!(
+                narrow.dot(direction) > 1.9 && narrow.normalize().dot(direction) > 0.95,
+                "{name} {preset}: {narrow}"
+            );
             assert!(wide.distance(8.0 * narrow) < 1e-3, "{name} {preset}: {wide}");
         }
     }
@@ -99,8 +102,8 @@ fn a_capped_trail_is_never_longer_than_its_cap_however_it_flies() {
 
 #[test]
 fn the_rate_cap_and_a_dropped_tail_are_as_stated() {
-    for (most, frames_apart) in [("60", 4.0), ("120", 2.0)] {
-        let mut rig = Rig::new("ronimo", &[("segments", "500"), ("ronimo.max_rate", most)]);
+    for (max, frames_apart) in [("60", 4.0), ("120", 2.0)] {
+        let mut rig = Rig::new("ronimo", &[("segments", "500"), ("ronimo.max_rate", max)]);
         let gap = rig.fly(line, 240.0, 400).gaps()[5];
         rig.near(gap, frames_apart * SPEED / 240.0, 1e-4);
     }

@@ -98,8 +98,8 @@ fn a_blade_that_swings_about_a_still_hilt_sweeps_a_ring() {
         rig.near(pairs[0][1].distance(Vec2::from_angle(200.0 / 60.0).extend(0.0) * 3.0), 0.0, 1e-5);
         rig.near(rig.length(), 4.0, 0.14);
         for [base, tip] in pairs {
-            let way = base.midpoint(tip).normalize();
-            rig.near(base.distance(way).max(tip.distance(3.0 * way)), 0.0, 0.01);
+            let direction = base.midpoint(tip).normalize();
+            rig.near(base.distance(direction).max(tip.distance(3.0 * direction)), 0.0, 0.01);
         }
     }
 }
@@ -142,17 +142,18 @@ fn a_star_is_three_planes_sixty_degrees_apart_that_do_not_twist_over_the_pole() 
 
 #[test]
 fn flying_at_the_camera_and_through_it_neither_twists_nor_flips() {
-    for way in [Vec3::Z, Vec3::NEG_X, Vec3::Y, vec3(0.36, 0.48, 0.8)] {
+    for direction in [Vec3::Z, Vec3::NEG_X, Vec3::Y, vec3(0.36, 0.48, 0.8)] {
         for miss in [0.0, 0.05] {
             for mut rig in every_rig(&[("facing", "camera")]) {
-                let (camera, mut first) = (way * 10.0 + way.any_orthonormal_vector() * miss, None);
+                let (camera, mut first) =
+                    (direction * 10.0 + direction.any_orthonormal_vector() * miss, None);
                 for _ in 0..150 {
-                    rig.fly(|time| way * SPEED * time as f32, 60.0, 1);
+                    rig.fly(|time| direction * SPEED * time as f32, 60.0, 1);
                     rig.fleet.build_mesh(camera, &mut rig.mesh);
                     for across in rig.pairs().iter().map(|[left, right]| (right - left) / WIDTH) {
                         assert!(
                             across.distance(*first.get_or_insert(across)) < 0.1,
-                            "{} along {way}, {miss} off, at {}",
+                            "{} along {direction}, {miss} off, at {}",
                             rig.label,
                             rig.time
                         );

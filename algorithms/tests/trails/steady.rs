@@ -7,8 +7,8 @@ use crate::rig::{RADIUS, Rig, SPEED, WIDTH, circle, corner, line};
 
 fn distance_to(centres: &[Vec3], point: Vec3) -> f32 {
     let to_chord = |[a, b]: &[Vec3; 2]| {
-        let share = (point - a).dot(b - a) / a.distance_squared(*b).max(1e-20);
-        point.distance(a.lerp(*b, share.clamp(0.0, 1.0)))
+        let fraction = (point - a).dot(b - a) / a.distance_squared(*b).max(1e-20);
+        point.distance(a.lerp(*b, fraction.clamp(0.0, 1.0)))
     };
     centres.array_windows().map(to_chord).fold(f32::MAX, f32::min)
 }

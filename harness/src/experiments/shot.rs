@@ -63,7 +63,7 @@ impl Shot {
         self.centres().next().map_or(f64::INFINITY, |head| head.distance(self.emitter))
     }
 
-    /// The share of the width that is missing at the narrowest edge.
+    /// The fraction of the width that is missing at the narrowest edge.
     pub(super) fn pinch(&self) -> f64 {
         self.edges().map(|edge| 1.0 - edge.across().length()).fold(0.0, f64::max)
     }

@@ -30,7 +30,9 @@ struct Joint {
 impl Joint {
     /// Position channels replace the offset, as most exporters mean them. Rotations nest as listed.
     fn local(&self, frame: &[f64]) -> DAffine3 {
-        let (mut scale, mut rotation, mut position) = (DVec3::ONE, DQuat::IDENTITY, self.offset);
+        let mut scale = DVec3::ONE;
+        let mut rotation = DQuat::IDENTITY;
+        let mut position = self.offset;
         for (channel, value) in self.channels.iter().zip(&frame[self.first_value..]) {
             match *channel {
                 Channel::Position(axis) => position[axis] = *value,
@@ -91,7 +93,8 @@ impl<'a> Take<'a> {
             return Err(Error::new("no joint has `CHANNELS`, so nothing moves"));
         }
         words.expect("Frames")?;
-        let (stated_frames, frames_line) = (words.count()?, words.line());
+        let stated_frames = words.count()?;
+        let frames_line = words.line();
         limits::check_samples(stated_frames)?;
         limits::check_poses(stated_frames as f64 * joints.len() as f64)?;
         words.expect("Frame")?;
@@ -105,14 +108,17 @@ impl<'a> Take<'a> {
             frame_time * (stated_frames as f64 - 1.0),
             "check `Frame Time`, or give --sample-rate",
         )?;
-        let (text, motion) = (words.text, words.rest);
+        let text = words.text;
+        let motion = words.rest;
         Ok(Self { text, joints, values_per_frame, stated_frames, frames_line, frame_time, motion })
     }
 
     /// Visits each frame's time and every joint's place in the world, and counts the frames.
     fn pose_each_frame(&self, mut visit: impl FnMut(f64, &[DAffine3])) -> Result<usize, Error> {
-        let (mut values, mut poses) = (Vec::new(), Vec::with_capacity(self.joints.len()));
-        let (mut frames, mut frame_start) = (0, self.motion);
+        let mut values = Vec::new();
+        let mut poses = Vec::with_capacity(self.joints.len());
+        let mut frames = 0;
+        let mut frame_start = self.motion;
         let miscounted = |start: &str| {
             let found = start.split_ascii_whitespace().count();
             Error::new(format!("the frame has {found} values for {} channels", self.values_per_frame))

@@ -53,7 +53,8 @@ pub(super) fn choose(
     let furthest = (0..among.len()).min_by(|a, b| among[*b].path_length.total_cmp(&among[*a].path_length));
     let chosen = wanted.map_or(Ok(furthest.unwrap_or_default()), |wanted| find(kind, &names, wanted))?;
     if wanted.is_none() && among.len() > 1 {
-        let (count, name) = (among.len(), quoted(names[chosen]));
+        let count = among.len();
+        let name = quoted(names[chosen]);
         reading
             .warnings
             .push(format!("of {count} {kind}s, {name} moves most and is used; choose with --{kind}"));

@@ -236,7 +236,8 @@ fn read_motion(line: &str, before: Option<&Row>) -> Result<Row, Error> {
 
 fn read_geometry(line: &str, origin: DVec3) -> Result<Triangles, Error> {
     let Geometry { positions, uvs, q, indices } = parse(line)?;
-    let (vertices, q) = (positions.len(), q.unwrap_or_default());
+    let vertices = positions.len();
+    let q = q.unwrap_or_default();
     let fault = if uvs.len() != vertices {
         format!("there are {vertices} `positions` but {} `uvs`", uvs.len())
     } else if !q.is_empty() && q.len() != vertices {

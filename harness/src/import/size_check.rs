@@ -21,14 +21,16 @@ pub(super) fn check(source: &TapeSource) -> Result<(), Error> {
     let mut file = text::open(path, limits::TAPE_BYTES)?;
     let [start, end] =
         [SeekFrom::Start(0), SeekFrom::End(-(EXCERPT_BYTES as i64))].map(|place| excerpt(&mut file, place));
-    let (start, end) = (start.map_err(unreadable)?, end.map_err(unreadable)?);
+    let start = start.map_err(unreadable)?;
+    let end = end.map_err(unreadable)?;
     let limit = |outcome: Result<(), Error>, last_line: usize| {
         outcome.err().and_then(|error| error.beyond_an_excerpt(last_line)).map_or(Ok(()), Err)
     };
     if is_glb(&start) {
         return limit(gltf::check_opening(&start), 0);
     }
-    let (start, end) = (text::decode(start).0, String::from_utf8_lossy(&end));
+    let start = text::decode(start).0;
+    let end = String::from_utf8_lossy(&end);
     let whole_lines = start.rsplit_once('\n').map_or(start.as_str(), |(whole, _)| whole);
     let last_line = whole_lines.lines().count();
     match Format::of(&start) {

@@ -48,13 +48,15 @@ impl FlatMesh {
             let rows =
                 round_up(a.y.min(b.y).min(c.y)).max(low.y)..round_up(a.y.max(b.y).max(c.y)).min(high.y);
             for y in rows {
-                let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
+                let mut left = f64::INFINITY;
+                let mut right = f64::NEG_INFINITY;
                 for [from, to] in [[a, b], [b, c], [c, a]] {
                     // The same way round in both triangles of an edge, so that they leave no crack.
                     let [from, to] = if from.y < to.y { [from, to] } else { [to, from] };
                     if (from.y..to.y).contains(&f64::from(y)) {
                         let x = from.x + (to.x - from.x) * (f64::from(y) - from.y) / (to.y - from.y);
-                        (left, right) = (left.min(x), right.max(x));
+                        left = left.min(x);
+                        right = right.max(x);
                     }
                 }
                 for x in round_up(left).max(low.x)..round_up(right).min(high.x) {
@@ -101,9 +103,9 @@ mod tests {
                 |place| place,
                 [IVec2::splat(-9), IVec2::new(3, 9)],
                 |pixel, uv| {
-                    let share = (f64::from(pixel.x) + 0.5) / 4.0;
+                    let fraction = (f64::from(pixel.x) + 0.5) / 4.0;
                     assert!(
-                        (uv.x - share * far / (1.0 - share + share * far)).abs() < 1e-12,
+                        (uv.x - fraction * far / (1.0 - fraction + fraction * far)).abs() < 1e-12,
                         "{pixel}: {uv}"
                     );
                     seen.push(pixel.to_array());

@@ -21,7 +21,7 @@ impl Point {
         self.position.is_finite() && self.uv.is_finite() && self.q.is_finite()
     }
 
-    /// The point a share `t` of the way to `other`, with its projective texture coordinates.
+    /// The point a fraction `t` of the way to `other`, with its projective texture coordinates.
     pub(super) fn lerp(&self, other: &Self, t: f64) -> Self {
         let q = self.q + (other.q - self.q) * t;
         let uv = self.uv + (other.uv - self.uv) * (t * other.q / q);
@@ -53,7 +53,8 @@ pub(super) struct Face {
 impl Face {
     pub(super) fn new(corners: [u32; 3], points: &[Point], viewer: Viewer) -> Self {
         let [a, b, c] = corners.map(|corner| &points[corner as usize]);
-        let (ab, ac) = (b.position - a.position, c.position - a.position);
+        let ab = b.position - a.position;
+        let ac = c.position - a.position;
         let normal = ab.cross(ac);
         let view = viewer.seen_from(a.position);
         let seen_area = normal.dot(view);
@@ -64,13 +65,13 @@ impl Face {
         let view = if viewer.is_faced { view } else { normal.normalize_or_zero() };
         let [va, vb, vc] = [a, b, c].map(|point| (point.uv.y - 0.5) * point.q);
         let slope = (ab * (vc - va) - ac * (vb - va)).cross(view).length() * 3.0 / (a.q + b.q + c.q);
-        let per_area_squared = normal.length_squared().recip();
+        let inv_area_squared = normal.length_squared().recip();
         Self {
             corners,
             area: normal.length(),
             handedness: if can_tell { (seen_area * uv_area).signum() as i8 } else { 0 },
             width: if slope > 0.0 { normal.dot(view).abs() / slope } else { 0.0 },
-            to_weights: [ac.cross(normal) * per_area_squared, normal.cross(ab) * per_area_squared],
+            to_weights: [ac.cross(normal) * inv_area_squared, normal.cross(ab) * inv_area_squared],
         }
     }
 
@@ -81,7 +82,8 @@ impl Face {
     #[inline]
     fn weights(&self, points: &[Point], probe: DVec3) -> [f64; 3] {
         let offset = probe - points[self.corners[0] as usize].position;
-        let (b, c) = (self.to_weights[0].dot(offset), self.to_weights[1].dot(offset));
+        let b = self.to_weights[0].dot(offset);
+        let c = self.to_weights[1].dot(offset);
         [1.0 - b - c, b, c]
     }
 
@@ -93,7 +95,9 @@ impl Face {
             return None;
         }
         let corner = |place: usize| &points[self.corners[place] as usize];
-        let (a, b, c) = (corner(0), corner(1), corner(2));
+        let a = corner(0);
+        let b = corner(1);
+        let c = corner(2);
         let [qa, qb, qc] = [wa * a.q, wb * b.q, wc * c.q];
         Some(Hit {
             distance_squared: (a.position * wa + b.position * wb + c.position * wc).distance_squared(probe),

@@ -39,7 +39,8 @@ pub(crate) struct Now {
 
 impl Now {
     fn at(settings: &Settings, time: f64) -> Self {
-        let (scrolled, settings) = (settings.scrolled(time)[0].map(f64::from), settings.at(time));
+        let scrolled = settings.scrolled(time)[0].map(f64::from);
+        let settings = settings.at(time);
         let plane_normal = settings.plane_normal().as_dvec3();
         Self {
             lifetime: settings.lifetime(),
@@ -53,7 +54,8 @@ impl Now {
 
 impl Ideal {
     pub(crate) fn new(tape: &Tape, settings: &Settings, mapping: Mapping, camera: Option<DVec3>) -> Self {
-        let (facing, now) = (settings.facing(), Now::at(settings, 0.0));
+        let facing = settings.facing();
+        let now = Now::at(settings, 0.0);
         let blade_length = |moment: &Settings| {
             Some(f64::from(moment.blade()[0].distance(moment.blade()[1]))).filter(|length| *length > 0.0)
         };
@@ -93,12 +95,12 @@ impl Ideal {
         self.mapping == Mapping::World || self.now.scrolled.is_some()
     }
 
-    /// For a shape that follows the emitter's orientation, the way across the ribbon as it was
+    /// For a shape that follows the emitter's orientation, the direction across the ribbon as it was
     /// laid at this time: a unit vector, or the blade.
     pub(super) fn across(&self, time: f64) -> Option<DVec3> {
         self.facing.follows_orientation().then(|| {
-            let (settings, orientation) =
-                (self.settings.at(time), self.emitter.orientation(&self.emitter.at(time)));
+            let settings = self.settings.at(time);
+            let orientation = self.emitter.orientation(&self.emitter.at(time));
             match (self.facing, settings.blade()) {
                 (Facing::Blade, [base, tip]) => orientation * (tip - base).as_dvec3(),
                 (Facing::Heading, _) => {

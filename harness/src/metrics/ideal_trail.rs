@@ -6,7 +6,7 @@ use glam::DVec3;
 use trailbench_algorithms::{Facing, Mapping};
 
 use super::Ideal;
-use crate::support::seeded::golden_share;
+use crate::support::seeded::golden_fraction;
 use crate::tape::{Moment, Place};
 
 /// The part of its life in which a probe counts.
@@ -53,20 +53,22 @@ pub(super) struct IdealTrail {
 impl IdealTrail {
     /// The longest trail has this many `stations`.
     pub(super) fn new(ideal: Ideal, stations: f64) -> Self {
-        let (spacing, now) = (ideal.longest / stations, ideal.path.at(0.0));
+        let spacing = ideal.longest / stations;
+        let now = ideal.path.at(0.0);
         Self { ideal, spacing, next_station: 0, now, tail_drawn: 0.0, stations: VecDeque::new() }
     }
 
     pub(super) fn advance_to(&mut self, time: f64) -> Moment {
         self.ideal.move_to(time);
-        let (now, spacing) = (self.ideal.path.at(time), self.spacing);
+        let now = self.ideal.path.at(time);
+        let spacing = self.spacing;
         self.now = now;
         self.tail_drawn = self.ideal.path.at(time - self.ideal.now.lifetime).drawn;
         while self.stations.pop_back_if(|station| station.drawn < self.tail_drawn).is_some() {}
         if spacing <= 0.0 {
             return now;
         }
-        let at = |index: u64| (index as f64 + golden_share(index)) * spacing;
+        let at = |index: u64| (index as f64 + golden_fraction(index)) * spacing;
         let mut index = self.next_station.max((self.tail_drawn / spacing) as u64);
         while at(index) < now.drawn {
             if let Some(station) =
@@ -81,11 +83,13 @@ impl IdealTrail {
     }
 
     fn station_at(&self, index: u64, drawn: f64) -> Option<Station> {
-        let (tape, width) = (&self.ideal.path, self.ideal.width);
+        let tape = &self.ideal.path;
+        let width = self.ideal.width;
         let place = tape.place_leaving(drawn)?;
         // A chord of half a width gives a direction that noise in the tape does not upset.
         let (start, end) = tape.piece_span(place.piece);
-        let (from, to) = ((drawn - 0.25 * width).max(start), (drawn + 0.25 * width).min(end));
+        let from = (drawn - 0.25 * width).max(start);
+        let to = (drawn + 0.25 * width).min(end);
         let tailward = (tape.place_leaving(from)?.settled - tape.place_reaching(to)?.settled) / (to - from);
         let centre = place.settled / width;
         let view = self.ideal.viewer(&tape.at(place.time)).seen_from(centre);
@@ -111,14 +115,14 @@ impl IdealTrail {
     }
 
     /// From 0 at the head to 1 at the tail: of the lifetime under `age`, and else of the length.
-    pub(super) fn share_along(&self, station: &Station, by: Mapping) -> f64 {
+    pub(super) fn fraction_along(&self, station: &Station, by: Mapping) -> f64 {
         if by == Mapping::Age { self.life(station) } else { self.distance_from_head(station) / self.length() }
     }
 
     /// From one edge of the ribbon to the other, along the station's side.
     pub(super) fn width_at(&self, station: &Station) -> f64 {
         let Ideal { width_curve, curves_by, now, width, .. } = &self.ideal;
-        let along = self.share_along(station, *curves_by);
+        let along = self.fraction_along(station, *curves_by);
         station.blade.unwrap_or(now.width) / width * f64::from(width_curve.at(along as f32))
     }
 
@@ -131,7 +135,7 @@ impl IdealTrail {
         (self.now.drawn - station.drawn) / self.ideal.width
     }
 
-    /// The station's age as a share of the lifetime.
+    /// The station's age as a fraction of the lifetime.
     pub(super) fn life(&self, station: &Station) -> f64 {
         (self.now.time - station.place.time) / self.ideal.now.lifetime
     }
@@ -144,7 +148,7 @@ impl IdealTrail {
         match self.ideal.mapping {
             Mapping::Tile => (self.now.drawn - station.drawn) / self.ideal.now.tile_length,
             Mapping::World => -station.place.travelled / self.ideal.now.tile_length,
-            by => self.share_along(station, by),
+            by => self.fraction_along(station, by),
         }
     }
 

@@ -9,7 +9,7 @@ use super::{Ideal, Scorer};
 use crate::mesh::Triangles;
 
 /// At high frame rates the window is cut to this many frames, so that scrubbing stays quick.
-const MOST_FRAMES: usize = 120;
+const MAX_FRAMES: usize = 120;
 /// Jitter needs the two frames before the one that it is read on.
 const LEAD_IN: usize = 2;
 
@@ -21,10 +21,10 @@ pub struct LiveFigures {
     pub flicker: Option<f64>,
     /// [`Metric::PathError`](crate::Metric::PathError), where it can be measured.
     pub path_error: Option<f64>,
-    /// For each place with probes: its share of the mesh's length from the head, and its flicker.
+    /// For each place with probes: its fraction of the mesh's length from the head, and its flicker.
     pub flicker_along: Vec<(f64, f64)>,
-    /// For each such place in this frame: its share of the ideal trail from the head, and the
-    /// mesh's `u` there. The share is of the lifetime under `age`, and else of the length.
+    /// For each such place in this frame: its fraction of the ideal trail from the head, and the
+    /// mesh's `u` there. The fraction is of the lifetime under `age`, and else of the length.
     pub texture_along: Vec<(f64, f64)>,
 }
 
@@ -42,7 +42,7 @@ impl LiveScorer {
     /// The frames to add for a reading of those after `window.start`, up to `window.end`.
     pub(crate) fn frames_wanted(window: Range<usize>) -> Range<usize> {
         let end = window.end + 1;
-        end.saturating_sub(window.len().clamp(1, MOST_FRAMES) + LEAD_IN)..end
+        end.saturating_sub(window.len().clamp(1, MAX_FRAMES) + LEAD_IN)..end
     }
 
     pub(crate) fn new(ideal: &Ideal, first_frame: usize) -> Self {
@@ -56,14 +56,15 @@ impl LiveScorer {
 
     pub(crate) fn add(&mut self, time: f64, triangles: &Triangles) {
         self.scorer.add(time, triangles);
-        self.recent.truncate(MOST_FRAMES - 1);
+        self.recent.truncate(MAX_FRAMES - 1);
         self.recent.push_front(self.scorer.readings.clone());
         self.next_frame += 1;
     }
 
     /// The figures of these frames, less their lead-in. The last of them must be the last added.
     pub(crate) fn read(&self, frames: Range<usize>) -> LiveFigures {
-        let (mut flicker, mut path_error) = (Mean::default(), Mean::default());
+        let mut flicker = Mean::default();
+        let mut path_error = Mean::default();
         let mut by_station: BTreeMap<u64, Mean> = BTreeMap::new();
         for reading in self.recent.iter().take(frames.len().saturating_sub(LEAD_IN)).flatten() {
             flicker.merge(reading.flicker);

@@ -15,7 +15,7 @@ const FAR: f32 = 2.0;
 /// The cost of each width between where a station and its match lie along their trails.
 /// It only separates stretches that are about equally near, such as laps of a circle.
 const ALONG_COST: f32 = 0.03;
-const MOST_ALONG_COST: f32 = 1.0;
+const MAX_ALONG_COST: f32 = 1.0;
 /// The cost of a link that runs the opposite way.
 pub(super) const OPPOSITE_COST: f32 = 0.5;
 
@@ -41,8 +41,8 @@ impl Block {
                 block.start[axis][lane] = (link.start[axis] - head[axis]) as f32;
                 block.direction[axis][lane] = link.direction[axis] as f32;
             }
-            (block.length[lane], block.distance_from_head[lane]) =
-                (link.length as f32, link.distance_from_head as f32);
+            block.length[lane] = link.length as f32;
+            block.distance_from_head[lane] = link.distance_from_head as f32;
         }
         block
     }
@@ -50,15 +50,21 @@ impl Block {
     #[inline(always)]
     fn costs<S: Simd>(&self, simd: S, centre: Vec3, tailward: Vec3, distance_from_head: f32) -> f32x8<S> {
         let [dx, dy, dz] = &self.direction;
-        let (dx, dy, dz) = (load(simd, dx), load(simd, dy), load(simd, dz));
+        let dx = load(simd, dx);
+        let dy = load(simd, dy);
+        let dz = load(simd, dz);
         let [x, y, z] = &self.start;
-        let (x, y, z) = (centre.x - load(simd, x), centre.y - load(simd, y), centre.z - load(simd, z));
+        let x = centre.x - load(simd, x);
+        let y = centre.y - load(simd, y);
+        let z = centre.z - load(simd, z);
         let reach = (x * dx + y * dy + z * dz).max(0.0).min(load(simd, &self.length));
-        let (x, y, z) = (x - dx * reach, y - dy * reach, z - dz * reach);
+        let x = x - dx * reach;
+        let y = y - dy * reach;
+        let z = z - dz * reach;
         let distance = (x * x + y * y + z * z).sqrt();
         let along = (load(simd, &self.distance_from_head) + reach - distance_from_head).abs();
         let agreement = dx * tailward.x + dy * tailward.y + dz * tailward.z;
-        distance.min(FAR) + (along * ALONG_COST).min(MOST_ALONG_COST) - agreement.min(0.0) * OPPOSITE_COST
+        distance.min(FAR) + (along * ALONG_COST).min(MAX_ALONG_COST) - agreement.min(0.0) * OPPOSITE_COST
     }
 }
 
@@ -67,9 +73,9 @@ fn load<S: Simd>(simd: S, lanes: &[f32; LANES]) -> f32x8<S> {
     f32x8::load_array_ref(simd, lanes)
 }
 
-/// Each lane's least of itself and those before it.
+/// Each lane's minimum of itself and those before it.
 #[inline(always)]
-fn running_least<S: Simd>(values: f32x8<S>) -> f32x8<S> {
+fn running_min<S: Simd>(values: f32x8<S>) -> f32x8<S> {
     let values = values.min(values.shift_elements_right::<1>(f32::INFINITY));
     let values = values.min(values.shift_elements_right::<2>(f32::INFINITY));
     values.min(values.shift_elements_right::<4>(f32::INFINITY))
@@ -79,7 +85,7 @@ fn running_least<S: Simd>(values: f32x8<S>) -> f32x8<S> {
 #[derive(Default)]
 pub(super) struct Aligner {
     links: Vec<Block>,
-    /// For each station and link: the least cost of matching all stations so far, up to that link.
+    /// For each station and link: the lowest cost of matching all stations so far, up to that link.
     table: Vec<f32>,
     matches: Vec<usize>,
 }
@@ -108,19 +114,22 @@ impl Aligner {
     #[inline(always)]
     fn fill_table<S: Simd>(&mut self, simd: S, trail: &IdealTrail, links: &[Link], head: DVec3) {
         self.links.extend(links.chunks(LANES).map(|eight| Block::new(eight, head)));
-        let (table, blocks) = (self.table.as_chunks_mut::<LANES>().0, self.links.len());
+        let table = self.table.as_chunks_mut::<LANES>().0;
+        let blocks = self.links.len();
         for (index, station) in trail.stations.iter().enumerate() {
             let (above, row) = table[index * blocks..][..2 * blocks].split_at_mut(blocks);
-            let (centre, tailward) = ((station.centre - head).as_vec3(), station.tailward.as_vec3());
+            let centre = (station.centre - head).as_vec3();
+            let tailward = station.tailward.as_vec3();
             let distance_from_head = trail.distance_from_head(station) as f32;
             // Two loops, since the CPU overlaps short ones better.
             for (block, (above, cells)) in self.links.iter().zip(above.iter().zip(row.iter_mut())) {
                 *cells = *(block.costs(simd, centre, tailward, distance_from_head) + load(simd, above));
             }
-            let mut least = f32x8::splat(simd, f32::INFINITY);
+            let mut min = f32x8::splat(simd, f32::INFINITY);
             for cells in row {
-                let within = running_least(load(simd, cells));
-                (*cells, least) = (*within.min(least), least.min(within[LANES - 1]));
+                let within = running_min(load(simd, cells));
+                *cells = *within.min(min);
+                min = min.min(within[LANES - 1]);
             }
         }
     }

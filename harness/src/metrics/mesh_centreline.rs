@@ -11,7 +11,7 @@ use super::statistics::wrap;
 /// Two values of `u` this close are the same.
 const SAME_U: f64 = 1e-6;
 /// How many ends on one edge are tried as partners; more come only from degenerate meshes.
-const MOST_CANDIDATES: usize = 8;
+const MAX_CANDIDATES: usize = 8;
 
 /// Where the centreline crosses a triangle's edge.
 #[derive(Clone, Copy, Debug)]
@@ -25,8 +25,10 @@ pub(super) struct Crossing {
 impl Crossing {
     #[inline(always)]
     fn on(edge: [u32; 2], points: &[Point]) -> Self {
-        let (low, high) = (&points[edge[0] as usize], &points[edge[1] as usize]);
-        let (below, above) = ((0.5 - low.uv.y) * low.q, (high.uv.y - 0.5) * high.q);
+        let low = &points[edge[0] as usize];
+        let high = &points[edge[1] as usize];
+        let below = (0.5 - low.uv.y) * low.q;
+        let above = (high.uv.y - 0.5) * high.q;
         let point = low.lerp(high, below / (below + above));
         Self { position: point.position, u: point.uv.x, edge }
     }
@@ -130,13 +132,14 @@ impl Threader {
                 continue;
             }
             let same_edge =
-                keyed_ends[place + 1..].iter().take(MOST_CANDIDATES).take_while(|other| other.0 == key);
+                keyed_ends[place + 1..].iter().take(MAX_CANDIDATES).take_while(|other| other.0 == key);
             let fits = |other: &usize| {
                 partners[*other].is_none()
                     && continues(&from_end(cuts, end), &from_end(cuts, *other), u_repeats)
             };
             if let Some(other) = same_edge.map(|other| other.1).find(fits) {
-                (partners[end], partners[other]) = (Some(other), Some(end));
+                partners[end] = Some(other);
+                partners[other] = Some(end);
             }
         }
     }

@@ -81,7 +81,7 @@ impl Metric {
         }
     }
 
-    /// The least difference that counts. Metrics that have one are averaged geometrically.
+    /// The minimum difference that counts. Metrics that have one are averaged geometrically.
     pub const fn floor(self) -> Option<f64> {
         match self {
             Self::Flicker | Self::UvError | Self::Skew | Self::Roughness => Some(0.01),

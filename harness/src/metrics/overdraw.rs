@@ -1,7 +1,7 @@
 //! How many layers of triangles cover the average pixel of a trail.
 
 use crate::mesh::Triangles;
-use crate::support::seeded::golden_share;
+use crate::support::seeded::golden_fraction;
 use glam::{DVec2, DVec3};
 
 /// Points tried in each frame that is looked at.
@@ -39,7 +39,7 @@ impl Overdraw {
             while area_to_next < 0.0 {
                 area_to_next += stride;
                 self.samples_taken += 1;
-                let reach = golden_share(self.samples_taken).sqrt();
+                let reach = golden_fraction(self.samples_taken).sqrt();
                 let across = (self.samples_taken as f64 * std::f64::consts::SQRT_2).fract();
                 let point = a.lerp(b.lerp(*c, across), reach);
                 let others = flat

@@ -14,9 +14,9 @@ use crate::mesh::{FlatMesh, Triangles};
 
 /// Across the ribbon; and along the longest trail at most, which bounds the work for a thin one.
 const PIXELS_PER_WIDTH: f64 = 4.0;
-const MOST_PIXELS_ALONG: f64 = 400.0;
+const MAX_PIXELS_ALONG: f64 = 400.0;
 /// A mesh that covers more than this is nothing like its ideal.
-const MOST_PIXELS: usize = 20_000;
+const MAX_PIXELS: usize = 20_000;
 /// How many quads the longest ideal ribbon has.
 const IDEAL_QUADS: f64 = 100.0;
 /// Keeps pixels' centres off the edges of a ribbon that runs along an axis.
@@ -40,7 +40,7 @@ pub(crate) struct PixelScorer {
 impl PixelScorer {
     pub(crate) fn new(ideal: &Ideal) -> Self {
         let trail = IdealTrail::new(ideal.clone(), IDEAL_QUADS);
-        let scale = PIXELS_PER_WIDTH.min(MOST_PIXELS_ALONG / trail.longest()) / ideal.width;
+        let scale = PIXELS_PER_WIDTH.min(MAX_PIXELS_ALONG / trail.longest()) / ideal.width;
         let (flat, pictures, histories, squares) = Default::default();
         Self { trail, screen: Screen::new(ideal), scale, flat, pictures, histories, squares }
     }
@@ -60,7 +60,8 @@ impl PixelScorer {
         self.histories.swap(0, 1);
         let [histories, earlier] = &mut self.histories;
         histories.clear();
-        let (mut ideal, mut earlier) = (ideal.iter().peekable(), earlier.iter().peekable());
+        let mut ideal = ideal.iter().peekable();
+        let mut earlier = earlier.iter().peekable();
         for &(pixel, colour) in mesh.iter() {
             while ideal.next_if(|(other, _)| *other < pixel).is_some() {}
             while earlier.next_if(|(other, _)| *other < pixel).is_some() {}
@@ -113,7 +114,7 @@ fn draw(mesh: &FlatMesh, scale: f64, bounds: [IVec2; 2], picture: &mut Picture) 
         bounds,
         |pixel, colour| {
             picture.push((u64::from(pixel.x as u32) << 32 | u64::from(pixel.y as u32), colour));
-            if picture.len() < MOST_PIXELS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if picture.len() < MAX_PIXELS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         },
     );
     if drawn.is_break() {

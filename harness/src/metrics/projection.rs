@@ -14,7 +14,7 @@ const HOP_REACH: f64 = 0.5;
 const TURN_COST: f64 = 0.1;
 const SLIP_COST: f64 = 5.0;
 /// A projection more like the last one than this is taken to be on the same stretch.
-const SMALLEST_HOP: f64 = 0.03;
+const MIN_HOP: f64 = 0.03;
 /// A link that has turned by more than this cosine is on the way back: another stretch.
 const DOUBLED_BACK: f64 = -0.5;
 /// How far a stretch reaches along the centreline, to either side of a projection.
@@ -41,7 +41,8 @@ pub(super) struct Projection {
 impl Projection {
     #[inline(always)]
     fn on(links: &[Link], index: usize, station: &Station, ideal_u: f64) -> Self {
-        let (link, reach) = (&links[index], links[index].reach_towards(station.centre));
+        let link = &links[index];
+        let reach = links[index].reach_towards(station.centre);
         let position = link.start + link.direction * reach;
         let agreement = link.direction.dot(station.tailward);
         Self {
@@ -93,7 +94,7 @@ impl Projection {
             let slip = projection.u_error - last.u_error;
             moved(projection) + SLIP_COST * if is_modular { wrap(slip) } else { slip }.abs()
         };
-        if moved(self) < 0.1 * SMALLEST_HOP || jump(self) < SMALLEST_HOP {
+        if moved(self) < 0.1 * MIN_HOP || jump(self) < MIN_HOP {
             return None;
         }
         let on = |index: usize| Self::on(links, index, station, ideal_u);
@@ -128,7 +129,8 @@ impl Projection {
                 && (link.direction.dot(own.direction) >= DOUBLED_BACK
                     || link.length.min(own.length) <= SHORT_LINK)
         };
-        let (mut first, mut last) = (self.link, self.link);
+        let mut first = self.link;
+        let mut last = self.link;
         while links[first].is_connected && belongs(first - 1) {
             first -= 1;
         }
@@ -158,8 +160,8 @@ impl Stretch {
                 .filter(|point| point.uv.y > 0.999);
             let from = on_edge.next()?.position;
             let edge = on_edge.next().map_or(DVec3::ZERO, |to| to.position - from);
-            let share = (probe - from).dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE);
-            Some(probe.distance_squared(from + edge * share.clamp(0.0, 1.0)))
+            let fraction = (probe - from).dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE);
+            Some(probe.distance_squared(from + edge * fraction.clamp(0.0, 1.0)))
         });
         distances.reduce(f64::min)
     }

@@ -19,14 +19,14 @@ use crate::tape::Moment;
 const STATIONS: f64 = 64.0;
 /// Where the ideal ribbon is narrower than these, it has no probes at all, and none to the sides.
 const NO_WIDTH: f64 = 0.05;
-const ROOM_FOR_SIDES: f64 = 0.6;
+const MIN_WIDTH_FOR_SIDES: f64 = 0.6;
 /// A ribbon that is meant to be seen narrower than this, as a blade in a thrust, has no width to judge.
 const EDGEWISE: f64 = 0.2;
 /// An emitter that goes less than this in a frame is not moving.
 const AT_REST: f64 = 2e-3;
 /// Flicker over time is given for spans of at least this many seconds, and for at most this many.
-const SHORTEST_SPAN: f64 = 0.1;
-const MOST_SPANS: f64 = 120.0;
+const MIN_SPAN: f64 = 0.1;
+const MAX_SPANS: f64 = 120.0;
 
 /// Means of the values, or of their squares where the metric is an RMS.
 #[derive(Default)]
@@ -54,7 +54,7 @@ pub(super) struct StationReading {
     /// Squares, like the sums.
     pub flicker: Mean,
     pub path_error: Mean,
-    /// The station's share along the ideal trail, and the mesh's `u` there.
+    /// The station's fraction along the ideal trail, and the mesh's `u` there.
     pub texture: Option<(f64, f64)>,
 }
 
@@ -83,7 +83,7 @@ pub(crate) struct Scorer {
 impl Scorer {
     pub(crate) fn new(ideal: &Ideal) -> Self {
         let tape = &ideal.path;
-        let spans = (tape.duration() / SHORTEST_SPAN).round().clamp(1.0, MOST_SPANS);
+        let spans = (tape.duration() / MIN_SPAN).round().clamp(1.0, MAX_SPANS);
         Self {
             readings: Vec::new(),
             centreline_length: 0.0,
@@ -129,18 +129,20 @@ impl Scorer {
         let Self { trail, histories, surface, sums, .. } = self;
         ProbeHistory::follow(histories, &trail.stations);
         let Ideal { facing, mapping, .. } = trail.ideal;
-        let (wraps, is_world) = (trail.ideal.wraps(), mapping == Mapping::World);
+        let wraps = trail.ideal.wraps();
+        let is_world = mapping == Mapping::World;
         let span = ((time / self.span) as usize).min(self.flicker_by_span.len() - 1);
         let aligned = self.aligner.align(trail, &surface.links);
         self.readings.clear();
         for (index, (station, past)) in trail.stations.iter().zip(histories).enumerate() {
-            let (life, width) = (trail.life(station), trail.width_at(station));
+            let life = trail.life(station);
+            let width = trail.width_at(station);
             if !COUNTED_LIFE.contains(&life) || width < NO_WIDTH {
                 past.forget();
                 continue;
             }
             let ideal_u = trail.u(station);
-            let along = trail.share_along(station, mapping);
+            let along = trail.fraction_along(station, mapping);
             // A ribbon that is laid at a slant to its path is that much narrower.
             let slant = if facing.follows_orientation() {
                 station.side.cross(station.tailward.normalize_or_zero()).length()
@@ -169,7 +171,9 @@ impl Scorer {
             }
             let [nearest, followed] = [projection, followed]
                 .map(|projection| projection.map(|projection| projection.stretch(&surface.links)));
-            let (mut flicker, mut path_error, mut texture) = (Mean::default(), Mean::default(), None);
+            let mut flicker = Mean::default();
+            let mut path_error = Mean::default();
+            let mut texture = None;
             let tip = station.centre + station.side * 0.5 * width;
             let at_tip = nearest
                 .filter(|_| facing == Facing::Blade)
@@ -178,7 +182,7 @@ impl Scorer {
             at_centre.into_iter().chain(at_tip).for_each(|square| path_error.add(square));
 
             // No one of a star's planes is the ideal one.
-            let has_sides = width >= ROOM_FOR_SIDES && facing != Facing::Star;
+            let has_sides = width >= MIN_WIDTH_FOR_SIDES && facing != Facing::Star;
             for (across, history) in PROBE_OFFSETS.into_iter().zip(&mut past.uv_errors) {
                 if across != 0.0 && !has_sides {
                     history.forget();
@@ -250,7 +254,8 @@ impl Scorer {
         let (Some(last), Some((ideal_tail, piece))) = (self.surface.links.last(), self.trail.tail()) else {
             return self.tail_offsets.forget();
         };
-        let (tail, same_piece) = (last.end(), std::mem::replace(&mut self.tail_piece, piece) == piece);
+        let tail = last.end();
+        let same_piece = std::mem::replace(&mut self.tail_piece, piece) == piece;
         // Tails that cross a teleport a frame apart would otherwise pop by the teleport's size.
         let across_a_break =
             self.trail.across_breaks(piece).any(|end| end.distance(tail) < ideal_tail.distance(tail));

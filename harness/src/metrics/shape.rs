@@ -28,7 +28,8 @@ pub(super) fn trace_centreline(surface: &Surface, legs: &mut Vec<Leg>, squares: 
     let mut total_length = 0.0;
     for run in &surface.runs {
         let cuts = &surface.cuts[run.clone()];
-        let (mut from, mut length) = (cuts[0].ends[0].position, 0.0);
+        let mut from = cuts[0].ends[0].position;
+        let mut length = 0.0;
         legs.clear();
         for (index, cut) in cuts.iter().enumerate() {
             if index + 1 == cuts.len() || !ends_on_diagonal(surface, cut) {
@@ -38,9 +39,12 @@ pub(super) fn trace_centreline(surface: &Surface, legs: &mut Vec<Leg>, squares: 
             }
         }
         // The turn is constant until either point passes a vertex, so the integral is an exact sum.
-        let (mut at, mut near, mut far) = (0.0, 0, 0);
+        let mut at = 0.0;
+        let mut near = 0;
+        let mut far = 0;
         while far < legs.len() {
-            let (near_ends, far_ends) = (legs[near].ends_at, legs[far].ends_at - ROUGHNESS_SPAN);
+            let near_ends = legs[near].ends_at;
+            let far_ends = legs[far].ends_at - ROUGHNESS_SPAN;
             let until = near_ends.min(far_ends);
             if until > at {
                 let half_chord = 0.5 * legs[near].direction.distance(legs[far].direction);
@@ -85,18 +89,19 @@ pub(super) fn add_skew(surface: &Surface, squares: &mut Mean) {
 /// A straight line between the `others` should be straight in the texture too. This is how far
 /// from straight it is where it crosses the `diagonal`.
 fn bend(diagonal: [&Point; 2], others: [&Point; 2]) -> f64 {
-    let (along, across) =
-        (diagonal[1].position - diagonal[0].position, others[1].position - others[0].position);
+    let along = diagonal[1].position - diagonal[0].position;
+    let across = others[1].position - others[0].position;
     let normal = along.cross(across);
-    let share =
+    let fraction =
         (others[0].position - diagonal[0].position).cross(across).dot(normal) / normal.length_squared();
-    let crossing = diagonal[0].lerp(diagonal[1], if share.is_finite() { share.clamp(0.0, 1.0) } else { 0.5 });
+    let crossing =
+        diagonal[0].lerp(diagonal[1], if fraction.is_finite() { fraction.clamp(0.0, 1.0) } else { 0.5 });
     let straight = ((others[1].uv - others[0].uv) * TEXELS).normalize_or_zero();
     straight.perp_dot((crossing.uv - others[0].uv) * TEXELS).abs()
 }
 
-/// Adds the share of this frame's triangles that are folded, by their number.
-pub(super) fn add_folds(surface: &Surface, share: &mut Mean) {
+/// Adds the fraction of this frame's triangles that are folded, by their number.
+pub(super) fn add_folds(surface: &Surface, fraction: &mut Mean) {
     let mirrored_in = |run: &[Cut]| {
         let count = |sign: i8| run.iter().filter(|cut| surface.faces[cut.face].handedness == sign).count();
         count(1).min(count(-1))
@@ -104,6 +109,6 @@ pub(super) fn add_folds(surface: &Surface, share: &mut Mean) {
     let mirrored: usize = surface.runs.iter().map(|run| mirrored_in(&surface.cuts[run.clone()])).sum();
     let all = (surface.faces.len() + surface.broken_faces) as f64;
     if all > 0.0 {
-        share.add_weighted((mirrored + surface.broken_faces) as f64 / all, all);
+        fraction.add_weighted((mirrored + surface.broken_faces) as f64 / all, all);
     }
 }

@@ -52,9 +52,10 @@ impl<T: Copy + Sub<Output = T> + Mul<f64, Output = T>> History<T> {
     pub(super) fn push(&mut self, time: f64, value: T) -> Option<T> {
         let [first, middle] = self.0;
         self.0 = [middle, Some((time, value))];
-        let ((start, first), (between, middle)) = (first?, middle?);
-        let share = if time > start { (between - start) / (time - start) } else { 0.5 };
-        Some(((value - first) * share - (middle - first)) * 2.0)
+        let (start, first) = first?;
+        let (between, middle) = middle?;
+        let fraction = if time > start { (between - start) / (time - start) } else { 0.5 };
+        Some(((value - first) * fraction - (middle - first)) * 2.0)
     }
 }
 

@@ -15,7 +15,7 @@ const NO_LENGTH: f64 = 1e-9;
 /// Ends this near each other touch.
 const TOUCHING: f64 = 1e-2;
 /// How many triangles away from the centreline a triangle may be, and still be found.
-const MOST_COLUMNS: usize = 16;
+const MAX_COLUMNS: usize = 16;
 
 /// A straight part of the centreline.
 #[derive(Clone, Debug)]
@@ -73,7 +73,8 @@ impl Surface {
                 Point { position: (position - now.carry.all) / ideal.width, uv: *uv, q }
             },
         ));
-        let (points, viewer) = (&self.points, ideal.viewer(now));
+        let points = &self.points;
+        let viewer = ideal.viewer(now);
         let are_all_finite = points.iter().all(Point::is_finite);
         let all = &mut self.distinct;
         without_backs(triangles.indices.as_chunks().0, all);
@@ -146,7 +147,8 @@ impl Surface {
         self.links.clear();
         self.link_faces.clear();
         for cut in self.runs.iter().flat_map(|run| &self.cuts[run.clone()]) {
-            let (start, length) = (cut.ends[0].position, cut.span().length());
+            let start = cut.ends[0].position;
+            let length = cut.span().length();
             if length > NO_LENGTH {
                 let before = self.links.last();
                 let link = Link {
@@ -180,7 +182,7 @@ impl Surface {
         let mut link_at_vertex: Vec<Option<usize>> = vec![None; self.points.len()];
         let mut is_waiting: Vec<bool> = self.faces.iter().map(Face::has_area).collect();
         let mut marked = 0;
-        for _ in 0..MOST_COLUMNS {
+        for _ in 0..MAX_COLUMNS {
             for &(link, face) in &self.link_faces[marked..] {
                 is_waiting[face] = false;
                 for corner in self.faces[face].corners {

@@ -115,11 +115,11 @@ impl Concern {
 
     /// The logarithm of a value over a limit that it breaks.
     pub(crate) fn excess(self, value: f64, limit: f64) -> Option<f64> {
-        Some((value / limit.max(self.least())).ln()).filter(|excess| *excess > 1e-9)
+        Some((value / limit.max(self.min())).ln()).filter(|excess| *excess > 1e-9)
     }
 
     /// Above zero, so that it has a logarithm.
-    pub(crate) fn least(self) -> f64 {
+    pub(crate) fn min(self) -> f64 {
         self.floor().unwrap_or(1e-9)
     }
 

@@ -24,7 +24,8 @@ impl LogScores {
     /// Half of the mean's 95% interval, from the motions that have several takes.
     fn margin(&self) -> f64 {
         let squared = |takes: &Vec<f64>| {
-            let (count, centre) = (takes.len() as f64, mean(takes.iter().copied())?);
+            let count = takes.len() as f64;
+            let centre = mean(takes.iter().copied())?;
             let t = T_95[takes.len().checked_sub(2)?.min(T_95.len() - 1)];
             Some(
                 t * t * takes.iter().map(|take| (take - centre).powi(2)).sum::<f64>() / (count - 1.0) / count,

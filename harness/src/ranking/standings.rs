@@ -78,7 +78,7 @@ impl Field {
             let shared: Vec<usize> =
                 (0..tapes).filter(|tape| field.iter().all(|who| is_ranked(*who, *tape))).collect();
             match field.iter().copied().map(|who| ranked_on(&who)).min() {
-                Some(fewest) if shared.is_empty() => field.retain(|who| ranked_on(who) > fewest),
+                Some(min) if shared.is_empty() => field.retain(|who| ranked_on(who) > min),
                 _ => return Self { contenders: field, tapes: shared },
             }
         }
@@ -138,8 +138,8 @@ impl<'a> Standings<'a> {
 
     /// The run at this point of a sweep, if there is one.
     pub fn run(&self, contender: usize, tape: usize, condition: Condition) -> Option<&'a Run> {
-        let (runs, sweep) =
-            (self.runs.get(&(self.label(contender), self.tape_name(tape)))?, condition.sweep());
+        let runs = self.runs.get(&(self.label(contender), self.tape_name(tape)))?;
+        let sweep = condition.sweep();
         // The baseline comes first, and stands in where the sweep has no run of its own.
         let mut in_sweep = runs.iter().rev().filter(|run| run.sweep == sweep || run.sweep == Sweep::Baseline);
         in_sweep.find(|run| Condition::of(run, sweep) == condition).copied()

@@ -106,7 +106,7 @@ pub struct Estimate {
     pub worst: f64,
     /// The profile's limit.
     pub limit: Option<f64>,
-    /// Its share of the score.
+    /// Its fraction of the score.
     pub weight: f64,
 }
 

@@ -13,10 +13,10 @@ use crate::support::{Error, Progress};
 const BEST: usize = 3;
 const ALONG_FRONT: usize = 5;
 /// Fleets are timed at the game's size, up to this many trails and segments in each.
-const MOST_TIMED_SEGMENTS: usize = 512 * 128;
-const MOST_TIMED_TRAILS: usize = 512;
-/// The share of the weight that a concern gets when it is put first.
-const FIRST_SHARE: f64 = 0.75;
+const MAX_TIMED_SEGMENTS: usize = 512 * 128;
+const MAX_TIMED_TRAILS: usize = 512;
+/// The fraction of the weight that a concern gets when it is put first.
+const FIRST_FRACTION: f64 = 0.75;
 
 /// The same set-ups on both parts of the motion, in one order.
 pub(super) struct Finals<'a> {
@@ -33,7 +33,8 @@ impl<'a> Finals<'a> {
         takes: &Takes,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Self, Error> {
-        let (profile, mut going_on) = (judge.profile, Vec::new());
+        let profile = judge.profile;
+        let mut going_on = Vec::new();
         for own in (0..profile.algorithms.len()).map(|algorithm| places_of(&trials, algorithm)) {
             let best = |weights: &Amounts| judge.ranked(&trials, own.clone(), weights).into_iter();
             going_on.extend(best(&profile.priorities).take(BEST));
@@ -53,8 +54,8 @@ impl<'a> Finals<'a> {
         let tick = Progress::counter("checking", tuned.len(), progress);
         let mut held_out =
             profile.measure(tuned.iter().map(|trial| trial.setup.clone()).collect(), takes, tick)?;
-        let most = MOST_TIMED_TRAILS.min(MOST_TIMED_SEGMENTS / profile.look.segments());
-        let timed_trails = profile.trails.min(most).max(TIMED_TRAILS);
+        let max = MAX_TIMED_TRAILS.min(MAX_TIMED_SEGMENTS / profile.look.segments());
+        let timed_trails = profile.trails.min(max).max(TIMED_TRAILS);
         profile.time(&mut held_out, takes, timed_trails)?;
         Ok(Self { judge, tuned, held_out, timed_trails })
     }
@@ -91,7 +92,7 @@ pub(super) fn other_priorities(own: &Amounts) -> Vec<(String, Amounts)> {
     let put_first = |first: Concern| {
         let mut weights: Amounts = own.iter().copied().filter(|(concern, _)| *concern != first).collect();
         let rest: f64 = weights.iter().map(|(_, weight)| weight).sum();
-        weights.push((first, if rest > 0.0 { rest * FIRST_SHARE / (1.0 - FIRST_SHARE) } else { 1.0 }));
+        weights.push((first, if rest > 0.0 { rest * FIRST_FRACTION / (1.0 - FIRST_FRACTION) } else { 1.0 }));
         (format!("{} first", first.noun()), weights)
     };
     let equal = ("all alike".to_owned(), concerns.clone().map(|concern| (concern, 1.0)).collect());

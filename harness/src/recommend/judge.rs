@@ -24,20 +24,20 @@ pub(super) struct Breach {
 }
 
 impl Judge<'_> {
-    fn case_mean(&self, case: &Case, concern: Concern, least: f64) -> Option<f64> {
-        mean(case.values(concern, self.profile.trails).flatten().map(|value| value.max(least).ln()))
+    fn case_mean(&self, case: &Case, concern: Concern, min: f64) -> Option<f64> {
+        mean(case.values(concern, self.profile.trails).flatten().map(|value| value.max(min).ln()))
     }
 
     /// Frame rates are averaged within a take, so only figures of one rate are ever set against
     /// each other. A take that cannot be measured counts as the others' mean.
     pub(super) fn log_scores(&self, trial: &Trial, concern: Concern, enough: &[(Concern, f64)]) -> LogScores {
-        let least = amount_of(enough, concern).unwrap_or(0.0).max(concern.least());
+        let min = amount_of(enough, concern).unwrap_or(0.0).max(concern.min());
         let motion = |cases: &Vec<Case>| {
             let mut sums = vec![0.0; cases[0].takes.len()];
             for case in cases {
-                let usual = self.case_mean(case, concern, least).unwrap_or(least.ln());
+                let usual = self.case_mean(case, concern, min).unwrap_or(min.ln());
                 for (sum, value) in sums.iter_mut().zip(case.values(concern, self.profile.trails)) {
-                    *sum += value.map_or(usual, |value| value.max(least).ln()) / cases.len() as f64;
+                    *sum += value.map_or(usual, |value| value.max(min).ln()) / cases.len() as f64;
                 }
             }
             sums
@@ -73,10 +73,9 @@ impl Judge<'_> {
 
     /// The figure on the motion and frame rate where it is highest, and where that is.
     pub(super) fn worst(&self, trial: &Trial, concern: Concern) -> Option<(f64, String)> {
-        let least = concern.least();
-        let means = self
-            .cases(trial)
-            .filter_map(|(case, place)| Some((self.case_mean(case, concern, least)?, place)));
+        let min = concern.min();
+        let means =
+            self.cases(trial).filter_map(|(case, place)| Some((self.case_mean(case, concern, min)?, place)));
         means.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(log, place)| (log.exp(), place))
     }
 
@@ -97,7 +96,9 @@ impl Judge<'_> {
         };
         let excess = concern.excess(worst, limit)?;
         let place = if concern == Concern::Bytes { String::new() } else { format!(" {place}") };
-        let (noun, unit, key) = (concern.noun(), concern.unit(), concern.name());
+        let noun = concern.noun();
+        let unit = concern.unit();
+        let key = concern.name();
         Some(breach(
             format!("{noun} is {} {unit}{place}, over the limit {key} = {limit}", figure(worst)),
             excess,

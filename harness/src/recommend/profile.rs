@@ -210,9 +210,9 @@ impl Reader<'_> {
         }
     }
 
-    fn count(&self, count: usize, key: &str, most: usize) -> Result<usize, Error> {
-        let cause = || Error::new(format!("`{key}` must be a whole number from 1 to {most}, not `{count}`"));
-        (1..=most).contains(&count).then_some(count).ok_or_else(cause).map_err(self.at(&[key]))
+    fn count(&self, count: usize, key: &str, max: usize) -> Result<usize, Error> {
+        let cause = || Error::new(format!("`{key}` must be a whole number from 1 to {max}, not `{count}`"));
+        (1..=max).contains(&count).then_some(count).ok_or_else(cause).map_err(self.at(&[key]))
     }
 
     /// In the registry's order, which the file's then has no bearing on.

@@ -24,7 +24,8 @@ pub(super) fn tune(
     takes: &Takes,
     progress: impl Fn(Progress) + Sync,
 ) -> Result<Vec<Trial>, Error> {
-    let (profile, mut trials) = (judge.profile, Vec::new());
+    let profile = judge.profile;
+    let mut trials = Vec::new();
     let tick = Progress::counter("tuning", profile.trials * profile.algorithms.len(), progress);
     loop {
         let mut round = Vec::new();

@@ -10,7 +10,7 @@ use crate::tape::Tape;
 
 /// The most takes of one motion. The second and the sixth are for tuning.
 const TAKES: usize = 7;
-/// A stretch of a file lasts this many lifetimes, if the file has room for two such.
+/// A stretch of a file lasts this many lifetimes, if the file can hold two such.
 const LIFETIMES: f64 = 2.5;
 /// Stretches of a long file are longer, up to this many frames over all motions and frame rates.
 const FRAMES: f64 = 1500.0;
@@ -74,7 +74,8 @@ impl Split {
                 take_s: takes[0].1.duration(),
                 warnings: whole.reading.warnings.clone(),
             };
-            let (mut tuning, mut held_out) = (Vec::new(), Vec::new());
+            let mut tuning = Vec::new();
+            let mut held_out = Vec::new();
             for (index, (mark, tape)) in takes.into_iter().enumerate() {
                 let (takes, marks) = if index % 4 == 1 {
                     (&mut tuning, &mut motion.tuned_on)
@@ -133,18 +134,18 @@ fn stretches(tape: &Tape, profile: &Profile) -> Result<Vec<(f64, Tape)>, Error> 
     let ends = path.place_leaving(0.0).zip(path.place_reaching(path.at(path.duration()).drawn));
     let (start, moving) = ends.map_or((0.0, 0.0), |(first, last)| (first.time, last.time - first.time));
     let lifetime = profile.look.lifetime();
-    let least = 2.0 * shortest_take(profile);
-    if moving < least {
+    let min = 2.0 * shortest_take(profile);
+    if moving < min {
         return Err(Error::new(format!(
             "the emitter draws for {} s; it takes {} s to tune on one half and report on the other",
             figure(moving),
-            figure(least)
+            figure(min)
         )));
     }
-    let parts = ((moving / (LIFETIMES * lifetime).max(least)) as usize).clamp(2, TAKES);
+    let parts = ((moving / (LIFETIMES * lifetime).max(min)) as usize).clamp(2, TAKES);
     let frames_a_second = profile.fps.iter().sum::<f64>() * profile.motions.len() as f64;
     let part = moving / parts as f64;
-    let length = part.min((FRAMES / frames_a_second).max(LIFETIMES * lifetime).max(least));
+    let length = part.min((FRAMES / frames_a_second).max(LIFETIMES * lifetime).max(min));
     let drawn_from = |from: &f64| path.at(from + length).drawn - path.at(*from).drawn;
     let busiest = |index: usize| {
         let slack = |place: u32| (part - length) * f64::from(place) / f64::from(PLACES);

@@ -82,7 +82,8 @@ impl Profile {
         done: impl Fn() + Sync,
     ) -> Result<Vec<Trial>, Error> {
         let trial = |setup: Setup| {
-            let (algorithm, settings) = (&self.algorithms[setup.algorithm], self.settings_of(&setup));
+            let algorithm = &self.algorithms[setup.algorithm];
+            let settings = self.settings_of(&setup);
             let case = |takes: &[Take], fps: f64| {
                 let replays = takes
                     .par_iter()

@@ -27,7 +27,8 @@ impl<'a> Verdict<'a> {
 
     pub(super) fn answer(&self, split: &Split) -> Result<Recommendation, Error> {
         let Finals { judge, held_out, timed_trails, .. } = self.finals;
-        let (profile, first) = (judge.profile, self.standings[0]);
+        let profile = judge.profile;
+        let first = self.standings[0];
         let is_within = |trial: &Trial| judge.breaches(trial).is_empty();
         let choice = is_within(first).then_some(first);
         let (ties, rejected): (Vec<&Trial>, Vec<&Trial>) = self.standings[usize::from(choice.is_some())..]
@@ -36,8 +37,8 @@ impl<'a> Verdict<'a> {
         let front = |algorithm: usize| judge.front(held_out, places_of(held_out, algorithm));
         let candidates = |trials: &[&Trial]| trials.iter().map(|trial| self.candidate(trial)).collect();
         let snippet = |choice: &Trial| {
-            let (algorithm, given) =
-                (&profile.algorithms[choice.setup.algorithm], profile.settings_of(&choice.setup));
+            let algorithm = &profile.algorithms[choice.setup.algorithm];
+            let given = profile.settings_of(&choice.setup);
             let replay = profile.replay(&split.held_out[0][0].tape, algorithm, &given, profile.fps[0], 0)?;
             Ok::<_, Error>(snippet::write(&replay, &given, profile.trails))
         };
@@ -90,11 +91,12 @@ impl<'a> Verdict<'a> {
     }
 
     fn candidate(&self, trial: &Trial) -> Candidate {
-        let (judge, profile) = (self.finals.judge, self.finals.judge.profile);
+        let judge = self.finals.judge;
+        let profile = self.finals.judge.profile;
         let total: f64 = profile.priorities.iter().map(|(_, weight)| weight).sum();
         let estimate = |name: Concern| {
-            let ((worst, _), [low, value, high]) =
-                (judge.worst(trial, name)?, interval(&judge.log_scores(trial, name, &[])));
+            let (worst, _) = judge.worst(trial, name)?;
+            let [low, value, high] = interval(&judge.log_scores(trial, name, &[]));
             let weight = amount_of(&profile.priorities, name).unwrap_or(0.0) / total;
             Some(Estimate { name, value, low, high, worst, limit: amount_of(&profile.limits, name), weight })
         };
@@ -116,7 +118,8 @@ impl<'a> Verdict<'a> {
     }
 
     fn rejection(&self, trial: &Trial) -> Rejection {
-        let (judge, algorithm) = (self.finals.judge, self.name(trial));
+        let judge = self.finals.judge;
+        let algorithm = self.name(trial);
         let breaches = judge.breaches(trial);
         if let Some(worst) = breaches.first() {
             let texts: Vec<&str> = breaches.iter().map(|breach| breach.text.as_str()).collect();
@@ -131,7 +134,8 @@ impl<'a> Verdict<'a> {
         // Those that make up a good part of the greatest loss.
         let causes = losses.iter().filter(|(loss, _)| *loss >= 0.5 * losses[0].0);
         let causes: Vec<String> = causes.map(|(_, concern)| concern.noun()).collect();
-        let (score, first) = (figure(self.behind(trial, priorities)[1]), self.name(self.standings[0]));
+        let score = figure(self.behind(trial, priorities)[1]);
+        let first = self.name(self.standings[0]);
         let reason = format!(
             "keeps every limit, but its score is {score} times that of {first}, mostly for {}",
             listed(&causes)
@@ -140,7 +144,8 @@ impl<'a> Verdict<'a> {
     }
 
     fn reweigh(&self, (priorities, weights): (String, Amounts)) -> Reweighting {
-        let (judge, standings) = (self.finals.judge, self.finals.standings(&weights));
+        let judge = self.finals.judge;
+        let standings = self.finals.standings(&weights);
         let is_chosen = |trial: &&&Trial| trial.setup.algorithm == self.standings[0].setup.algorithm;
         let choice_survives =
             standings.iter().find(is_chosen).is_some_and(|own| judge.ties(standings[0], own, &weights));

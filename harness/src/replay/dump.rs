@@ -42,7 +42,8 @@ struct Frame<'a> {
 impl Replay<'_> {
     /// Writes every frame's mesh, in the tape's own coordinates.
     pub fn write_recording(&self, mut out: impl Write) -> io::Result<()> {
-        let (ideal, origin) = (self.ideal(), self.tape.origin);
+        let ideal = self.ideal();
+        let origin = self.tape.origin;
         let header = Header {
             format: RECORDING_FORMAT,
             version: RECORDING_VERSION,

@@ -90,7 +90,8 @@ impl<'a> Replay<'a> {
         mut visit: impl FnMut(&Frame, &Fleet, &Triangles) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut fleet = self.algorithm.fleet(&self.settings, 1);
-        let (mut mesh, mut triangles) = (Mesh::default(), Triangles::default());
+        let mut mesh = Mesh::default();
+        let mut triangles = Triangles::default();
         self.frames().try_for_each(|mut frame| {
             let mut camera = self.tape.camera_at(&frame.moment);
             edit(frame.moment.time, &mut frame.emitter, &mut camera);
@@ -159,7 +160,7 @@ impl Frame {
         self
     }
 
-    /// The frame between two times for a trail that starts this share of the way into the tape,
+    /// The frame between two times for a trail that starts this fraction of the way into the tape,
     /// and teleports back when it runs out.
     pub(crate) fn staggered(tape: &Tape, start: f64, before: Option<f64>, now: f64) -> Self {
         let at = |time: f64| {

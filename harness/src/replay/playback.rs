@@ -69,7 +69,8 @@ impl Recording {
             return Err(Error::new(cause).in_file(self.path.display()));
         }
         if let Some(frame) = outside {
-            let (time, duration) = (self.rows[frame].time, tape.duration());
+            let time = self.rows[frame].time;
+            let duration = tape.duration();
             return Err(
                 self.locate(Error::new(format!("time {time} is outside the tape's {duration} s")), frame)
             );

@@ -14,7 +14,7 @@ use crate::tape::{Moment, Tape};
 
 /// Going back restores a copy of the fleet and plays on from there. The copies take at most this.
 const CHECKPOINT_BYTES: usize = 64 << 20;
-const CLOSEST_CHECKPOINTS: usize = 64;
+const MIN_CHECKPOINT_SPACING: usize = 64;
 /// A fleet plays no more frames than this, so that any of them is reached in a few seconds.
 const FLEET_FRAMES: usize = 1200;
 /// How many points the true path is traced with.
@@ -66,10 +66,10 @@ impl Replay<'_> {
         let planes = if self.settings.facing() == Facing::Star { 3 } else { 1 };
         let segments =
             planes * self.settings.at_each_key().map(|moment| moment.segments()).fold(1, usize::max);
-        let most = (limits::FLEET_SEGMENTS / segments).min(limits::FLEET_BYTES / state_bytes);
-        if !(1..=most).contains(&trails) {
+        let max = (limits::FLEET_SEGMENTS / segments).min(limits::FLEET_BYTES / state_bytes);
+        if !(1..=max).contains(&trails) {
             return Err(Error::new(format!(
-                "with these settings a fleet has 1 to {most} trails, not {trails}"
+                "with these settings a fleet has 1 to {max} trails, not {trails}"
             )));
         }
         Ok(Player::new(self, trails, FLEET_FRAMES))
@@ -77,15 +77,16 @@ impl Replay<'_> {
 }
 
 impl Player {
-    fn new(replay: &Replay, trails: usize, most_frames: usize) -> Self {
-        let (tape, ideal) = (replay.tape, replay.ideal());
-        let times: Vec<f64> = replay.times().take(most_frames).collect();
+    fn new(replay: &Replay, trails: usize, max_frames: usize) -> Self {
+        let tape = replay.tape;
+        let ideal = replay.ideal();
+        let times: Vec<f64> = replay.times().take(max_frames).collect();
         let longest_trail = ideal.longest as f32;
         let [base, tip] = replay.settings.blade();
         let reach = if ideal.facing == Facing::Blade { base.length().max(tip.length()) } else { 0.0 };
         let formation = Formation::new(trails, longest_trail, tape.is_planar());
         let fleet = replay.algorithm.fleet(&replay.settings, trails);
-        let most_checkpoints = (CHECKPOINT_BYTES / (fleet.state_bytes() * trails)).max(1);
+        let max_checkpoints = (CHECKPOINT_BYTES / (fleet.state_bytes() * trails)).max(1);
         let mut player = Self {
             tape: tape.clone(),
 
@@ -98,7 +99,7 @@ impl Player {
                 longest_trail,
             },
             formation,
-            checkpoint_spacing: times.len().div_ceil(most_checkpoints).max(CLOSEST_CHECKPOINTS),
+            checkpoint_spacing: times.len().div_ceil(max_checkpoints).max(MIN_CHECKPOINT_SPACING),
             times,
             frame: 0,
             fleet,
@@ -133,7 +134,8 @@ impl Player {
         let checkpoint = (frame / self.checkpoint_spacing).min(self.checkpoints.len() - 1);
         let restored = checkpoint * self.checkpoint_spacing;
         if frame < self.frame || restored > self.frame + 1 {
-            (self.frame, self.fleet) = (restored, self.checkpoints[checkpoint].clone());
+            self.frame = restored;
+            self.fleet = self.checkpoints[checkpoint].clone();
         }
         while self.frame < frame {
             self.frame += 1;
@@ -142,8 +144,8 @@ impl Player {
     }
 
     fn play_frame(&mut self) {
-        let (before, now) =
-            (self.frame.checked_sub(1).map(|frame| self.times[frame]), self.times[self.frame]);
+        let before = self.frame.checked_sub(1).map(|frame| self.times[frame]);
+        let now = self.times[self.frame];
         let trails = self.fleet.trail_count();
         self.emitters.clear();
         self.emitters.extend((0..trails).map(|trail| {
@@ -199,7 +201,8 @@ impl Player {
     }
 
     fn settled_path<T>(&self, convert: impl Fn(DVec3) -> T) -> Vec<Vec<T>> {
-        let (path, time) = (&self.ideal.path, self.times[self.frame]);
+        let path = &self.ideal.path;
+        let time = self.times[self.frame];
         let [head, tail] = [time, time - self.fleet.settings().lifetime()].map(|time| path.at(time).drawn);
         let inner = (0..PATH_POINTS)
             .map(|index| path.place_reaching(head + (tail - head) * index as f64 / PATH_POINTS as f64));

@@ -19,7 +19,7 @@ const ROUNDS: usize = 7;
 /// Other work on the machine only ever adds time, so just the fastest rounds are kept.
 const KEPT_ROUNDS: usize = 5;
 /// Warming lasts one lifetime, but no more frames than this.
-const MOST_WARM_FRAMES: f64 = 8192.0;
+const MAX_WARM_FRAMES: f64 = 8192.0;
 
 /// Update and mesh time, in each round.
 pub(crate) type Rounds = [[f64; 2]; ROUNDS];
@@ -91,7 +91,7 @@ impl WarmFleets {
             .map(|moment| moment.lifetime())
             .fold(0.0, f64::max);
         // Homeworld's trail lasts as many frames as at 60 fps, however slowly they come.
-        let warm_frames = (1.15 * longest_life * clock.fps.max(60.0)).min(MOST_WARM_FRAMES) as usize;
+        let warm_frames = (1.15 * longest_life * clock.fps.max(60.0)).min(MAX_WARM_FRAMES) as usize;
         let mut warming = fleet_frames(tape, clock, trails, warm_frames + ROUNDS * (1 + TIMED_FRAMES));
         let frames = warming.split_off(warm_frames);
         let warm_fleet = |replay: &&Replay| {

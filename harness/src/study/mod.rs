@@ -72,7 +72,7 @@ pub struct Sweeps {
     pub segments: Vec<u32>,
     /// Mappings that all contenders share, by name.
     pub mappings: Vec<String>,
-    /// Steady frame rates.
+    /// Even frame rates.
     #[serde(deserialize_with = "As::<Vec<Number>>::deserialize")]
     pub fps: Vec<f64>,
     /// Uneven clocks, at the study's frame rate.

@@ -63,7 +63,8 @@ impl Study {
     }
 
     fn set_stage(&self, tape: &mut Tape, playback: &Playback) -> Result<(), Error> {
-        let (recording, name) = (playback.recording, quoted(&tape.name));
+        let recording = playback.recording;
+        let name = quoted(&tape.name);
         let earlier = tape
             .stage
             .recorded
@@ -98,13 +99,14 @@ impl Study {
     }
 
     fn measure_recording(&self, playback: &Playback, tape: &Tape, label: &str) -> Result<Run, Error> {
-        let (mut measurement, mut most_triangles) =
-            (Measurement::new(playback.ideal.clone(), Sweep::Baseline), 0);
+        let mut measurement = Measurement::new(playback.ideal.clone(), Sweep::Baseline);
+        let mut max_triangles = 0;
         playback.play(|time, triangles| {
             measurement.add(&tape.at(time), triangles);
-            most_triangles = most_triangles.max(triangles.indices.len() / 3);
+            max_triangles = max_triangles.max(triangles.indices.len() / 3);
         })?;
-        let (fps, segments) = (playback.recording.fps(), most_triangles.div_ceil(2));
+        let fps = playback.recording.fps();
+        let segments = max_triangles.div_ceil(2);
         let is_comparable = is_same_rate(fps, self.fps);
         let clock = Clock::new(if is_comparable { self.fps } else { fps }, Pacing::Steady, self.seed)?;
         let mut run =

@@ -34,15 +34,15 @@ struct Job<'a> {
 impl Study {
     /// Loads the tapes, and measures every run.
     pub fn run(&self, progress: impl Fn(Progress) + Sync) -> Result<Results, Error> {
-        let (variations, study) = (self.variations()?, self.to_toml()?);
-        let most_runs =
-            variations.len() * self.tapes.len().max(self.recordings.len()) * self.contenders.len();
-        if most_runs == 0 {
+        let variations = self.variations()?;
+        let study = self.to_toml()?;
+        let max_runs = variations.len() * self.tapes.len().max(self.recordings.len()) * self.contenders.len();
+        if max_runs == 0 {
             return Err(Error::new("a study needs at least one tape and one contender"));
         }
-        if most_runs > limits::RUNS {
+        if max_runs > limits::RUNS {
             return Err(Error::new(format!(
-                "the study has {most_runs} runs, over the limit of {}",
+                "the study has {max_runs} runs, over the limit of {}",
                 limits::RUNS
             )));
         }
@@ -69,7 +69,8 @@ impl Study {
             runs.push(run);
         }
 
-        let (mut done, mut mesh) = (0, Mesh::default());
+        let mut done = 0;
+        let mut mesh = Mesh::default();
         for batch in groups.chunks(TIMED_TOGETHER) {
             let replays: Vec<Vec<&Replay>> =
                 batch.iter().map(|group| group.iter().map(|job| &job.replay).collect()).collect();
@@ -142,7 +143,8 @@ impl Study {
 
     /// The jobs, grouped by condition and tape.
     fn plan<'a>(&'a self, variations: &[Variation], tapes: &'a [Tape]) -> Result<Vec<Vec<Job<'a>>>, Error> {
-        let (mut groups, mut frames) = (Vec::new(), 0.0);
+        let mut groups = Vec::new();
+        let mut frames = 0.0;
         for variation in variations {
             for tape in tapes {
                 let mut group = Vec::new();

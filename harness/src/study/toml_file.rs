@@ -168,11 +168,13 @@ impl Reader<'_> {
     pub(crate) fn at<E: Into<Error>>(&self, path: &[&str]) -> impl FnOnce(E) -> Error {
         move |error| {
             let Ok(root) = DeTable::parse(self.text) else { return error.into() };
-            let (mut value, mut offset) = (&DeValue::Table(root.into_inner()), 0);
+            let mut value = &DeValue::Table(root.into_inner());
+            let mut offset = 0;
             for key in path {
                 let by_index = || key.parse::<usize>().ok().and_then(|index| value.get(index));
                 let Some(inner) = value.get(*key).or_else(by_index) else { break };
-                (value, offset) = (inner.get_ref(), inner.span().start);
+                value = inner.get_ref();
+                offset = inner.span().start;
             }
             error.into().on_line(text::line_at(self.text, offset))
         }

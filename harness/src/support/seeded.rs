@@ -12,6 +12,6 @@ pub(crate) fn generator(seed: u64, purpose: &str) -> ChaCha8Rng {
 }
 
 /// The `index`th of a sequence that fills 0 to 1 evenly and never falls into step with a grid.
-pub(crate) fn golden_share(index: u64) -> f64 {
+pub(crate) fn golden_fraction(index: u64) -> f64 {
     (0.5 + index as f64 * 0.618_033_988_749_895).fract()
 }

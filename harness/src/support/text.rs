@@ -13,25 +13,25 @@ use super::Error;
 const OPENING_BYTES: u64 = 4096;
 
 /// The file's text with `\n` line endings, and the name of its encoding.
-pub(crate) fn read(path: &Path, most_bytes: u64) -> Result<(String, &'static str), Error> {
-    Ok(decode(read_bytes(path, most_bytes, |_| false)?))
+pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<(String, &'static str), Error> {
+    Ok(decode(read_bytes(path, max_bytes, |_| false)?))
 }
 
 /// The bytes of a text file, or of a binary one whose opening `is_known`.
 pub(crate) fn read_bytes(
     path: &Path,
-    most_bytes: u64,
+    max_bytes: u64,
     is_known: impl Fn(&[u8]) -> bool,
 ) -> Result<Vec<u8>, Error> {
-    let mut file = open(path, most_bytes)?;
+    let mut file = open(path, max_bytes)?;
     let mut bytes = Vec::new();
     file.by_ref().take(OPENING_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
     if marked_encoding(&bytes).is_none() && bytes.contains(&0) && !is_known(&bytes) {
         return Err(Error::new("this is a binary file, not text"));
     }
     bytes.reserve_exact(file.metadata().map_err(unreadable)?.len() as usize);
-    file.take(most_bytes).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > most_bytes { Err(too_large(most_bytes)) } else { Ok(bytes) }
+    file.take(max_bytes).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > max_bytes { Err(too_large(max_bytes)) } else { Ok(bytes) }
 }
 
 /// The start of a file's text. A pipe has none, since it can be read only once.
@@ -41,21 +41,17 @@ pub(crate) fn opening(path: &Path) -> Option<String> {
     Some(decode(bytes).0)
 }
 
-pub(crate) fn open(path: &Path, most_bytes: u64) -> Result<File, Error> {
+pub(crate) fn open(path: &Path, max_bytes: u64) -> Result<File, Error> {
     let file = File::open(path).map_err(unreadable)?;
-    if file.metadata().map_err(unreadable)?.len() > most_bytes {
-        Err(too_large(most_bytes))
-    } else {
-        Ok(file)
-    }
+    if file.metadata().map_err(unreadable)?.len() > max_bytes { Err(too_large(max_bytes)) } else { Ok(file) }
 }
 
 pub(crate) fn unreadable(error: std::io::Error) -> Error {
     Error::new(format!("cannot be read: {error}"))
 }
 
-fn too_large(most_bytes: u64) -> Error {
-    Error::new(format!("the file is larger than the limit of {} MiB", most_bytes >> 20))
+fn too_large(max_bytes: u64) -> Error {
+    Error::new(format!("the file is larger than the limit of {} MiB", max_bytes >> 20))
 }
 
 /// UTF-8 is never copied, since a tape may be hundreds of megabytes.

@@ -107,7 +107,8 @@ impl Clock {
     pub(crate) fn times(self) -> impl Iterator<Item = f64> {
         let Self { fps, pacing, seed } = self;
         let mut rng = seeded::generator(seed, pacing.name());
-        let (mut frame, mut paused_for) = (0.0, 0);
+        let mut frame = 0.0;
+        let mut paused_for = 0;
         let later = std::iter::repeat_with(move || {
             let is_at = |time: f64| frame % (CYCLE * fps).round() == (time * fps).round();
             let hitch = HITCHES.iter().find(|(start, _)| pacing == Pacing::Hitch && is_at(*start));

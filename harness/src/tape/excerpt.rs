@@ -18,7 +18,8 @@ impl Tape {
         }
         knots[1].step -= start.step;
         for knot in &mut knots {
-            (knot.time, knot.drawn) = (knot.time - from, knot.drawn - start.drawn);
+            knot.time = knot.time - from;
+            knot.drawn = knot.drawn - start.drawn;
         }
         let turns = (first..first + knots.len()).filter_map(|sample| self.orientations.get(sample));
         let mut stage = self.stage.clone();
@@ -74,7 +75,8 @@ mod tests {
                 assert!((part.duration() - (to - from)).abs() < 1e-9);
                 assert_eq!((part.default_width(), part.camera()), (tape.default_width(), tape.camera()));
                 for time in (0..=50).map(|step| part.duration() * f64::from(step) / 50.0) {
-                    let (own, whole) = (part.at(time), tape.at(from + time));
+                    let own = part.at(time);
+                    let whole = tape.at(from + time);
                     assert!(own.position().distance(whole.position()) < 1e-9);
                     assert!((own.drawn - (whole.drawn - tape.at(from).drawn)).abs() < 1e-9);
                 }

@@ -140,7 +140,8 @@ impl Tape {
         if let Some(row) =
             rows.iter().find(|row| !row.position.abs().cmple(DVec3::splat(limits::COORDINATE)).all())
         {
-            let (time, limit) = (row.time, limits::COORDINATE);
+            let time = row.time;
+            let limit = limits::COORDINATE;
             return Err(Error::new(format!("at {time:.3} s the position is past the limit of {limit:e}")));
         }
 
@@ -175,8 +176,9 @@ impl Tape {
                 .warnings
                 .push("the velocities do not match the positions; are they in units per second?".into());
         }
-        let (name, origin, start_time) =
-            (name.to_owned(), first.position + centre, reading.epoch + first.time);
+        let name = name.to_owned();
+        let origin = first.position + centre;
+        let start_time = reading.epoch + first.time;
         Ok(Self {
             name,
             reading,
@@ -247,17 +249,17 @@ impl Tape {
         let sample = self.last_sample_by(within + SAME_TIME);
         let reached = &self.knots[sample];
         let next = self.knots.get(sample + 1).unwrap_or(reached);
-        let share =
+        let fraction =
             if next.time > reached.time { (within - reached.time) / (next.time - reached.time) } else { 0.0 };
         let inside_step = within - reached.time > SAME_TIME;
         let current = if inside_step { next } else { reached };
         Moment {
             time,
             sample,
-            settled: reached.settled + next.step * share,
+            settled: reached.settled + next.step * fraction,
             carry: self.carries[reached.carry as usize],
-            motion: reached.motion + (next.motion - reached.motion) * share,
-            drawn: reached.drawn + (next.drawn - reached.drawn) * share,
+            motion: reached.motion + (next.motion - reached.motion) * fraction,
+            drawn: reached.drawn + (next.drawn - reached.drawn) * fraction,
             piece: current.piece,
             emitting: current.emitting,
             vanishing: inside_step && next.events.has(Events::TELEPORT),
@@ -297,11 +299,12 @@ impl Tape {
     }
 
     fn place_in_step(&self, end: usize, drawn: f64) -> Option<Place> {
-        let (from, to) = (self.knots.get(end.checked_sub(1)?)?, self.knots.get(end)?);
-        let share = (drawn - from.drawn) / (to.drawn - from.drawn);
+        let from = self.knots.get(end.checked_sub(1)?)?;
+        let to = self.knots.get(end)?;
+        let fraction = (drawn - from.drawn) / (to.drawn - from.drawn);
         Some(Place {
-            time: from.time + (to.time - from.time) * share,
-            settled: from.settled + to.step * share,
+            time: from.time + (to.time - from.time) * fraction,
+            settled: from.settled + to.step * fraction,
             travelled: from.travelled + (drawn - from.drawn),
             piece: to.piece,
         })

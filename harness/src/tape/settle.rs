@@ -13,7 +13,8 @@ pub(super) fn settle(rows: &[Row]) -> (Vec<Knot>, Vec<Carry>) {
     let mut carries = vec![carry];
     let mut velocity = first.velocity.unwrap_or_default();
     for (before, row) in rows.iter().zip(&rows[1..]) {
-        let (dt, events) = (row.time - before.time, row.events);
+        let dt = row.time - before.time;
+        let events = row.events;
         let displacement = row.position - before.position;
         let jumps = events.has(Events::JUMPS);
         velocity = row.velocity.unwrap_or(if jumps { velocity } else { displacement / dt });

@@ -8,7 +8,7 @@ use trailbench_algorithms::Settings;
 use super::{Carry, Clock, Pacing, SAME_TIME, Tape};
 use crate::support::{Error, limits};
 
-/// Frame rates that differ by less than this share count as one.
+/// Frame rates that differ by less than this fraction count as one.
 const SAME_RATE: f64 = 0.1;
 
 #[derive(Clone, Debug, Default)]
@@ -38,7 +38,8 @@ impl Tape {
     pub(crate) fn frame_count(&self, clock: Clock) -> Result<f64, Error> {
         let frames = (self.duration() * clock.fps).floor() + 1.0;
         if frames > limits::FRAMES_PER_REPLAY {
-            let (fps, limit) = (clock.fps, limits::FRAMES_PER_REPLAY);
+            let fps = clock.fps;
+            let limit = limits::FRAMES_PER_REPLAY;
             let cause = format!("at {fps} fps the tape has {frames} frames, over the limit of {limit}");
             return Err(Error::new(cause).in_file(&self.name));
         }

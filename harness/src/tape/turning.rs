@@ -8,13 +8,14 @@ use super::{Events, Knot, Moment, Tape};
 use crate::support::limits;
 
 /// A point that swings round is followed in steps of at most this many radians and seconds.
-const LARGEST_TURN: f64 = 0.02;
-const LONGEST_STEP: f64 = 1.0 / 240.0;
+const MAX_TURN: f64 = 0.02;
+const MAX_STEP: f64 = 1.0 / 240.0;
 
 impl Tape {
     /// Between samples it turns evenly.
     pub(crate) fn orientation(&self, now: &Moment) -> DQuat {
-        let (reached, from) = (&self.knots[now.sample], self.orientation_at(now.sample));
+        let reached = &self.knots[now.sample];
+        let from = self.orientation_at(now.sample);
         match self.knots.get(now.sample + 1).filter(|_| now.time > reached.time && !now.vanishing) {
             Some(next) => from.slerp(
                 self.orientation_at(now.sample + 1),
@@ -46,19 +47,18 @@ impl Tape {
             let now = self.at(time);
             now.settled + self.orientation(&now) * offset_at(time)
         };
-        let most_parts = (limits::SAMPLES / self.knots.len()).max(1);
+        let max_parts = (limits::SAMPLES / self.knots.len()).max(1);
         let mut knots = vec![Knot { settled: point_at(0.0), ..self.knots[0] }];
         for (index, [before, knot]) in self.knots.array_windows().enumerate() {
-            let (turn, dt) = (
-                self.orientation_at(index).angle_between(self.orientation_at(index + 1)),
-                knot.time - before.time,
-            );
-            let wanted = (turn / LARGEST_TURN).max(dt / LONGEST_STEP).ceil() as usize;
-            let parts = if knot.events.has(Events::JUMPS) { 1 } else { wanted.clamp(1, most_parts) };
+            let turn = self.orientation_at(index).angle_between(self.orientation_at(index + 1));
+            let dt = knot.time - before.time;
+            let wanted = (turn / MAX_TURN).max(dt / MAX_STEP).ceil() as usize;
+            let parts = if knot.events.has(Events::JUMPS) { 1 } else { wanted.clamp(1, max_parts) };
             for parts_left in (0..parts).rev() {
-                let (last, time) =
-                    (knots[knots.len() - 1], knot.time - dt * parts_left as f64 / parts as f64);
-                let (settled, teleports) = (point_at(time), knot.events.has(Events::TELEPORT));
+                let last = knots[knots.len() - 1];
+                let time = knot.time - dt * parts_left as f64 / parts as f64;
+                let settled = point_at(time);
+                let teleports = knot.events.has(Events::TELEPORT);
                 let step = if teleports { knot.step } else { settled - last.settled };
                 let drawn = last.drawn + if knot.emitting && !teleports { step.length() } else { 0.0 };
                 knots.push(Knot {

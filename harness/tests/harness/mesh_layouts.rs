@@ -61,15 +61,15 @@ fn seams_in_a_repeating_texture_do_not_matter() {
 fn a_ribbon_may_have_several_columns_of_quads() {
     for columns in [2, 5] {
         let metrics = Ribbon::default().score(|frame| {
-            let shares = || (0..=columns).map(|column| column as f64 / columns as f64);
+            let fractions = || (0..=columns).map(|column| column as f64 / columns as f64);
             let quads = (0..frame.indices.len() / 6)
                 .flat_map(|row| (0..columns).map(move |c| row * (columns + 1) + c));
             let corners = [0, 1, columns + 1, columns + 1, 1, columns + 2];
             frame.indices = quads.flat_map(|first| corners.map(|corner| first + corner)).collect();
             frame.positions =
-                frame.positions.chunks(2).flat_map(|p| shares().map(|v| p[0].lerp(p[1], v))).collect();
+                frame.positions.chunks(2).flat_map(|p| fractions().map(|v| p[0].lerp(p[1], v))).collect();
             frame.uvs =
-                frame.uvs.chunks(2).flat_map(|pair| shares().map(|v| DVec2::new(pair[0].x, v))).collect();
+                frame.uvs.chunks(2).flat_map(|pair| fractions().map(|v| DVec2::new(pair[0].x, v))).collect();
             let by = frame.sign() / 256.0;
             frame.uvs.iter_mut().for_each(|uv| uv.x += by);
         });

@@ -68,12 +68,12 @@ pub fn assert_answer(metrics: &Metrics, metric: Metric, expected: f64) {
     assert_within(metrics, metric, expected, if expected == 0.0 { 1e-3 } else { 0.05 * expected.abs() });
 }
 
-/// Every figure agrees to this share, or to its floor.
+/// Every figure agrees to this fraction, or to its floor.
 #[track_caller]
-pub fn assert_same(actual: &Metrics, expected: &Metrics, share: f64) {
+pub fn assert_same(actual: &Metrics, expected: &Metrics, fraction: f64) {
     for &metric in Metric::ALL {
         let value = expected.get(metric).unwrap();
-        assert_within(actual, metric, value, (share * value.abs()).max(metric.floor().unwrap_or(1e-3)));
+        assert_within(actual, metric, value, (fraction * value.abs()).max(metric.floor().unwrap_or(1e-3)));
     }
 }
 

@@ -60,7 +60,8 @@ impl<'a, const N: usize> Folder<'a, N> {
         texts: [Option<&'c str>; N],
         drawn: impl Iterator<Item = &'c Chart>,
     ) -> Result<PathBuf, Failure> {
-        let (root, charts) = (Self::claim(self.root, self.files)?.root, self.root.join(CHARTS));
+        let root = Self::claim(self.root, self.files)?.root;
+        let charts = self.root.join(CHARTS);
         let (mut files, mut stale): (Vec<(PathBuf, &str)>, Vec<PathBuf>) = Default::default();
         for chart in drawn {
             refuse_if_foreign(&charts.join(&chart.file_name), &signature(&chart.file_name))?;
@@ -85,7 +86,8 @@ impl<'a, const N: usize> Folder<'a, N> {
         staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(StagedFile::commit)?;
         // What an earlier report left would pass for part of this.
         for entry in fs::read_dir(&charts).map_err(|error| Failure::cannot_write(&charts, error))?.flatten() {
-            let (path, name) = (entry.path(), entry.file_name());
+            let path = entry.path();
+            let name = entry.file_name();
             if files.iter().all(|(written, _)| *written != path)
                 && is_signed(&path, &signature(&name.to_string_lossy()))
             {

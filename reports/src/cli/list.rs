@@ -53,8 +53,9 @@ pub(super) fn print(registry: &Registry, out: &mut impl Write) -> io::Result<()>
     writeln!(out, "Settings of every algorithm")?;
     print_settings(Settings::SHARED, out)?;
     for description in registry.algorithms().iter().map(|algorithm| algorithm.description()) {
-        let (name, summary, mapping) =
-            (description.name, description.summary, description.native_mapping.name());
+        let name = description.name;
+        let summary = description.summary;
+        let mapping = description.native_mapping.name();
         writeln!(out, "\n{name}: {summary} Native mapping: {mapping}.")?;
         print_settings(description.settings, out)?;
     }

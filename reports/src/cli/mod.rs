@@ -43,8 +43,8 @@ pub(crate) fn run(arguments: Arguments, registry: &Registry, out: &mut impl Writ
 }
 
 fn dump(arguments: &Dump, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
-    let (algorithm, settings) =
-        (registry.algorithm(&arguments.algorithm)?, arguments.changes.settings(registry)?);
+    let algorithm = registry.algorithm(&arguments.algorithm)?;
+    let settings = arguments.changes.settings(registry)?;
     warn_of_unused(&settings, &[*algorithm]);
     let clock = Clock::new(arguments.fps, arguments.pacing, arguments.reading.seed_or_default())?;
     let tape = load(&arguments.tape, &arguments.reading)?;

@@ -97,7 +97,7 @@ fn tape_table<'a>(standings: &Standings<'a>, tape: usize) -> TapeTable<'a> {
     let facts = &standings.results.tapes[tape];
     let cells = |run: &Run| {
         let quality = |metric: &Metric| match (run.metrics.get(*metric), metric.floor()) {
-            (Some(share), None) => format!("{:.3}", (share * 1e3).round() / 1e3 + 0.0),
+            (Some(fraction), None) => format!("{:.3}", (fraction * 1e3).round() / 1e3 + 0.0),
             (value, floor) => floored(value, floor),
         };
         Metric::ALL.iter().map(quality).chain(COST_COLUMNS.iter().map(|(.., cell)| cell(run))).collect()
@@ -134,10 +134,10 @@ fn meaning(metric: Metric) -> &'static str {
         Metric::TailPop => "Jitter of the tail against the ideal tail.",
         Metric::LengthError => "How much too long the trail is, on average. Below 0 it is too short.",
         Metric::WidthError => "How much too wide the ribbon looks, on average.",
-        Metric::Coverage => "The share of probes with mesh within one width.",
+        Metric::Coverage => "The fraction of probes with mesh within one width.",
         Metric::Roughness => "RMS turn of the centreline over a quarter of a width.",
         Metric::Skew => "How far a straight line in the texture bends at a quad's diagonal.",
-        Metric::Folds => "The share of triangles that are mirrored or not finite.",
+        Metric::Folds => "The fraction of triangles that are mirrored or not finite.",
         _ => "",
     }
 }

@@ -103,7 +103,8 @@ fn ties(ties: &[Candidate]) -> String {
 fn runner_up(choice: &Candidate, second: Option<&Candidate>) -> String {
     let Some(second) = second else { return "No other algorithm keeps the limits.".to_owned() };
     let change = |own: &Estimate| {
-        let (ratio, noun) = (own.value / choice.figure(own.name)?.value, own.name.noun());
+        let ratio = own.value / choice.figure(own.name)?.value;
+        let noun = own.name.noun();
         Some(match ratio {
             2.0.. => format!("{} times the {noun}", figure(ratio)),
             _ if scores_tie(Interval::exact(ratio.ln().abs())) => format!("about the same {noun}"),

@@ -6,7 +6,7 @@ use trailbench_harness::{Metric, Results, Run};
 /// Under this rank correlation, one of the two ways is measuring something else.
 const EXPECTED: f64 = 0.8;
 /// Fewer pairs than this say nothing.
-const FEWEST_PAIRS: usize = 5;
+const MIN_PAIRS: usize = 5;
 
 pub(crate) struct Agreement<'a> {
     /// Each contender, tape and mapping once, with its flicker and that of its pixels.
@@ -15,8 +15,8 @@ pub(crate) struct Agreement<'a> {
 
 impl<'a> Agreement<'a> {
     pub(crate) fn new(results: &'a Results) -> Self {
-        let (floor, mut seen) =
-            (Metric::Flicker.floor().unwrap_or_default(), std::collections::HashSet::new());
+        let floor = Metric::Flicker.floor().unwrap_or_default();
+        let mut seen = std::collections::HashSet::new();
         let pair = |run: &'a Run| {
             Some((
                 run,
@@ -34,7 +34,7 @@ impl<'a> Agreement<'a> {
     pub(crate) fn over(&self, ranked_only: bool) -> (usize, Option<f64>) {
         let chosen = self.pairs.iter().filter(|(run, _)| !ranked_only || run.unranked.is_none());
         let pairs: Vec<[f64; 2]> = chosen.map(|(_, pair)| *pair).collect();
-        (pairs.len(), rank_correlation(&pairs).filter(|_| pairs.len() >= FEWEST_PAIRS))
+        (pairs.len(), rank_correlation(&pairs).filter(|_| pairs.len() >= MIN_PAIRS))
     }
 
     pub(crate) fn in_words(&self) -> String {

@@ -12,13 +12,13 @@ pub(crate) fn findings(standings: &Standings) -> Vec<Finding> {
     let lead = |concern: Concern, praise: &str| lead(standings, concern, praise);
     let quality = |metric: Metric, praise: &str| lead(Concern::Quality(metric), praise);
     let mut budgets = standings.points(Sweep::Segments);
-    if let [least, .., most] = budgets[..] {
-        budgets = vec![least, most];
+    if let [min, .., max] = budgets[..] {
+        budgets = vec![min, max];
     }
     let found = [
         ("Texture", quality(Metric::Flicker, "the least flicker")),
-        ("One mapping", least_flicker(standings, &standings.points(Sweep::Mapping))),
-        ("Other budgets", least_flicker(standings, &budgets)),
+        ("One mapping", lowest_flicker(standings, &standings.points(Sweep::Mapping))),
+        ("Other budgets", lowest_flicker(standings, &budgets)),
         ("Path", quality(Metric::PathError, "the least error against the true path")),
         ("Steadiness", quality(Metric::Swim, "the least swim of the ribbon itself")),
         ("Tail", quality(Metric::TailPop, "the least pop at the tail")),
@@ -78,7 +78,8 @@ fn lead(standings: &Standings, of: Concern, praise: &str) -> Option<String> {
         let one_tape = Field { contenders: field.contenders.clone(), tapes: vec![**tape] };
         standings.ranking(&one_tape, Condition::Baseline, of).is_led_by(first)
     };
-    let (led, all) = (field.tapes.iter().filter(leads_on).count(), field.tapes.len());
+    let led = field.tapes.iter().filter(leads_on).count();
+    let all = field.tapes.len();
     if leaders.len() == 1 && led < all {
         text += &format!(" Tape by tape, {who} leads or ties on {led} of {all}.");
     }
@@ -86,7 +87,7 @@ fn lead(standings: &Standings, of: Concern, praise: &str) -> Option<String> {
 }
 
 /// Who flickers least at each of these points of a sweep, each ranked in a field of its own.
-fn least_flicker(standings: &Standings, conditions: &[Condition]) -> Option<String> {
+fn lowest_flicker(standings: &Standings, conditions: &[Condition]) -> Option<String> {
     let flicker = Concern::Quality(Metric::Flicker);
     let verdict = |&condition: &Condition| {
         let field = standings.field_under(condition);
@@ -117,7 +118,9 @@ fn frame_rate(standings: &Standings) -> Option<String> {
     let (&Condition::Fps(slowest), &Condition::Fps(fastest)) = (rates.first()?, rates.last()?) else {
         return None;
     };
-    let (mut sentences, mut steady, mut largest_change) = (Vec::new(), Vec::new(), 0.0_f64);
+    let mut sentences = Vec::new();
+    let mut steady = Vec::new();
+    let mut largest_change = 0.0_f64;
     for who in standings.algorithms() {
         let error_at = |rate: &Condition| {
             standings.mean(who, &standings.field.tapes, *rate, Concern::Quality(Metric::LengthError))
@@ -130,7 +133,9 @@ fn frame_rate(standings: &Standings) -> Option<String> {
             steady.push(who);
             largest_change = largest_change.max(change);
         } else {
-            let (label, slow, fast) = (standings.label(who), lengths[0], lengths[lengths.len() - 1]);
+            let label = standings.label(who);
+            let slow = lengths[0];
+            let fast = lengths[lengths.len() - 1];
             sentences.push(format!(
                 "The trail of {label} is {slow:.2} times the right length at {slowest} fps, and {fast:.2} at {fastest}."
             ));
@@ -155,7 +160,8 @@ pub(crate) fn recordings(standings: &Standings) -> Option<String> {
     let flicker = Concern::Quality(Metric::Flicker);
     let on_tape = |(who, tape): (usize, usize)| {
         let run = standings.run(who, tape, Condition::Baseline)?;
-        let (label, name) = (standings.label(who), standings.tape_name(tape));
+        let label = standings.label(who);
+        let name = standings.tape_name(tape);
         if let Some(reason) = &run.unranked {
             return Some(format!("On {name}, {label} is not ranked: {reason}."));
         }

@@ -35,14 +35,12 @@ pub(crate) fn finding(motions: &[HardMotion]) -> Option<String> {
     let with = |count: usize| {
         listed(&tally.iter().filter(|(_, own)| *own == count).map(|(who, _)| *who).collect::<Vec<_>>())
     };
-    let (most, fewest, all) = (counts().max()?, counts().min()?, motions.len());
-    let last = if fewest < most {
-        format!(", and the fewest, {fewest}, by {}", with(fewest))
-    } else {
-        String::new()
-    };
+    let max = counts().max()?;
+    let min = counts().min()?;
+    let all = motions.len();
+    let last = if min < max { format!(", and the fewest, {min}, by {}", with(min)) } else { String::new() };
     Some(format!(
-        "Of {all} conditions that break trails in games, the most handled is {most}, by {}{last}.",
-        with(most)
+        "Of {all} conditions that break trails in games, the most handled is {max}, by {}{last}.",
+        with(max)
     ))
 }

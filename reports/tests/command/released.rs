@@ -36,7 +36,7 @@ fn key_paths(value: &Value, path: &str, paths: &mut BTreeSet<String>) {
         Value::Array(items) => {
             return items.iter().for_each(|item| key_paths(item, &format!("{path}[]"), paths));
         }
-        Value::Null => return drop(paths.insert(path.to_owned())),
+        Value::Null => return paths.extend([path.to_owned()]),
         Value::Bool(_) => "bool",
         Value::Number(_) => "number",
         Value::String(_) => "string",

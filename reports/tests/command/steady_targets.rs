@@ -13,7 +13,7 @@ fn steady_keeps_its_targets_on_a_seed_that_it_was_not_tuned_on() {
     let mut study = Study::standard(&registry, Settings::default()).unwrap();
     study.seed = 2027;
     for target in example::measure(study, &registry).unwrap().0 {
-        assert!(target.verdict() != "missed", "{} is {}, over {}", target.name, target.value, target.most);
+        assert!(target.verdict() != "missed", "{} is {}, over {}", target.name, target.value, target.max);
     }
 }
 

@@ -7,7 +7,7 @@ use trailbench_harness::internal::Failure;
 use crate::viewer::Format;
 
 /// Browsers show a GIF's shorter frames for a tenth of a second.
-const SHORTEST_GIF_CENTISECONDS: f64 = 2.0;
+const MIN_GIF_CENTISECONDS: f64 = 2.0;
 /// From 1, for the best palette, to 30, for the quickest.
 const GIF_SPEED: i32 = 10;
 
@@ -57,7 +57,7 @@ fn write_gif(
     let mut keeps_time = true;
     for (index, seconds) in durations.iter().enumerate() {
         // Each is rounded alone: making up the difference later would add a judder of its own.
-        let delay = (100.0 * seconds).round().max(SHORTEST_GIF_CENTISECONDS);
+        let delay = (100.0 * seconds).round().max(MIN_GIF_CENTISECONDS);
         keeps_time &= (delay / (100.0 * seconds) - 1.0).abs() < 0.02;
         let frame = gif::Frame::from_rgb_speed(width, height, &rgb_of(index)?, GIF_SPEED);
         encoder.write_frame(&gif::Frame { delay: delay as u16, ..frame }).map_err(Failure::other)?;

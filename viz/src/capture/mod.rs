@@ -9,25 +9,27 @@ use crate::model::Setup;
 use crate::viewer::{Order, Subject, Viewer};
 use studio::Studio;
 
-const MOST_FRAMES: usize = 3600;
+const MAX_FRAMES: usize = 3600;
 /// The frames before a fleet's picture, over which its timings are taken.
 const TIMED_FRAMES: usize = 8;
 
-/// Writes the file, and says what was written. `progress` is told the share that is done.
+/// Writes the file, and says what was written. `progress` is told the fraction that is done.
 pub(crate) fn carry_out(order: &Order, mut setup: Setup, progress: &dyn Fn(f32)) -> Result<String, Failure> {
     let format = order.format()?;
     setup.shows_controls &= order.subject == Subject::Frame;
     let mut viewer = Viewer::new(setup, carry_out)?;
-    let (lead, transport) = (viewer.stage.lead(), viewer.setup.transport);
-    let (times, frame_time) = (lead.times().to_vec(), viewer.setup.study.fps.recip());
+    let lead = viewer.stage.lead();
+    let transport = viewer.setup.transport;
+    let times = lead.times().to_vec();
+    let frame_time = viewer.setup.study.fps.recip();
     let frames = match order.subject {
         Subject::Frame => lead.frame_at(transport.time)..lead.frame_at(transport.time) + 1,
         Subject::Span { from, until } => lead.frame_at(from)..lead.frame_at(until) + 1,
     };
-    if frames.len() > MOST_FRAMES {
+    if frames.len() > MAX_FRAMES {
         let count = frames.len();
         return Err(Failure::Input(format!(
-            "the animation has {count} frames, over the limit of {MOST_FRAMES}; choose a shorter span"
+            "the animation has {count} frames, over the limit of {MAX_FRAMES}; choose a shorter span"
         )));
     }
     let shown_for =
@@ -50,7 +52,8 @@ pub(crate) fn carry_out(order: &Order, mut setup: Setup, progress: &dyn Fn(f32))
         studio.pixels()
     })?;
     file.commit()?;
-    let (path, [first, last]) = (order.path.display(), [times[frames.start], times[frames.end - 1]]);
+    let path = order.path.display();
+    let [first, last] = [times[frames.start], times[frames.end - 1]];
     Ok(match order.subject {
         Subject::Frame => format!("Wrote {path}: frame {}, at {first:.3} s", frames.start),
         Subject::Span { .. } => {

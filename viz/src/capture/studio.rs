@@ -26,7 +26,8 @@ impl Studio {
         let gpu = Gpu::open()?;
         // A fleet is timed, and so is drawn as the window would draw it.
         let renderer = Renderer::new(&gpu, viewer.setup.fleet().is_none() || !gpu.driver().is_software);
-        (viewer.driver, viewer.gpu_clock) = (gpu.driver(), renderer.gpu_clock());
+        viewer.driver = gpu.driver();
+        viewer.gpu_clock = renderer.gpu_clock();
         let context = egui::Context::default();
         context.all_styles_mut(|style| style.animation_time = 0.0);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
@@ -36,7 +37,8 @@ impl Studio {
 
     /// Draws the viewer paused at `time`, and waits until that is done.
     pub(super) fn draw(&mut self, viewer: &mut Viewer, time: f64) -> Result<(), Failure> {
-        let (start, Gpu { device, queue }) = (Instant::now(), &self.gpu);
+        let start = Instant::now();
+        let Gpu { device, queue } = &self.gpu;
         let size = [self.target.width(), self.target.height()];
         let screen_rect =
             Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size.map(|side| side as f32).into()));
@@ -51,10 +53,8 @@ impl Studio {
         }
         let shapes = self.context.tessellate(output.shapes, 1.0);
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: size, pixels_per_point: 1.0 };
-        let (mut encoder, view) = (
-            device.create_command_encoder(&Default::default()),
-            self.target.create_view(&Default::default()),
-        );
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let view = self.target.create_view(&Default::default());
         self.renderer.present(&mut encoder, cleared(&view));
         self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
         let over_trails = wgpu::RenderPassColorAttachment {

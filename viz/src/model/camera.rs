@@ -99,8 +99,9 @@ impl Camera {
         let shape = size.max(Vec2::ONE) / size.min_element().max(1.0);
         let side = if planar { Vec3::Z } else { camera };
         let path = player.true_path().into_iter().next().unwrap_or_else(|| vec![player.emitter()]);
-        let (head, tail) = (path[0], path[path.len() - 1]);
-        let along = |share: f32| path[(share * (path.len() - 1) as f32) as usize];
+        let head = path[0];
+        let tail = path[path.len() - 1];
+        let along = |fraction: f32| path[(fraction * (path.len() - 1) as f32) as usize];
 
         let (target, back, distance, tan_half) = match self.viewpoint_for(player) {
             Viewpoint::Stay => {
@@ -118,8 +119,8 @@ impl Camera {
             }
             Viewpoint::Behind => (tail, tail - head, 2.5 * width, WIDE_LENS * shape),
             Viewpoint::Inside => {
-                let way = along(0.55) - along(0.45);
-                (along(0.5), way, 0.1 * width, WIDE_LENS * shape)
+                let direction = along(0.55) - along(0.45);
+                (along(0.5), direction, 0.1 * width, WIDE_LENS * shape)
             }
         };
         let lens = Lens::new(target + self.pan, back, self.turn, distance * (-self.zoom).exp(), tan_half);

@@ -26,7 +26,8 @@ impl Image {
     /// Sixteen squares by two, each pair with a hue of its own so that sliding shows too.
     pub(crate) fn checker() -> Self {
         Self::painted(|u, v| {
-            let (column, row) = ((u * 16.0) as u32, (v * 2.0) as u32);
+            let column = (u * 16.0) as u32;
+            let row = (v * 2.0) as u32;
             let hue = TAU * (column / 2) as f32 / 8.0;
             let dark = Vec3::new(0.0, 1.0, 2.0).map(|third| 0.09 + 0.06 * (hue - TAU * third / 3.0).cos());
             if (column + row) % 2 == 0 { Vec4::new(0.9, 0.9, 0.9, 1.0) } else { dark.extend(1.0) }

@@ -18,6 +18,6 @@ pub(crate) use drawing::Drawing;
 pub(crate) use image::Image;
 pub(crate) use look::{Blend, Combine, Look, Overlay, Shape, Texture};
 pub(crate) use scores::Score;
-pub(crate) use setup::{Layout, MOST_CONTENDERS, MOST_SHIPS, OpenTape, PACINGS, Setup, push_with_free_label};
+pub(crate) use setup::{Layout, MAX_CONTENDERS, MAX_SHIPS, OpenTape, PACINGS, Setup, push_with_free_label};
 pub(crate) use stage::Stage;
 pub(crate) use transport::Transport;

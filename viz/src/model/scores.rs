@@ -45,7 +45,8 @@ impl Scores {
     }
 
     pub(super) fn at_once(recipes: &[Recipe], whole_tape: bool) -> Self {
-        let (scores, replays) = (Self::default(), replays(recipes));
+        let scores = Self::default();
+        let replays = replays(recipes);
         time(&replays, &Arc::downgrade(&scores.0));
         if whole_tape {
             score(&replays, &Arc::downgrade(&scores.0));

@@ -10,10 +10,10 @@ use trailbench_harness::{BuiltinTape, Contender, Pacing, Sketch, Study, Tape, Ta
 
 use super::{Blind, Camera, Look, Overlay, Transport};
 
-pub(crate) const MOST_CONTENDERS: usize = 16;
+pub(crate) const MAX_CONTENDERS: usize = 16;
 /// A pause is left out, since the timeline goes by time and could not stop in one.
 pub(crate) const PACINGS: &[Pacing] = &[Pacing::Steady, Pacing::Jittered, Pacing::Dropped, Pacing::Hitch];
-pub(crate) const MOST_SHIPS: usize = 10_000;
+pub(crate) const MAX_SHIPS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
 pub(crate) enum Layout {
@@ -139,11 +139,13 @@ impl Setup {
     }
 
     pub(crate) fn set_layout(&mut self, layout: Layout) {
-        (self.layout, self.blind) = (layout, None);
+        self.layout = layout;
+        self.blind = None;
     }
 
     pub(crate) fn start_blind_test(&mut self, blind: Blind) {
-        (self.layout, self.blind) = (Layout::Panels, Some(blind));
+        self.layout = Layout::Panels;
+        self.blind = Some(blind);
     }
 
     pub(crate) fn select(&mut self, contender: usize) {
@@ -166,7 +168,7 @@ impl Setup {
 
     /// Adds a contender, under a label that is not taken, and selects it.
     pub(crate) fn add_contender(&mut self, contender: Contender) {
-        if self.study.contenders.len() < MOST_CONTENDERS {
+        if self.study.contenders.len() < MAX_CONTENDERS {
             push_with_free_label(&mut self.study.contenders, contender);
             self.blind = None;
             self.select(self.study.contenders.len() - 1);
@@ -176,7 +178,9 @@ impl Setup {
     pub(crate) fn remove_selected(&mut self) {
         if self.study.contenders.len() > 1 {
             self.study.contenders.remove(self.selected);
-            (self.selected, self.rival, self.blind) = (0, self.study.contenders.len() - 1, None);
+            self.selected = 0;
+            self.rival = self.study.contenders.len() - 1;
+            self.blind = None;
         }
     }
 
@@ -198,13 +202,16 @@ impl Setup {
         self.tape_files.extend(tape.source.clone().filter(|source| !self.tape_files.contains(source)));
         self.tape = tape;
         self.camera = Camera::at(self.camera.viewpoint);
-        (self.transport.time, self.transport.playing) = (0.0, true);
+        self.transport.time = 0.0;
+        self.transport.playing = true;
     }
 
     pub(crate) fn show_study(&mut self, study: Study) -> Result<(), Failure> {
         check_contenders(&study)?;
         self.show_tape(OpenTape::load(Self::first_tape(&study)?, study.seed)?);
-        (self.selected, self.rival, self.blind) = (0, study.contenders.len() - 1, None);
+        self.selected = 0;
+        self.rival = study.contenders.len() - 1;
+        self.blind = None;
         self.study = study;
         Ok(())
     }
@@ -239,9 +246,9 @@ impl Setup {
 
 fn check_contenders(study: &Study) -> Result<(), Failure> {
     match study.contenders.len() {
-        1..=MOST_CONTENDERS => Ok(()),
+        1..=MAX_CONTENDERS => Ok(()),
         count => {
-            Err(Failure::Input(format!("the viewer shows 1 to {MOST_CONTENDERS} contenders, not {count}")))
+            Err(Failure::Input(format!("the viewer shows 1 to {MAX_CONTENDERS} contenders, not {count}")))
         }
     }
 }

@@ -62,7 +62,8 @@ impl Stage {
                 settings.set(&Settings::WIDTH, Drawing::WIDTH)?;
             }
             if setup.fleet().is_none() || index == setup.selected {
-                let (tape, algorithm) = (Arc::clone(&setup.tape.tape), contender.algorithm);
+                let tape = Arc::clone(&setup.tape.tape);
+                let algorithm = contender.algorithm;
                 recipes.push(Recipe { tape, algorithm, settings, clock, ships: setup.fleet() });
             }
         }

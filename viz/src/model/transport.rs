@@ -3,7 +3,7 @@
 use trailbench_harness::Player;
 
 /// A longer pause between two of the window's frames is a stall, and is not caught up.
-const LONGEST_STEP: f64 = 0.25;
+const MAX_STEP: f64 = 0.25;
 /// A step this near to a whole number of simulated frames is taken to be that.
 const IN_STEP: f64 = 0.15;
 
@@ -25,15 +25,15 @@ impl Default for Transport {
 impl Transport {
     pub(crate) const SPEEDS: std::ops::RangeInclusive<f64> = 1.0 / 64.0..=4.0;
 
-    /// Lets `dt` real seconds pass, but no more than `most_frames` of the simulated ones.
-    pub(crate) fn advance(&mut self, dt: f64, fps: f64, most_frames: f64, player: &Player) {
+    /// Lets `dt` real seconds pass, but no more than `max_frames` of the simulated ones.
+    pub(crate) fn advance(&mut self, dt: f64, fps: f64, max_frames: f64, player: &Player) {
         let end = Self::end(player);
         if !self.playing {
             self.time = self.time.min(end);
         } else if self.time >= end && self.looping {
             self.time = 0.0;
         } else {
-            let frames = (dt.clamp(0.0, LONGEST_STEP) * self.speed * fps).min(most_frames);
+            let frames = (dt.clamp(0.0, MAX_STEP) * self.speed * fps).min(max_frames);
             // Else the screen's own unevenness would skip and repeat frames, and look like flicker.
             let in_step = frames.round() >= 1.0 && (frames - frames.round()).abs() < IN_STEP;
             self.time = (self.time + if in_step { frames.round() } else { frames } / fps).min(end);
@@ -60,7 +60,8 @@ impl Transport {
     }
 
     pub(crate) fn pause_at(&mut self, time: f64) {
-        (self.time, self.playing) = (time, false);
+        self.time = time;
+        self.playing = false;
     }
 
     pub(crate) fn scale_speed(&mut self, factor: f64) {

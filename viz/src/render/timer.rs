@@ -47,7 +47,8 @@ impl Timer {
         let readable = gpu.buffer(BYTES, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
         encoder.resolve_query_set(&self.queries, 0..2, &self.resolved, 0);
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &readable, 0, BYTES);
-        let (buffer, GpuClock(latest)) = (readable.clone(), self.clock.clone());
+        let buffer = readable.clone();
+        let GpuClock(latest) = self.clock.clone();
         let tick_ns = f64::from(gpu.queue.get_timestamp_period());
         encoder.map_buffer_on_submit(&readable, wgpu::MapMode::Read, .., move |mapped| {
             if mapped.is_ok() {

@@ -19,7 +19,7 @@ pub(super) const LIGHT_PER_WIDTH: f32 = 0.7;
 #[repr(C)]
 pub(super) struct Uniforms {
     eye: Vec3,
-    per_width: f32,
+    inv_width: f32,
     right: Vec3,
     tan_x: f32,
     up: Vec3,
@@ -35,7 +35,7 @@ pub(super) struct Uniforms {
     scroll: [f32; 2],
     repeats: [u32; 2],
     lifetime: f32,
-    per_tile: f32,
+    inv_tile_length: f32,
 
     /// None, one, two multiplied or two added.
     textures: u32,
@@ -90,14 +90,14 @@ impl Uniforms {
             _ => 1.0,
         };
         Self {
-            per_width: settings.width().recip() as f32,
+            inv_width: settings.width().recip() as f32,
             brightness: if heat.is_some() { 1.0 } else { look.brightness * exposure },
             layer_mappings: mappings.map(selector),
             curve_mapping,
             scroll: scrolled.map(|scrolled| scrolled.filter(|_| !is_basic).unwrap_or_default()),
             repeats: repeats.map(u32::from),
             lifetime: settings.lifetime() as f32,
-            per_tile: settings.tile_length().recip() as f32,
+            inv_tile_length: settings.tile_length().recip() as f32,
 
             plane_normal: settings.plane_normal().extend(f32::from(settings.facing().lies_in_plane())).into(),
             textures: match (heat, &look.second, look.combine) {

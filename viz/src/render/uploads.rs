@@ -8,7 +8,7 @@ use super::gpu::{Gpu, flat_texture};
 use super::uniforms::Uniforms;
 use crate::model::{Image, Texture};
 
-/// Room for an element of any array that shaders bind, also when there is nothing to draw.
+/// Capacity for an element of any array that shaders bind, also when there is nothing to draw.
 const SMALLEST_BUFFER: u64 = 256;
 
 /// Buffers that are kept from frame to frame, and only ever grow.

@@ -6,7 +6,8 @@ pub(crate) use skip::or_skip;
 use trailbench_algorithms::{Registry, Settings};
 
 pub(crate) fn settings(changes: &[(&str, &str)]) -> Settings {
-    let (registry, mut settings) = (Registry::builtin(), Settings::default());
+    let registry = Registry::builtin();
+    let mut settings = Settings::default();
     changes.iter().for_each(|(key, value)| settings.set(registry.setting(key).unwrap(), value).unwrap());
     settings
 }

@@ -15,7 +15,7 @@ use trailbench_algorithms::{
 use trailbench_harness::{Metric, Study};
 
 use crate::arguments::Arguments;
-use crate::model::{Blind, Layout, Setup};
+use crate::model::{Blind, Drawing};
 use crate::render::{Driver, Geometry, Scene, StyledVertex};
 use crate::ui;
 use crate::viewer::Viewer;

@@ -10,7 +10,7 @@ use crate::model::{Layout, Score, Setup};
 use crate::viewer::Viewer;
 
 /// In a panel smaller than this, the figures are brief.
-const ROOMY: [f32; 2] = [350.0, 230.0];
+const MIN_SIZE_FOR_DETAIL: [f32; 2] = [350.0, 230.0];
 const MARGIN: f32 = 8.0;
 
 /// What is known about one contender's trail at this frame.
@@ -97,7 +97,7 @@ pub(super) fn single(painter: &Painter, panel: Rect, setup: &Setup, readout: &Re
     title.paint(painter, panel, Align2::LEFT_TOP);
 
     let mut caption = Caption::default();
-    if panel.width() < ROOMY[0] || panel.height() < ROOMY[1] {
+    if panel.width() < MIN_SIZE_FOR_DETAIL[0] || panel.height() < MIN_SIZE_FOR_DETAIL[1] {
         brief(&mut caption, readout, "\n");
         caption.paint(painter, panel, Align2::LEFT_BOTTOM);
         return;

@@ -6,7 +6,7 @@ use trailbench_harness::Contender;
 
 use super::colour_of;
 use super::settings::{self, InEffect};
-use crate::model::{MOST_CONTENDERS, Setup};
+use crate::model::{MAX_CONTENDERS, Setup};
 use crate::viewer::Viewer;
 
 pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
@@ -60,7 +60,7 @@ fn list(setup: &mut Setup, ui: &mut Ui) {
                 .desired_width(120.0),
         );
         let count = setup.study.contenders.len();
-        ui.add_enabled_ui(count < MOST_CONTENDERS, |ui| {
+        ui.add_enabled_ui(count < MAX_CONTENDERS, |ui| {
             if ui.button("Copy").on_hover_text("Add it again, to give the copy other settings").clicked() {
                 setup.add_contender(setup.study.contenders[setup.selected].clone());
             }

@@ -13,15 +13,16 @@ const WIDTH: f32 = 96.0;
 /// A graph from head to tail. Dragging in it moves the nearest key.
 pub(super) fn numbers(ui: &mut Ui, curve: &Keys<f32>, [low, high]: [f32; 2]) -> Option<Keys<f32>> {
     let (area, response) = ui.allocate_exact_size([WIDTH, 40.0].into(), Sense::click_and_drag());
-    let (inside, last) = (area.shrink(4.0), curve.keys().len() - 1);
+    let inside = area.shrink(4.0);
+    let last = curve.keys().len() - 1;
     let place = |along: f32, value: f32| {
         pos2(
             inside.left() + along * inside.width(),
             egui::remap(value, low..=high, inside.bottom()..=inside.top()),
         )
     };
-    let shares = (0..=last.max(1)).map(|key| key as f32 / last.max(1) as f32);
-    let points: Vec<Pos2> = shares.map(|along| place(along, curve.at(along))).collect();
+    let fractions = (0..=last.max(1)).map(|key| key as f32 / last.max(1) as f32);
+    let points: Vec<Pos2> = fractions.map(|along| place(along, curve.at(along))).collect();
     let painter = ui.painter();
     painter.rect_filled(area, 2.0, ui.visuals().extreme_bg_color);
     painter.extend(points.iter().map(|point| egui::Shape::circle_filled(*point, 3.0, TEXT)));

@@ -67,7 +67,8 @@ pub(super) fn show(viewer: &mut Viewer, context: &egui::Context) {
         Some(Answer::Cancel) => return,
         Some(Answer::Go) => {
             let path = dialog.path();
-            (dialog.error, dialog.wants_focus) = (None, true);
+            dialog.error = None;
+            dialog.wants_focus = true;
             if dialog.job != FileJob::Open && path.is_file() && dialog.to_replace.as_ref() != Some(&path) {
                 dialog.to_replace = Some(path);
             } else if let Err(failure) = viewer.carry_out(dialog.job, &path, dialog.span) {

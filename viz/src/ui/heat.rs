@@ -10,7 +10,7 @@ const DECADES: [i32; 2] = [-2, 1];
 /// Ever lighter, so that it reads without colour too.
 const RAMP: [[u8; 3]; 5] = [[36, 60, 180], [130, 64, 190], [222, 84, 112], [252, 160, 56], [246, 246, 110]];
 const UNMEASURED: Color32 = Color32::from_gray(70);
-/// A reading colours the ribbon up to this share of its length away.
+/// A reading colours the ribbon up to this fraction of its length away.
 const REACH: f64 = 0.06;
 
 /// Where a flicker lies on the scale, from 0 to 1.

@@ -63,7 +63,7 @@ pub(crate) fn frame(viewer: &mut Viewer, ui: &mut Ui) -> Scene {
     scene
 }
 
-/// Takes keys and dropped files, and shows all but the panels, which get the room that is left.
+/// Takes keys and dropped files, and shows all but the panels, which get the space that is left.
 fn controls(viewer: &mut Viewer, ui: &mut Ui) {
     ui.ctx().set_theme(egui::Theme::Dark);
     ui.ctx().all_styles_mut(|style| {

@@ -25,8 +25,8 @@ const GRID_WIDTHS: f32 = 5.0;
 /// `count` equal rectangles, in the rows and columns that make them largest.
 fn arrange(area: Rect, count: usize) -> Vec<Rect> {
     let size_with = |columns: usize| area.size() / egui::vec2(columns as f32, count.div_ceil(columns) as f32);
-    let room = |columns: &usize| (size_with(*columns).x / SHAPE).min(size_with(*columns).y);
-    let columns = (1..=count).max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(1);
+    let panel_scale = |columns: &usize| (size_with(*columns).x / SHAPE).min(size_with(*columns).y);
+    let columns = (1..=count).max_by(|a, b| panel_scale(a).total_cmp(&panel_scale(b))).unwrap_or(1);
     // Whole points, so that the same trail covers the same pixels in every panel.
     let size = size_with(columns).floor().max(egui::Vec2::splat(GAP));
     let corner = |index: usize| {
@@ -67,7 +67,8 @@ pub(super) fn panels(viewer: &mut Viewer, ui: &mut Ui) -> Scene {
         }
     }
 
-    let (lens, grid) = (lens(viewer, panel_size), grid(viewer));
+    let lens = lens(viewer, panel_size);
+    let grid = grid(viewer);
     let scale = ui.ctx().pixels_per_point();
     let mut views = Vec::new();
     for (index, (panel, contenders)) in rectangles.into_iter().zip(groups).enumerate() {
@@ -96,7 +97,8 @@ fn lens(viewer: &mut Viewer, panel_size: Vec2) -> Lens {
 
 fn grid(viewer: &Viewer) -> Grid {
     let lead = viewer.stage.lead();
-    let (framing, width) = (lead.framing(), lead.settings().width() as f32);
+    let framing = lead.framing();
+    let width = lead.settings().width() as f32;
     let is_flat = framing.planar || viewer.drawing.is_some();
     let floor = (!is_flat).then(|| lead.world_shift().y - 0.5 * framing.extent.y - 2.0 * width);
     // Paper has no grid, which would slide as the tape is centred anew.
@@ -109,7 +111,8 @@ fn steer(viewer: &mut Viewer, response: &Response, panel_size: Vec2) {
     let (wheel, pinch) = response.ctx.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
     let factor = pinch * (ZOOM_RATE * wheel).exp();
     if response.dragged() {
-        let (lens, drag) = (lens(viewer, panel_size), in_halves(response.drag_delta()));
+        let lens = lens(viewer, panel_size);
+        let drag = in_halves(response.drag_delta());
         if response.dragged_by(PointerButton::Primary) == viewer.stage.lead().framing().planar {
             viewer.setup.camera.pan(&lens, drag);
         } else {
@@ -150,7 +153,8 @@ fn comparison(viewer: &mut Viewer, tracer: &Tracer<'_>, contenders: &[usize], in
         if has_tape { trail(viewer, tracer, *contender) } else { (None, Readout::blank(*contender)) }
     };
     let (trails, readouts): (Vec<Option<Trails>>, Vec<Readout>) = contenders.iter().map(measured).unzip();
-    let (setup, &Tracer { painter, panel, .. }) = (&viewer.setup, tracer);
+    let setup = &viewer.setup;
+    let &Tracer { painter, panel, .. } = tracer;
     if setup.shows(Overlay::Path) && has_tape {
         tracer.path(&viewer.stage.player(contenders[0]).true_path());
     }
@@ -168,7 +172,8 @@ fn comparison(viewer: &mut Viewer, tracer: &Tracer<'_>, contenders: &[usize], in
 fn trail(viewer: &mut Viewer, tracer: &Tracer<'_>, contender: usize) -> (Option<Trails>, Readout) {
     // A drawing changes on every frame, so there is no whole tape yet.
     let score = if viewer.drawing.is_some() { Score::default() } else { viewer.stage.score(contender) };
-    let (setup, eye) = (&viewer.setup, tracer.lens.eye);
+    let setup = &viewer.setup;
+    let eye = tracer.lens.eye;
     let player = viewer.stage.player_at(contender, setup.transport.time);
     let live = player.live_figures().unwrap_or_default();
     let (mesh, mesh_bytes) = styled_mesh(player.fleet(), eye);
@@ -201,7 +206,8 @@ fn trail(viewer: &mut Viewer, tracer: &Tracer<'_>, contender: usize) -> (Option<
 fn dressed(viewer: &Viewer, contender: usize, geometry: Geometry) -> Trails {
     let player = viewer.stage.player(contender);
     let native = viewer.setup.study.contenders[contender].algorithm.description().native_mapping;
-    let (settings, look) = (player.fleet().settings().clone(), viewer.setup.look.clone());
+    let settings = player.fleet().settings().clone();
+    let look = viewer.setup.look.clone();
     let scrolled = player.settings().scrolled(player.times()[player.frame()]);
     Trails {
         geometry,
@@ -216,7 +222,8 @@ fn dressed(viewer: &Viewer, contender: usize, geometry: Geometry) -> Trails {
 
 /// The fleet scene. `dt` is the time since the frame before.
 fn fleet(viewer: &mut Viewer, tracer: &Tracer<'_>, dt: f32) -> Trails {
-    let (setup, meter) = (&viewer.setup, &mut viewer.fleet_meter);
+    let setup = &viewer.setup;
+    let meter = &mut viewer.fleet_meter;
     meter.watch(&viewer.stage, setup.look.shape);
     let player = viewer.stage.player_at(setup.selected, setup.transport.time);
     let start = Instant::now();

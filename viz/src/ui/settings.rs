@@ -168,8 +168,8 @@ fn slider_span(
         *held = if is_dragging { *held } else { in_effect.settings.width() };
         *held
     });
-    let least = if low > 0.0 { width / SLIDER_WIDTHS } else { -width * SLIDER_WIDTHS };
-    least.clamp(low, high)..=(width * SLIDER_WIDTHS).clamp(low, high)
+    let min = if low > 0.0 { width / SLIDER_WIDTHS } else { -width * SLIDER_WIDTHS };
+    min.clamp(low, high)..=(width * SLIDER_WIDTHS).clamp(low, high)
 }
 
 /// `derived` is what `auto` comes to, where that is known.
@@ -185,7 +185,8 @@ fn number(
         Value::Whole(number) => (number.into(), false),
         _ => (derived.unwrap_or(*span.start()), true),
     };
-    let (before, smallest) = (number, span.end().abs() / 1e4);
+    let before = number;
+    let smallest = span.end().abs() / 1e4;
     let is_wide = *span.start() <= 0.0 && *span.end() > 10.0
         || *span.end() > 30.0 * span.start().abs() && *span.start() > 0.0;
     let text = move |number: f64, _: RangeInclusive<usize>| shown_number(number, is_auto);

@@ -7,7 +7,7 @@ use nannou::prelude::egui::{self, Ui};
 
 use super::labels::name_and_help;
 use super::{FAINT, action_button, contenders};
-use crate::model::{Camera, Layout, Look, MOST_SHIPS, Overlay, Shape, Texture};
+use crate::model::{Camera, Layout, Look, MAX_SHIPS, Overlay, Shape, Texture};
 use crate::viewer::{Action, FileJob, Viewer};
 
 pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
@@ -90,7 +90,7 @@ fn view(viewer: &mut Viewer, ui: &mut Ui) {
     }
     if viewer.setup.fleet().is_some() {
         ui.add(
-            egui::Slider::new(&mut viewer.setup.ships, 1..=MOST_SHIPS)
+            egui::Slider::new(&mut viewer.setup.ships, 1..=MAX_SHIPS)
                 .logarithmic(true)
                 .update_while_editing(false)
                 .text("ships"),

@@ -6,7 +6,7 @@ use super::action_button;
 use crate::model::{PACINGS, Transport};
 use crate::viewer::{Action, Viewer};
 
-/// The room that the time takes beside the scrubber.
+/// The width that the time takes beside the scrubber.
 const READOUT_WIDTH: f32 = 170.0;
 
 pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
@@ -24,7 +24,8 @@ fn playing(viewer: &mut Viewer, ui: &mut Ui) {
     action_button(viewer, ui, "⏵", false, Action::Step(1));
     action_button(viewer, ui, "loop", looping, Action::Loop);
 
-    let (lead, end) = (viewer.stage.lead(), viewer.end());
+    let lead = viewer.stage.lead();
+    let end = viewer.end();
     ui.spacing_mut().slider_width = (ui.available_width() - READOUT_WIDTH).max(40.0);
     let scrubber = egui::Slider::new(&mut time, 0.0..=end).clamping(egui::SliderClamping::Edits);
     if ui.add(scrubber.show_value(false).smart_aim(false).trailing_fill(true)).changed() {

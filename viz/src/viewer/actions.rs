@@ -55,7 +55,8 @@ impl Viewer {
     }
 
     fn try_to(&mut self, action: Action) -> Result<(), Failure> {
-        let (setup, lead) = (&mut self.setup, self.stage.lead());
+        let setup = &mut self.setup;
+        let lead = self.stage.lead();
         match action {
             Action::PlayOrPause => setup.transport.toggle(lead),
             Action::Step(frames) => setup.transport.step(frames, lead),

@@ -70,7 +70,7 @@ impl Export {
         let (sender, reports): (Sender<Report>, _) = channel();
         thread::spawn(move || {
             // A send fails only once the window has closed.
-            let outcome = exporter(&order, setup, &|share| drop(sender.send(Report::Progress(share))));
+            let outcome = exporter(&order, setup, &|fraction| drop(sender.send(Report::Progress(fraction))));
             drop(sender.send(Report::Outcome(outcome)));
         });
         Ok(Self { reports, progress: 0.0 })
@@ -80,7 +80,7 @@ impl Export {
     pub(crate) fn outcome(&mut self) -> Option<Result<String, Failure>> {
         loop {
             match self.reports.try_recv() {
-                Ok(Report::Progress(share)) => self.progress = share,
+                Ok(Report::Progress(fraction)) => self.progress = fraction,
                 Ok(Report::Outcome(outcome)) => return Some(outcome),
                 Err(TryRecvError::Empty) => return None,
                 Err(TryRecvError::Disconnected) => {

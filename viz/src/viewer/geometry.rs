@@ -10,7 +10,8 @@ use crate::render::{Geometry, MAPPINGS, StyledMesh, StyledVertex};
 
 /// The measured triangles as seen from `eye`, and the bytes that the report counts for them.
 pub(crate) fn styled_mesh(fleet: &Fleet, eye: Vec3) -> (StyledMesh, usize) {
-    let (mut mesh, settings) = (Mesh::<Corner>::default(), fleet.settings());
+    let mut mesh = Mesh::<Corner>::default();
+    let settings = fleet.settings();
     fleet.build_mesh(eye, &mut mesh);
     let styled = |corner: &Corner| StyledVertex {
         position: corner.position.into(),

@@ -78,8 +78,8 @@ impl Viewer {
             self.tell(Err(failure));
         }
         // A slow fleet plays slowly, so that a frame's time is that of one update and no more.
-        let most_frames = if self.setup.fleet().is_some() { 1.0 } else { f64::INFINITY };
-        self.setup.transport.advance(dt, self.setup.study.fps, most_frames, self.stage.lead());
+        let max_frames = if self.setup.fleet().is_some() { 1.0 } else { f64::INFINITY };
+        self.setup.transport.advance(dt, self.setup.study.fps, max_frames, self.stage.lead());
     }
 
     fn draw(&mut self, dt: f64, pen: Option<glam::Vec2>) {

@@ -20,7 +20,7 @@ const MIN_DISTANCE: Setting = Setting::new(
     "ronimo.min_distance",
     Range::Number(0.0, 1e12),
     "auto",
-    "The least distance between particles. Auto: a tenth of the width.",
+    "The minimum distance between particles. Auto: a tenth of the width.",
 )
 .with_unit("units");
 const SMOOTHING_STRENGTH: Setting = Setting::new(
@@ -84,8 +84,8 @@ pub(super) const SETTINGS: [Setting; 14] = [
 
 pub(crate) struct Ronimo {
     lifetime: f32,
-    per_lifetime: f32,
-    /// The least time between particles.
+    inv_lifetime: f32,
+    /// The minimum time between particles.
     interval: f32,
     capacity: usize,
     min_distance: f32,
@@ -113,7 +113,7 @@ pub(crate) struct Particle {
     position: Vec3,
     age: f32,
     velocity: Vec3,
-    behind: f32,
+    distance_behind: f32,
     joined: bool,
 }
 
@@ -127,9 +127,11 @@ impl Particle {
     #[inline(always)]
     fn advance(&mut self, advance: &Advance) {
         let (place, motion) =
-            advance.apply(self.position.extend(self.age), self.velocity.extend(self.behind));
-        (self.position, self.age, self.velocity, self.behind) =
-            (place.truncate(), place.w, motion.truncate(), motion.w);
+            advance.apply(self.position.extend(self.age), self.velocity.extend(self.distance_behind));
+        self.position = place.truncate();
+        self.age = place.w;
+        self.velocity = motion.truncate();
+        self.distance_behind = motion.w;
     }
 }
 
@@ -164,7 +166,7 @@ impl TrailAlgorithm for Ronimo {
         let number_or = |setting: &Setting, auto: f64| settings.number(setting).unwrap_or(auto) as f32;
         Self {
             lifetime: lifetime as f32,
-            per_lifetime: (lifetime as f32).recip(),
+            inv_lifetime: (lifetime as f32).recip(),
             interval: (lifetime / intervals) as f32,
             capacity: intervals.ceil() as usize + 2 + SPARE_POINTS,
             min_distance: number_or(&MIN_DISTANCE, 0.1 * settings.width()),
@@ -285,14 +287,15 @@ impl Ronimo {
 
     #[inline(always)]
     fn sample(&self, particle: &Particle) -> Sample {
-        Sample::new(particle.position, particle.age * self.per_lifetime, particle.behind)
+        Sample::new(particle.position, particle.age * self.inv_lifetime, particle.distance_behind)
     }
 
     /// The particles that are drawn as they are, and the tail: an expired one, slid to the lifetime.
     #[inline(always)]
     fn split_expired<'a>(&self, live: &'a [Particle]) -> (&'a [Particle], Option<Sample>) {
         let [.., newer, last] = live else { return (live, None) };
-        let (from, to) = (self.sample(newer), self.sample(last));
+        let from = self.sample(newer);
+        let to = self.sample(last);
         if !(newer.joined && to.age > 1.0 && to.age > from.age) {
             return (live, None);
         }
@@ -321,7 +324,8 @@ impl Ronimo {
                 return visit(Rung { sample, distance: self.max_length, joined: true });
             }
             visit(Rung { sample, distance: sum.distance, joined });
-            (newer, joined) = (sample, runs_on);
+            newer = sample;
+            joined = runs_on;
         }
     }
 }

@@ -32,7 +32,7 @@ pub(super) const INHERIT: Setting = Setting::new(
     "ronimo.inherit",
     Range::Number(-2.0, 2.0),
     "auto",
-    "The share of the emitter's velocity that a particle starts with. Auto: none.",
+    "The fraction of the emitter's velocity that a particle starts with. Auto: none.",
 );
 pub(super) const WIND: Setting = Setting::new(
     "ronimo.wind",
@@ -80,7 +80,7 @@ pub(super) struct ParticlePhysics {
 
 /// What one frame does to every particle, exactly, whatever the frame rate.
 pub(super) struct Advance {
-    /// The share of its velocity that a particle keeps, and the time's worth that it moves by it.
+    /// The fraction of its velocity that a particle keeps, and the time's worth that it moves by it.
     kept: Vec4,
     coasting: Vec4,
     moved: Vec4,

@@ -9,12 +9,13 @@ use super::Steady;
 use super::parabola::{Bend, Parabola};
 use crate::emitter::Step;
 
-/// The least jump that is taken for a correction, in widths.
-const LEAST_CORRECTION: f32 = 0.01;
+/// The minimum jump that is taken for a correction, in widths.
+const MIN_CORRECTION: f32 = 0.01;
 /// A correction is this many times the frame before's mismatch of position and velocity.
 const SUDDEN_MISMATCH: f32 = 8.0;
-/// The least that a corner changes a frame's step, and its first half does, in widths.
-const LEAST_CORNER: [f32; 2] = [0.005, 0.001];
+/// A corner changes a frame's step by at least this many widths, and its first half by the second figure.
+const MIN_CORNER: f32 = 0.005;
+const MIN_HALF_CORNER: f32 = 0.001;
 /// A corner's first half is this many times the change of velocity before it.
 const SUDDEN_TURN: f32 = 4.0;
 /// The sine of the angle within which a corner's two halves point one way.
@@ -63,19 +64,23 @@ impl Follower {
     /// is that of the frame's end, or is wrong frame after frame, and those must not move the trail.
     #[inline(always)]
     pub(super) fn correction(&mut self, step: &Step, width: f32) -> Option<Vec3> {
-        let (jump, told) = (step.to - step.from - step.motion, Vec3A::from(step.velocity));
+        let jump = step.to - step.from - step.motion;
+        let told = Vec3A::from(step.velocity);
         let explained = 2.0 * step.dt * told.distance(self.told_velocity) + SUDDEN_MISMATCH * self.mismatch;
-        (self.mismatch, self.told_velocity) = (jump.length(), told);
-        (self.mismatch > LEAST_CORRECTION * width + explained).then_some(jump)
+        self.mismatch = jump.length();
+        self.told_velocity = told;
+        (self.mismatch > MIN_CORRECTION * width + explained).then_some(jump)
     }
 
     /// `from` is the step's, after any correction.
     #[inline(always)]
     pub(super) fn advance(&mut self, rules: &Steady, step: &Step, from: Vec3) -> Stride {
-        let (dt, head) = (step.dt, Vec3A::from(step.to));
-        let (moved, from) = (head.distance(from.into()), Vec3A::from(from) - self.lag);
+        let dt = step.dt;
+        let head = Vec3A::from(step.to);
+        let moved = head.distance(from.into());
+        let from = Vec3A::from(from) - self.lag;
         // A step well under the tremor is mostly noise, so the path follows only a little of it.
-        let calmed = 1.0 - (head - from).length_squared() * rules.per_tremor_squared;
+        let calmed = 1.0 - (head - from).length_squared() * rules.inv_tremor_squared;
         self.lag =
             if calmed > 0.0 && step.drawing && moved > 0.0 { (head - from) * calmed } else { Vec3A::ZERO };
 
@@ -96,14 +101,15 @@ impl Follower {
 
         let bend = Bend::new(head - from, curving, dt);
         let length = if step.drawing { moved * (1.0 + bend.excess) } else { step.distance.min(moved) };
-        let (start, ages) = (from.extend(length), [dt + self.dt, dt]);
+        let start = from.extend(length);
+        let ages = [dt + self.dt, dt];
         let whole = Parabola::straight(self.from.extend(length + self.length), start, ages);
         let (settled, after_corner) = match corner {
-            Some((apex, share)) => {
+            Some((apex, t)) => {
                 let [first, second] = [self.from, from].map(|end| end.distance(apex));
                 let apex =
                     apex.extend(length + self.length * second / (first + second).max(f32::MIN_POSITIVE));
-                let age = dt + self.dt * (1.0 - share);
+                let age = dt + self.dt * (1.0 - t);
                 (
                     Parabola::straight(whole.from, apex, [ages[0], age]),
                     Some(Parabola::straight(apex, start, [age, dt])),
@@ -119,35 +125,40 @@ impl Follower {
         };
 
         // A corner accounts for both of its changes, which then bend nothing else.
-        (self.earlier_change, self.change, self.acceleration) = match corner {
-            Some(_) => (0.0, Vec3A::ZERO, Vec3A::ZERO),
-            None if self.frames == 1 => (change.length(), change, acceleration),
-            None => (last_change, change, acceleration),
+        self.earlier_change = match corner {
+            Some(_) => 0.0,
+            None if self.frames == 1 => change.length(),
+            None => last_change,
         };
-        (self.from, self.velocity, self.dt, self.length) = (from, velocity, dt, length);
+        self.change = if corner.is_some() { Vec3A::ZERO } else { change };
+        self.acceleration = if corner.is_some() { Vec3A::ZERO } else { acceleration };
+        self.from = from;
+        self.velocity = velocity;
+        self.dt = dt;
+        self.length = length;
         self.frames = if step.drawing { (self.frames + 1).min(2) } else { 0 };
         stride
     }
 
-    /// The tip of a corner in the last frame, and the share of that frame before it.
+    /// The tip of a corner in the last frame, and the fraction of that frame before it.
     ///
     /// A corner shows as two sudden changes of the mean velocity that point one way, into its
     /// frame and out of it. Their sizes tell when it happened.
     #[inline(always)]
     fn corner(&self, to: Vec3A, change: Vec3A, last_change: f32, width: f32) -> Option<(Vec3A, f32)> {
-        if last_change * self.dt <= LEAST_CORNER[1] * width
+        if last_change * self.dt <= MIN_HALF_CORNER * width
             || last_change <= SUDDEN_TURN * self.earlier_change
         {
             return None;
         }
         let turn = self.change + change;
-        let (size, share) = (turn.length(), change.dot(turn) / turn.length_squared());
+        let size = turn.length();
+        let t = change.dot(turn) / turn.length_squared();
         // Gravity, or any other steady pull, tilts the two against each other.
         let is_parallel = self.change.cross(change).length() < (PARALLEL * size + self.earlier_change) * size;
-        let is_corner =
-            is_parallel && (-0.1..1.0).contains(&share) && size * self.dt > LEAST_CORNER[0] * width;
-        let share = share.max(0.0);
-        is_corner.then(|| (self.from.lerp(to, share) - turn * (self.dt * share * (1.0 - share)), share))
+        let is_corner = is_parallel && (-0.1..1.0).contains(&t) && size * self.dt > MIN_CORNER * width;
+        let t = t.max(0.0);
+        is_corner.then(|| (self.from.lerp(to, t) - turn * (self.dt * t * (1.0 - t)), t))
     }
 }
 
@@ -155,6 +166,6 @@ impl Follower {
 /// does not bend the path beside it. This is van Albada's limiter.
 #[inline(always)]
 fn gentler(first: Vec3A, second: Vec3A) -> Vec3A {
-    let share = first.length_squared() / (first.length_squared() + second.length_squared());
-    if share.is_finite() { first.lerp(second, share) } else { Vec3A::ZERO }
+    let t = first.length_squared() / (first.length_squared() + second.length_squared());
+    if t.is_finite() { first.lerp(second, t) } else { Vec3A::ZERO }
 }

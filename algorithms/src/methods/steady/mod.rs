@@ -51,18 +51,18 @@ const CORRECTIONS: Setting = Setting::new(
 
 /// In widths. A little over the distance within which the builder gives samples one joint.
 const SAME_PLACE: f32 = 1.5e-3;
-/// Room for the cuts that corners lay ahead of their time.
+/// Capacity for the cuts that corners lay ahead of their time.
 const EARLY_CUTS: usize = 2;
 
 pub(crate) struct Steady {
     lifetime: f32,
-    per_lifetime: f32,
+    inv_lifetime: f32,
     segments: usize,
     width: f32,
     /// The time between cuts.
     interval: f32,
     same_place: f32,
-    per_tremor_squared: f32,
+    inv_tremor_squared: f32,
     carries_corrections: bool,
     /// How much path to either side of a cut is averaged.
     smoothing_reach: f32,
@@ -91,16 +91,18 @@ impl TrailAlgorithm for Steady {
 
     fn new(settings: &Settings) -> Self {
         let number = |setting: &Setting| settings.number(setting).unwrap_or_default();
-        let (lifetime, segments, width) = (settings.lifetime(), settings.segments(), settings.width());
+        let lifetime = settings.lifetime();
+        let segments = settings.segments();
+        let width = settings.width();
         Self {
             lifetime: lifetime as f32,
-            per_lifetime: (lifetime as f32).recip(),
+            inv_lifetime: (lifetime as f32).recip(),
             segments,
             width: width as f32,
             // The two partial segments at the ends take two quads, but span one interval together.
             interval: (lifetime / (segments - 1) as f64) as f32,
             same_place: SAME_PLACE * width as f32,
-            per_tremor_squared: (number(&TREMOR) * width).powi(-2) as f32,
+            inv_tremor_squared: (number(&TREMOR) * width).powi(-2) as f32,
             carries_corrections: settings.choice(&CORRECTIONS) == Some("carry"),
             smoothing_reach: (number(&SMOOTHING) * width * smoothing::REACH_PER_CUT) as f32,
             smoothing_duration: number(&SMOOTHING_DURATION) as f32,
@@ -124,7 +126,7 @@ impl TrailAlgorithm for Steady {
 
         let pen = &mut state.pen;
         pen.age(self, cuts, step.dt, stride.length, was_drawing);
-        let final_behind = cuts[pen.count.saturating_sub(2)].behind;
+        let final_distance_behind = cuts[pen.count.saturating_sub(2)].distance_behind;
         if let Some(mut arc) = stride.settled {
             pen.trace(self, cuts, arc);
             if let Some(onward) = stride.after_corner {
@@ -144,7 +146,7 @@ impl TrailAlgorithm for Steady {
             state.live = pen.draft(self, cuts, &arc);
         }
         if self.smoothing_reach > 0.0 && (was_drawing || step.drawing) {
-            smoothing::smooth(self, &mut cuts[..state.live], final_behind);
+            smoothing::smooth(self, &mut cuts[..state.live], final_distance_behind);
         }
     }
 
@@ -160,18 +162,21 @@ impl TrailAlgorithm for Steady {
         let cuts = &cuts[..state.live];
         let pieces = 1 + cuts.iter().skip(1).filter(|cut| !cut.joined).count();
         // Over budget, it is the oldest cuts within a piece that go, so that no end jumps.
-        let (mut inner_cuts, mut length, mut rest) = (self.segments.saturating_sub(pieces), 0.0, cuts);
+        let mut inner_cuts = self.segments.saturating_sub(pieces);
+        let mut length = 0.0;
+        let mut rest = cuts;
         while !rest.is_empty() {
             let start = if pieces == 1 { 0 } else { rest.iter().rposition(|cut| !cut.joined).unwrap_or(0) };
-            let piece;
-            (rest, piece) = rest.split_at(start);
+            let piece = &rest[start..];
+            rest = &rest[..start];
             let Some((tail, newer)) = self.tail_of(piece) else { continue };
             let drawn = &newer[newer.len().saturating_sub(1 + inner_cuts)..];
             inner_cuts -= drawn.len() - 1;
-            // From the piece's own head, since after a long gap `behind` is too large to add to.
-            let (head, mut from_head) = (drawn[drawn.len() - 1].behind, drawn.iter().rev());
+            // From the piece's own head, since after a long gap `distance_behind` is too large to add to.
+            let head = drawn[drawn.len() - 1].distance_behind;
+            let mut from_head = drawn.iter().rev();
             line.extend_at(drawn.len(), |_| {
-                from_head.next().map(|cut| (self.sample(cut), length + (cut.behind - head)))
+                from_head.next().map(|cut| (self.sample(cut), length + (cut.distance_behind - head)))
             });
             length += tail.behind - head;
             line.push_at(tail, length);
@@ -183,23 +188,27 @@ impl TrailAlgorithm for Steady {
 impl Steady {
     #[inline(always)]
     fn sample(&self, cut: &Cut) -> Sample {
-        Sample::new(cut.position + cut.rounding, cut.age * self.per_lifetime, cut.behind)
+        Sample::new(cut.position + cut.rounding, cut.age * self.inv_lifetime, cut.distance_behind)
     }
 
     /// Where a piece ends, and its cuts from there to its head; `None` if nothing of it is left.
     #[inline(always)]
     fn tail_of<'a>(&self, piece: &'a [Cut]) -> Option<(Sample, &'a [Cut])> {
         let alive = piece.iter().position(|cut| cut.age < self.lifetime)?;
-        let (mut tail, mut newer) = (self.sample(&piece[alive]), &piece[alive + 1..]);
+        let mut tail = self.sample(&piece[alive]);
+        let mut newer = &piece[alive + 1..];
         if let [.., expired, next] = &piece[..=alive] {
-            let [from, to] = [expired, next].map(|cut| (cut.position + cut.rounding).extend(cut.behind));
+            let [from, to] =
+                [expired, next].map(|cut| (cut.position + cut.rounding).extend(cut.distance_behind));
             let arc =
                 Parabola { bow: next.bow.into(), ..Parabola::straight(from, to, [expired.age, next.age]) };
-            let place = arc.at(arc.share_at(self.lifetime));
-            (tail.position, tail.behind) = (place.truncate(), place.w);
+            let place = arc.at(arc.t_at(self.lifetime));
+            tail.position = place.truncate();
+            tail.behind = place.w;
             // Right beside the next cut, the tail stands in for it.
             if Vec3A::from_vec4(place - to).length_squared() >= self.same_place * self.same_place {
-                (tail.age, newer) = (1.0, &piece[alive..]);
+                tail.age = 1.0;
+                newer = &piece[alive..];
             }
         }
         (!newer.is_empty()).then_some((tail, newer))

@@ -25,23 +25,24 @@ impl Parabola {
     }
 
     #[inline(always)]
-    pub(super) fn share_at(&self, age: f32) -> f32 {
+    pub(super) fn t_at(&self, age: f32) -> f32 {
         (self.from_age - age) / (self.from_age - self.to_age)
     }
 
     #[inline(always)]
-    pub(super) fn at(&self, share: f32) -> Vec4 {
-        let place = self.from + (self.to - self.from + self.bow * (4.0 * (1.0 - share))) * share;
+    pub(super) fn at(&self, t: f32) -> Vec4 {
+        let place = self.from + (self.to - self.from + self.bow * (4.0 * (1.0 - t))) * t;
         // On a very long arc, rounding could put distances out of order.
         place.with_w(place.w.max(self.to.w).min(self.from.w))
     }
 
-    /// The parts before and after a share of its time, at which it has this age.
+    /// The parts before and after a fraction of its time, at which it has this age.
     #[inline(always)]
-    pub(super) fn split(&self, share: f32, age: f32) -> [Self; 2] {
-        let (middle, rest) = (self.at(share), 1.0 - share);
+    pub(super) fn split(&self, t: f32, age: f32) -> [Self; 2] {
+        let middle = self.at(t);
+        let rest = 1.0 - t;
         [
-            Self { to: middle, to_age: age, bow: self.bow * (share * share), ..*self },
+            Self { to: middle, to_age: age, bow: self.bow * (t * t), ..*self },
             Self { from: middle, from_age: age, bow: self.bow * (rest * rest), ..*self },
         ]
     }
@@ -58,9 +59,9 @@ impl Parabola {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bend {
     bow: Vec3A,
-    /// The part of the bow that lies along the chord, as a share of that.
+    /// The part of the bow that lies along the chord, as a fraction of that.
     along: f32,
-    /// How much longer the arc is than the chord, as a share of that.
+    /// How much longer the arc is than the chord, as a fraction of that.
     pub excess: f32,
 }
 
@@ -68,16 +69,17 @@ impl Bend {
     #[inline(always)]
     pub(super) fn new(chord: Vec3A, acceleration: Vec3A, duration: f32) -> Self {
         let mut bow = acceleration * (-0.125 * duration * duration);
-        let per_chord = chord.length_squared().recip();
-        let mut size = bow.length_squared() * per_chord;
+        let inv_chord_squared = chord.length_squared().recip();
+        let mut size = bow.length_squared() * inv_chord_squared;
         // With a bow of over a quarter of its chord, an arc may run backwards at one end.
         if !(0.0..=1.0 / 16.0).contains(&size) {
             if !size.is_finite() {
                 return Self::default();
             }
-            (bow, size) = (bow * (0.25 / size.sqrt()), 1.0 / 16.0);
+            bow = bow * (0.25 / size.sqrt());
+            size = 1.0 / 16.0;
         }
-        let along = bow.dot(chord) * per_chord;
+        let along = bow.dot(chord) * inv_chord_squared;
         Self { bow, along, excess: 8.0 / 3.0 * (size - along * along) }
     }
 }

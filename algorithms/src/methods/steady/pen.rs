@@ -9,7 +9,7 @@ use super::parabola::Parabola;
 /// budget is even again.
 const REPAYING: f32 = 1.25;
 /// How many intervals ahead of its time that may be.
-const MOST_AHEAD: f32 = 1.5;
+const MAX_AHEAD: f32 = 1.5;
 
 /// A place where the ribbon has a pair of vertices.
 #[derive(Clone, Copy, Default)]
@@ -20,7 +20,7 @@ pub(crate) struct Cut {
     pub age: f32,
     /// How far smoothing has moved it.
     pub rounding: Vec3,
-    pub behind: f32,
+    pub distance_behind: f32,
     /// Of the arc from the cut before, along which the tail glides.
     pub bow: [f32; 4],
     /// Whether the ribbon comes from the cut before.
@@ -54,7 +54,8 @@ impl Pen {
     #[inline(always)]
     pub(super) fn age(&mut self, rules: &Steady, cuts: &mut [Cut], dt: f32, length: f32, is_drawing: bool) {
         let cuts = &mut cuts[..self.count];
-        cuts.iter_mut().for_each(|cut| (cut.age, cut.behind) = (cut.age + dt, cut.behind + length));
+        cuts.iter_mut()
+            .for_each(|cut| (cut.age, cut.distance_behind) = (cut.age + dt, cut.distance_behind + length));
         self.due += dt;
         let alive = cuts.iter().position(|cut| cut.age < rules.lifetime).unwrap_or(cuts.len());
         let holds_tail = cuts.get(alive).map_or(is_drawing, |cut| cut.joined);
@@ -70,7 +71,7 @@ impl Pen {
         let anchor = Vec3A::from_vec4(arc.from);
         self.push(
             cuts,
-            Cut { position: anchor.into(), age: arc.from_age, behind: arc.from.w, ..Cut::default() },
+            Cut { position: anchor.into(), age: arc.from_age, distance_behind: arc.from.w, ..Cut::default() },
         );
         *self = Self { anchor, due: arc.from_age - rules.interval, count: self.count, ..Self::default() };
     }
@@ -79,8 +80,8 @@ impl Pen {
     #[inline(always)]
     pub(super) fn trace(&mut self, rules: &Steady, cuts: &mut [Cut], mut arc: Parabola) {
         loop {
-            let Cut { age: last_age, behind, .. } = cuts[self.count - 1];
-            let origin = self.anchor.extend(behind);
+            let Cut { age: last_age, distance_behind, .. } = cuts[self.count - 1];
+            let origin = self.anchor.extend(distance_behind);
             // In a very long frame, those that would have expired by its end are left out.
             let oldest = arc.from_age.min(rules.lifetime + rules.interval);
             let age = self.due.max(last_age - REPAYING * rules.interval).min(oldest);
@@ -100,8 +101,8 @@ impl Pen {
         if age <= arc.to_age {
             return None;
         }
-        let share = arc.share_at(age);
-        let parts = arc.split(share, age);
+        let t = arc.t_at(age);
+        let parts = arc.split(t, age);
         if !self.is_at(rules, parts[0].to) {
             return Some(parts);
         }
@@ -109,12 +110,12 @@ impl Pen {
         let onward = (rules.same_place - near) / (far - near);
         (0.0..1.0)
             .contains(&onward)
-            .then(|| arc.split(share + (1.0 - share) * onward, age + (arc.to_age - age) * onward))
+            .then(|| arc.split(t + (1.0 - t) * onward, age + (arc.to_age - age) * onward))
     }
 
     /// Lays a cut on the corner at which this arc, the last that was traced, ends.
     pub(super) fn mark_corner(&mut self, rules: &Steady, cuts: &mut [Cut], arc: &Parabola) {
-        if self.due > arc.to_age - MOST_AHEAD * rules.interval && !self.is_at(rules, arc.to) {
+        if self.due > arc.to_age - MAX_AHEAD * rules.interval && !self.is_at(rules, arc.to) {
             self.lay(rules, cuts, arc.to, arc.to_age);
         }
     }
@@ -148,28 +149,38 @@ impl Pen {
     #[inline(always)]
     fn lay(&mut self, rules: &Steady, cuts: &mut [Cut], place: Vec4, age: f32) {
         let last = &mut cuts[self.count - 1];
-        let span = place - self.anchor.extend(last.behind);
+        let span = place - self.anchor.extend(last.distance_behind);
         let off_middle =
             if last.age > age { self.swept * (last.age - age).recip() - span * 0.5 } else { Vec4::ZERO };
-        let (way, off) = (Vec3A::from_vec4(span), Vec3A::from_vec4(off_middle));
-        let squared = way.length_squared().max(f32::MIN_POSITIVE);
-        let (chord, along) = (squared.sqrt(), off.dot(way) / squared);
-        let lean = off - way * along;
+        let direction = Vec3A::from_vec4(span);
+        let off = Vec3A::from_vec4(off_middle);
+        let squared = direction.length_squared().max(f32::MIN_POSITIVE);
+        let chord = squared.sqrt();
+        let along = off.dot(direction) / squared;
+        let lean = off - direction * along;
         // Chords through the path all lie inside a bend. Moved out by that much, they straddle it.
         // Beside a short chord the move is less, or it would turn that chord sideways.
         last.position = (self.anchor + self.lean.lerp(lean, self.chord / (self.chord + chord))).into();
 
         // A parabola's bow is 1.5 times its mean. Within a sixth of the chord, the tail never backs up.
-        let most_lead = span.w.abs() * (1.0 / 6.0);
-        let mean = (lean + way * along.clamp(-1.0 / 6.0, 1.0 / 6.0))
-            .extend(off_middle.w.min(most_lead).max(-most_lead));
-        let (anchor, bow) = (Vec3A::from_vec4(place), (mean * 1.5).into());
+        let max_lead = span.w.abs() * (1.0 / 6.0);
+        let mean = (lean + direction * along.clamp(-1.0 / 6.0, 1.0 / 6.0))
+            .extend(off_middle.w.min(max_lead).max(-max_lead));
+        let anchor = Vec3A::from_vec4(place);
+        let bow = (mean * 1.5).into();
         self.push(
             cuts,
-            Cut { position: anchor.into(), age, rounding: Vec3::ZERO, behind: place.w, bow, joined: true },
+            Cut {
+                position: anchor.into(),
+                age,
+                rounding: Vec3::ZERO,
+                distance_behind: place.w,
+                bow,
+                joined: true,
+            },
         );
         // Under a lifetime that has shrunk, the old schedule may be many intervals off.
-        let due = self.due.min(age).max(age - MOST_AHEAD * rules.interval) - rules.interval;
+        let due = self.due.min(age).max(age - MAX_AHEAD * rules.interval) - rules.interval;
         *self = Self { anchor, swept: Vec4::ZERO, lean, chord, due, ..*self };
     }
 
@@ -177,7 +188,8 @@ impl Pen {
     fn push(&mut self, cuts: &mut [Cut], cut: Cut) {
         if self.count == cuts.len() {
             cuts.copy_within(1.., 0);
-            (self.count, self.dropped) = (self.count - 1, self.dropped.wrapping_add(1));
+            self.count = self.count - 1;
+            self.dropped = self.dropped.wrapping_add(1);
         }
         cuts[self.count] = cut;
         self.count += 1;

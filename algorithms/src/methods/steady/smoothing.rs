@@ -11,25 +11,27 @@ use super::pen::Cut;
 /// A mean over this much path to either side passes one unit inside a right angle: 2√2.
 pub(super) const REACH_PER_CUT: f64 = 2.0 * std::f64::consts::SQRT_2;
 
-/// Smooths the newest piece. From `final_behind` back, its path is as it was in the last frame.
-pub(super) fn smooth(rules: &Steady, cuts: &mut [Cut], final_behind: f32) {
+/// Smooths the newest piece. From `final_distance_behind` back, its path is as it was in the last frame.
+pub(super) fn smooth(rules: &Steady, cuts: &mut [Cut], final_distance_behind: f32) {
     let start = cuts.iter().rposition(|cut| !cut.joined).unwrap_or(0);
     let piece = &mut cuts[start..];
     let [oldest, next, ..] = *piece else { return };
     let newest = piece.len() - 1;
     // The tail glides, so the reach next to it does not jump when a cut expires.
     let alive = ((rules.lifetime - next.age) / (oldest.age - next.age)).clamp(0.0, 1.0);
-    let (head, tail) = (piece[newest].behind, next.behind + (oldest.behind - next.behind) * alive);
+    let head = piece[newest].distance_behind;
+    let tail = next.distance_behind + (oldest.distance_behind - next.distance_behind) * alive;
     let mut ends = [Sum { index: newest, total: DVec3::ZERO }; 2];
     for index in (1..newest).rev() {
-        let Cut { position, age, behind, .. } = piece[index];
-        if age > rules.smoothing_duration || behind - final_behind > rules.smoothing_reach {
+        let Cut { position, age, distance_behind, .. } = piece[index];
+        if age > rules.smoothing_duration || distance_behind - final_distance_behind > rules.smoothing_reach {
             break;
         }
-        let reach = f64::from(rules.smoothing_reach.min(behind - head).min(tail - behind));
+        let reach = f64::from(rules.smoothing_reach.min(distance_behind - head).min(tail - distance_behind));
         if reach > f64::from(rules.same_place) {
-            let behind = f64::from(behind);
-            let window = ends[1].up_to(piece, behind + reach) - ends[0].up_to(piece, behind - reach);
+            let distance_behind = f64::from(distance_behind);
+            let window =
+                ends[1].up_to(piece, distance_behind + reach) - ends[0].up_to(piece, distance_behind - reach);
             piece[index].rounding = (window / (2.0 * reach) - position.as_dvec3()).as_vec3();
         }
     }
@@ -43,16 +45,17 @@ struct Sum {
 }
 
 impl Sum {
-    /// `behind` must not be less than it was before.
-    fn up_to(&mut self, piece: &[Cut], behind: f64) -> DVec3 {
+    /// `distance_behind` must not be less than it was before.
+    fn up_to(&mut self, piece: &[Cut], distance_behind: f64) -> DVec3 {
         loop {
             let [older, newer] = [self.index - 1, self.index].map(|index| &piece[index]);
-            let (from, to) = (newer.position.as_dvec3(), older.position.as_dvec3());
-            let (length, wanted) =
-                (f64::from(older.behind) - f64::from(newer.behind), behind - f64::from(newer.behind));
+            let from = newer.position.as_dvec3();
+            let to = older.position.as_dvec3();
+            let length = f64::from(older.distance_behind) - f64::from(newer.distance_behind);
+            let wanted = distance_behind - f64::from(newer.distance_behind);
             if wanted <= length || self.index == 1 {
-                let share = if length > 0.0 { (wanted / length).clamp(0.0, 1.0) } else { 0.0 };
-                return self.total + from.lerp(to, 0.5 * share) * wanted;
+                let t = if length > 0.0 { (wanted / length).clamp(0.0, 1.0) } else { 0.0 };
+                return self.total + from.lerp(to, 0.5 * t) * wanted;
             }
             self.total += from.midpoint(to) * length;
             self.index -= 1;

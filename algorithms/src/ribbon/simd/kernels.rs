@@ -97,14 +97,18 @@ pub(super) fn transpose<S: Simd>(
     for ((four, ages), ((x, y), z)) in points.as_chunks::<4>().0.iter().zip(ages.as_chunks_mut().0).zip(axes)
     {
         let parts = f32x4::load_four_interleaved(simd, four.as_flattened());
-        (*x, *y, *z, *ages) = (*parts[0], *parts[1], *parts[2], *parts[3]);
+        *x = *parts[0];
+        *y = *parts[1];
+        *z = *parts[2];
+        *ages = *parts[3];
     }
 }
 
 #[inline(always)]
 pub(super) fn chords<S: Simd>(simd: S, axes: &[Vec<f32>; 3], chords: &mut [f32]) {
     let chords = chords.as_chunks_mut().0;
-    let (newer, own) = (blocks_of_axes(axes, 0, chords.len()), blocks_of_axes(axes, 1, chords.len()));
+    let newer = blocks_of_axes(axes, 0, chords.len());
+    let own = blocks_of_axes(axes, 1, chords.len());
     for (block, chords) in chords.iter_mut().enumerate() {
         let chord = Wide::load(simd, own, block).minus(Wide::load(simd, newer, block));
         *chords = *chord.dot(chord).sqrt();
@@ -114,15 +118,16 @@ pub(super) fn chords<S: Simd>(simd: S, axes: &[Vec<f32>; 3], chords: &mut [f32])
 /// Blocks count from the trail's head, so that its sums do not hang on its place in the batch.
 #[inline(always)]
 pub(super) fn running_sum<S: Simd>(simd: S, chords: &[f32], distances: &mut [f32]) {
-    let ((chords, last_chords), (distances, last_distances)) =
-        (chords.as_chunks(), distances.as_chunks_mut::<LANES>());
+    let (chords, last_chords) = chords.as_chunks();
+    let (distances, last_distances) = distances.as_chunks_mut::<LANES>();
     let mut sum = 0.0;
     for (distances, chords) in distances.iter_mut().zip(chords) {
         let mut within = f32x8::load_array_ref(simd, chords);
         within += within.shift_elements_right::<1>(0.0);
         within += within.shift_elements_right::<2>(0.0);
         within += within.shift_elements_right::<4>(0.0);
-        (*distances, sum) = (*(within + sum), within[LANES - 1] + sum);
+        *distances = *(within + sum);
+        sum = within[LANES - 1] + sum;
     }
     for (distance, chord) in last_distances.iter_mut().zip(last_chords) {
         sum += chord;
@@ -152,21 +157,25 @@ pub(super) fn sides<S: Simd>(
     [mut vertices, mut indices, mut states]: [Upcoming; 3],
 ) {
     let count = sides.len();
-    let (newer, own, older) =
-        (blocks_of_axes(axes, 0, count), blocks_of_axes(axes, 1, count), blocks_of_axes(axes, 2, count));
-    let (chords_in, chords_out) = (blocks(chords, 0, count), blocks(chords, 1, count));
-    let (camera, normal) = (Wide::splat(simd, camera), Wide::splat(simd, ribbon.plane_normal.into()));
-    let (per_width, faces_camera) = (f32x8::splat(simd, ribbon.per_width), ribbon.facing == Facing::Camera);
+    let newer = blocks_of_axes(axes, 0, count);
+    let own = blocks_of_axes(axes, 1, count);
+    let older = blocks_of_axes(axes, 2, count);
+    let chords_in = blocks(chords, 0, count);
+    let chords_out = blocks(chords, 1, count);
+    let camera = Wide::splat(simd, camera);
+    let normal = Wide::splat(simd, ribbon.plane_normal.into());
+    let inv_width = f32x8::splat(simd, ribbon.inv_width);
+    let faces_camera = ribbon.facing == Facing::Camera;
     for (block, sides) in sides.iter_mut().enumerate() {
         vertices.fetch_block(simd);
         indices.fetch_block(simd);
         states.fetch_block(simd);
         let centre = Wide::load(simd, own, block);
-        let (incoming, outgoing) =
-            (centre.minus(Wide::load(simd, newer, block)), Wide::load(simd, older, block).minus(centre));
+        let incoming = centre.minus(Wide::load(simd, newer, block));
+        let outgoing = Wide::load(simd, older, block).minus(centre);
         // In widths, and once more for the segments. An end has its one segment on both sides.
-        let view = if faces_camera { camera.minus(centre).times(per_width) } else { normal };
-        let scaled_view = view.times(per_width);
+        let view = if faces_camera { camera.minus(centre).times(inv_width) } else { normal };
+        let scaled_view = view.times(inv_width);
         sides.before = scaled_view
             .cross(incoming.or_where_unjoined(chords_in[block].simd_into(simd), outgoing))
             .with_length();
@@ -186,7 +195,7 @@ pub(super) struct Exceptions {
     pub hard: Vec<usize>,
 }
 
-/// The way from each sample to the ribbon's edge; at a crease, for the leg that comes in.
+/// The offset from each sample to the ribbon's edge; at a crease, for the leg that comes in.
 #[inline(always)]
 pub(super) fn mitres<S: Simd>(
     simd: S,
@@ -198,27 +207,28 @@ pub(super) fn mitres<S: Simd>(
 ) {
     let to_edges = to_edges.as_chunks_mut::<LANES>().0;
     let chords = blocks(chords, 0, to_edges.len()).iter().zip(blocks(chords, 1, to_edges.len()));
-    let (per_width, half_width, zero) =
-        (ribbon.per_width, f32x8::splat(simd, 0.5 * ribbon.width), f32x4::splat(simd, 0.0));
+    let inv_width = ribbon.inv_width;
+    let half_width = f32x8::splat(simd, 0.5 * ribbon.width);
+    let zero = f32x4::splat(simd, 0.0);
     exceptions.creases.clear();
     exceptions.hard.clear();
     for (block, ((to_edges, sides), (chord_in, chord_out))) in
         to_edges.iter_mut().zip(sides).zip(chords).enumerate()
     {
-        let ((before, size_before), (after, size_after)) =
-            (Wide::and_length(simd, &sides.before), Wide::and_length(simd, &sides.after));
-        let (sizes, alignment) = (size_before * size_after, before.dot(after));
+        let (before, size_before) = Wide::and_length(simd, &sides.before);
+        let (after, size_after) = Wide::and_length(simd, &sides.after);
+        let sizes = size_before * size_after;
+        let alignment = before.dot(after);
         let [x, y, z] =
             before.times(size_after).plus(after.times(size_before)).times(half_width / (sizes + alignment)).0;
-        let ((x, y, z), (first, second)) = ((x.split(), y.split(), z.split()), to_edges.split_at_mut(4));
+        let (x, y, z) = (x.split(), y.split(), z.split());
+        let (first, second) = to_edges.split_at_mut(4);
         f32x4::store_four_interleaved([x.0, y.0, z.0, zero], first.as_flattened_mut());
         f32x4::store_four_interleaved([x.1, y.1, z.1, zero], second.as_flattened_mut());
 
         // Every comparison is false for a NaN, which so counts as hard.
-        let (length_in, length_out) = (
-            f32x8::load_array_ref(simd, chord_in) * per_width,
-            f32x8::load_array_ref(simd, chord_out) * per_width,
-        );
+        let length_in = f32x8::load_array_ref(simd, chord_in) * inv_width;
+        let length_out = f32x8::load_array_ref(simd, chord_out) * inv_width;
         let end_on = f32x8::load_array_ref(simd, &sides.end_on);
         let is_sound = (size_before * size_before).simd_gt(end_on * length_in * length_in.max(0.0))
             & (size_after * size_after).simd_gt(end_on * length_out * length_out.max(0.0))
@@ -265,16 +275,19 @@ impl Exceptions {
 /// Each key adds its step from the one before, as far as the sample has come towards it.
 #[inline(always)]
 pub(super) fn colours<S: Simd>(simd: S, curve: &Keys<Vec4>, along: &[f32], colours: &mut [u32]) {
-    let (keys, mut steps) = (curve.keys(), [Vec4::ZERO; MAX_KEYS]);
+    let keys = curve.keys();
+    let mut steps = [Vec4::ZERO; MAX_KEYS];
     steps.iter_mut().zip(keys.array_windows()).for_each(|(step, [from, to])| *step = (to - from) * 255.0);
-    let (start, steps) = (keys[0] * 255.0 + 0.5, &steps[..keys.len() - 1]);
+    let start = keys[0] * 255.0 + 0.5;
+    let steps = &steps[..keys.len() - 1];
     for (colours, along) in colours.as_chunks_mut::<LANES>().0.iter_mut().zip(along.as_chunks::<LANES>().0) {
         let mut place = f32x8::load_array_ref(simd, along) * steps.len() as f32;
-        let (mut rgb, mut alpha) = (Wide::splat(simd, start.truncate()), f32x8::splat(simd, start.w));
+        let mut rgb = Wide::splat(simd, start.truncate());
+        let mut alpha = f32x8::splat(simd, start.w);
         for step in steps {
-            let share = place.max(0.0).min(1.0);
-            (rgb, alpha) =
-                (rgb.plus(Wide::splat(simd, step.truncate()).times(share)), alpha + share * step.w);
+            let fraction = place.max(0.0).min(1.0);
+            rgb = rgb.plus(Wide::splat(simd, step.truncate()).times(fraction));
+            alpha = alpha + fraction * step.w;
             place -= 1.0;
         }
         *colours = *(byte(rgb.0[0]) | byte(rgb.0[1]) << 8 | byte(rgb.0[2]) << 16 | byte(alpha) << 24);
@@ -290,7 +303,8 @@ fn byte<S: Simd>(channel: f32x8<S>) -> u32x8<S> {
 #[inline(always)]
 pub(super) fn quads<S: Simd>(simd: S, first_vertex: u32, quads: usize, indices: &mut [u32]) {
     const FOUR_QUADS: [u32; SPARE_INDICES] = {
-        let (mut pattern, mut place) = ([0; SPARE_INDICES], 0);
+        let mut pattern = [0; SPARE_INDICES];
+        let mut place = 0;
         while place < SPARE_INDICES {
             pattern[place] = QUAD[place % 6] + 2 * (place / 6) as u32;
             place += 1;

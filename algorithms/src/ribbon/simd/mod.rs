@@ -29,8 +29,8 @@ pub(super) struct SimdBuilder {
     ages: Vec<f32>,
     /// From the sample before; negative where no quad joins them.
     chords: Vec<f32>,
-    /// The share of its trail's length, where curves run over that.
-    shares: Vec<f32>,
+    /// The fraction of its trail's length, where curves run over that.
+    fractions: Vec<f32>,
     /// For each block of samples.
     sides: Vec<kernels::Sides>,
     to_edges: Vec<[f32; 4]>,
@@ -48,14 +48,17 @@ impl SimdBuilder {
         camera: Vec3,
         output: &mut Output<V>,
     ) {
-        let room = line.points.len();
-        if self.ages.len() < room {
-            let [x, y, z, ages, chords, shares] = [(); 6].map(|()| vec![0.0; room]);
-            let (to_edges, colours) = (vec![[0.0; 4]; room], vec![0; room]);
-            let exceptions =
-                kernels::Exceptions { creases: Vec::with_capacity(room), hard: Vec::with_capacity(room) };
-            let sides = vec![kernels::Sides::default(); room / kernels::LANES];
-            *self = Self { axes: [x, y, z], ages, chords, shares, sides, to_edges, colours, exceptions };
+        let capacity = line.points.len();
+        if self.ages.len() < capacity {
+            let [x, y, z, ages, chords, fractions] = [(); 6].map(|()| vec![0.0; capacity]);
+            let to_edges = vec![[0.0; 4]; capacity];
+            let colours = vec![0; capacity];
+            let exceptions = kernels::Exceptions {
+                creases: Vec::with_capacity(capacity),
+                hard: Vec::with_capacity(capacity),
+            };
+            let sides = vec![kernels::Sides::default(); capacity / kernels::LANES];
+            *self = Self { axes: [x, y, z], ages, chords, fractions, sides, to_edges, colours, exceptions };
         }
         let upcoming = [
             Upcoming::new(&output.vertices[output.vertex_count..], 2.0),
@@ -90,16 +93,16 @@ impl SimdBuilder {
                 );
             }
             if ribbon.curves_by == Mapping::Stretch {
-                let per_length = Texturing::new(ribbon, line.distances[samples.end - 1], 0.0).per_length;
-                let shares = self.shares[samples.clone()].iter_mut().zip(&line.distances[samples]);
-                shares.for_each(|(share, distance)| *share = distance * per_length);
+                let inv_length = Texturing::new(ribbon, line.distances[samples.end - 1], 0.0).inv_length;
+                let fractions = self.fractions[samples.clone()].iter_mut().zip(&line.distances[samples]);
+                fractions.for_each(|(fraction, distance)| *fraction = distance * inv_length);
             }
         }
         self.chords[line.len..=count].fill(-1.0);
         for piece in &line.pieces {
             self.chords[piece.start] = -1.0;
             // A sliding tail often lies right on the sample before it, and then shares its edge.
-            if piece.len() > 2 && self.chords[piece.end - 1] * ribbon.per_width <= COINCIDENT {
+            if piece.len() > 2 && self.chords[piece.end - 1] * ribbon.inv_width <= COINCIDENT {
                 self.chords[piece.end - 1] = -1.0;
             }
         }
@@ -123,7 +126,7 @@ impl SimdBuilder {
         for last in line.pieces.iter().map(|piece| piece.end - 1) {
             self.to_edges[last] = self.to_edges[last - usize::from(self.chords[last] < 0.0)];
         }
-        let on_curves = if ribbon.curves_by == Mapping::Stretch { &self.shares } else { &self.ages };
+        let on_curves = if ribbon.curves_by == Mapping::Stretch { &self.fractions } else { &self.ages };
         kernels::colours(simd, &ribbon.colours, on_curves, &mut self.colours[..count]);
     }
 
@@ -137,13 +140,14 @@ impl SimdBuilder {
         camera: Vec3,
         output: &mut Output<V>,
     ) {
-        let (mut hard, mut creases) = (&self.exceptions.hard[..], &self.exceptions.creases[..]);
+        let mut hard = &self.exceptions.hard[..];
+        let mut creases = &self.exceptions.creases[..];
         for trail in &line.trails {
             let pieces = &line.pieces[trail.pieces.clone()];
             let Some(end) = pieces.last().map(|last| last.end) else { continue };
             if hard.first().is_some_and(|first| *first < end) {
-                [hard, creases] =
-                    [hard, creases].map(|all| &all[all.partition_point(|sample| *sample < end)..]);
+                hard = &hard[hard.partition_point(|sample| *sample < end)..];
+                creases = &creases[creases.partition_point(|sample| *sample < end)..];
                 write_by_scalar(ribbon, line, trail, path, camera, output);
                 continue;
             }
@@ -162,7 +166,8 @@ impl SimdBuilder {
                     );
                     let Some(crease) = crease else { break };
                     self.to_edges[crease] = self.to_edges[crease].map(|part| -part);
-                    (start, creases) = (crease, &creases[1..]);
+                    start = crease;
+                    creases = &creases[1..];
                 }
             }
         }
@@ -203,38 +208,44 @@ impl SimdBuilder {
         piece: Range<usize>,
         pairs: &mut [[V; 2]],
     ) {
-        let (ribbon, count) = (texturing.ribbon, piece.len());
-        let [distances, behinds, ages, shares] = [&line.distances, &line.behinds, &self.ages, &self.shares]
-            .map(|all| &all[piece.start..][..count]);
-        let (points, to_edges) =
-            (&line.points[piece.start..][..count], &self.to_edges[piece.start..][..count]);
-        let (colours, pairs) = (&self.colours[piece.start..][..count], &mut pairs[..count]);
+        let ribbon = texturing.ribbon;
+        let count = piece.len();
+        let [distances, distances_behind, ages, fractions] =
+            [&line.distances, &line.distances_behind, &self.ages, &self.fractions]
+                .map(|all| &all[piece.start..][..count]);
+        let points = &line.points[piece.start..][..count];
+        let to_edges = &self.to_edges[piece.start..][..count];
+        let colours = &self.colours[piece.start..][..count];
+        let pairs = &mut pairs[..count];
         let (us, scale, taken_off) = match ribbon.mappings[0] {
-            Mapping::Stretch => (distances, texturing.per_length, 0.0),
+            Mapping::Stretch => (distances, texturing.inv_length, 0.0),
             Mapping::Age => (ages, 1.0, 0.0),
-            Mapping::Tile => (distances, texturing.per_tile, 0.0),
-            Mapping::World => (behinds, texturing.per_tile, texturing.world_phase),
+            Mapping::Tile => (distances, texturing.inv_tile_length, 0.0),
+            Mapping::World => (distances_behind, texturing.inv_tile_length, texturing.world_phase),
         };
-        let (us, taken_off) = (&us[..count], taken_off + ribbon.scrolled[0]);
-        let on_curves = &(if ribbon.curves_by == Mapping::Stretch { shares } else { ages })[..count];
+        let us = &us[..count];
+        let taken_off = taken_off + ribbon.scrolled[0];
+        let on_curves = &(if ribbon.curves_by == Mapping::Stretch { fractions } else { ages })[..count];
         let last_joint = count - 1 - usize::from(self.chords[piece.end - 1] < 0.0);
         for index in 0..count {
-            let (point, to_edge) = (Vec4::from(points[index]), Vec4::from(to_edges[index]));
+            let point = Vec4::from(points[index]);
+            let to_edge = Vec4::from(to_edges[index]);
             let joint = index.min(last_joint);
-            let way_to = |other: usize| {
+            let direction_to = |other: usize| {
                 let [from, to] = [joint, other.min(last_joint)]
                     .map(|at| points.get(at).map_or(point, |at| Vec4::from(*at)));
-                ribbon.way(from.truncate(), to.truncate()).normalize_or_zero()
+                ribbon.offset_in_widths(from.truncate(), to.truncate()).normalize_or_zero()
             };
-            let sample = Sample::new(point.truncate(), point.w, behinds[index]);
-            let along = (way_to(joint + 1) - way_to(joint.saturating_sub(1))).normalize_or_zero();
+            let sample = Sample::new(point.truncate(), point.w, distances_behind[index]);
+            let along = (direction_to(joint + 1) - direction_to(joint.saturating_sub(1))).normalize_or_zero();
             let [first, second] = texturing.pair(sample, distances[index], Vec3A::from_vec4(to_edge), along);
 
             // With `u` beside the position, each edge is one sum and one store.
             let centre = point.with_w(us[index] * scale - taken_off);
             let offset = if TAPERS { to_edge * ribbon.width_curve.at(on_curves[index]) } else { to_edge };
             let vertex = |edge: Vec4, corner: Corner| {
-                let (uv, rgba8) = (Vec2::new(edge.w, corner.uv.y), colours[index].to_le_bytes());
+                let uv = Vec2::new(edge.w, corner.uv.y);
+                let rgba8 = colours[index].to_le_bytes();
                 V::from_corner(&Corner { position: edge.truncate(), uv, rgba8, ..corner })
             };
             pairs[index] = [vertex(centre - offset, first), vertex(centre + offset, second)];

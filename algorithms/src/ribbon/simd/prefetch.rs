@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 const CACHE_LINE: usize = 64;
 /// Trails that draw little still have all their state, which is then not worth fetching.
-const MOST_BYTES_PER_BLOCK: usize = 1024;
+const MAX_BYTES_PER_BLOCK: usize = 1024;
 
 /// Memory that is about to be gone through. It is never read here, so any address will do.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ impl Upcoming {
     #[inline(always)]
     pub(crate) fn new<T>(items: &[T], per_sample: f32) -> Self {
         let bytes_per_block = (per_sample * (super::kernels::LANES * size_of::<T>()) as f32) as usize;
-        Self { next: items.as_ptr().cast(), bytes_per_block: bytes_per_block.min(MOST_BYTES_PER_BLOCK) }
+        Self { next: items.as_ptr().cast(), bytes_per_block: bytes_per_block.min(MAX_BYTES_PER_BLOCK) }
     }
 
     /// Fetches what goes with one block of samples.

@@ -38,9 +38,9 @@ pub(super) fn flat_vanishes(rig: &Rig) -> Result<[Trial; 2], Error> {
 }
 
 fn trial(experiment: &str, shapes: &[(&str, Vec<f64>)]) -> Trial {
-    let least = |areas: &[f64]| areas.iter().copied().fold(f64::INFINITY, f64::min);
+    let min = |areas: &[f64]| areas.iter().copied().fold(f64::INFINITY, f64::min);
     let figures =
-        shapes.iter().map(|(shape, areas)| (format!("{shape}: least area ÷ (length × width)"), least(areas)));
+        shapes.iter().map(|(shape, areas)| (format!("{shape}: least area ÷ (length × width)"), min(areas)));
     let column = |[round, behind]: [f64; 2]| {
         if behind > 0.0 { format!("{behind}° behind") } else { format!("{round}° round") }
     };
@@ -52,17 +52,18 @@ fn trial(experiment: &str, shapes: &[(&str, Vec<f64>)]) -> Trial {
         Some(Breakdown { title: "Area ÷ (length × width)", columns: VIEWS.map(column).into(), rows });
     Trial {
         breakdown,
-        ..Trial::new(experiment, shapes.iter().all(|(_, areas)| least(areas) < VANISHED), figures)
+        ..Trial::new(experiment, shapes.iter().all(|(_, areas)| min(areas) < VANISHED), figures)
     }
 }
 
-/// The covered area from each view, as a share of length × width.
+/// The covered area from each view, as a fraction of length × width.
 fn areas(mesh_seen_from: impl Fn(DVec3) -> Triangles) -> Vec<f64> {
     let area = |[round, behind]: [f64; 2]| {
-        let ([across, above], [level, back]) =
-            (round.to_radians().sin_cos().into(), [behind.to_radians().cos(), behind.to_radians().sin()]);
+        let [across, above] = round.to_radians().sin_cos().into();
+        let [level, back] = [behind.to_radians().cos(), behind.to_radians().sin()];
         let to_eye = DVec3::new(-back, across * level, above * level);
-        let (mesh, (right, up)) = (mesh_seen_from(to_eye), to_eye.any_orthonormal_pair());
+        let mesh = mesh_seen_from(to_eye);
+        let (right, up) = to_eye.any_orthonormal_pair();
         // At a slant to the pixels, so that the count does not jump by whole rows.
         let place =
             |point: &DVec3| DVec2::from_angle(0.4).rotate(DVec2::new(point.dot(right), point.dot(up)));

@@ -8,9 +8,9 @@ use crate::support::Error;
 
 pub(super) fn cap_narrows(rig: &Rig) -> Result<[Trial; 2], Error> {
     let trial = |experiment: &str, fast: u32| -> Result<Trial, Error> {
-        let [[capped_count, capped_error], [free_count, free_error]] = each([60, 10_000], |most| {
+        let [[capped_count, capped_error], [free_count, free_error]] = each([60, 10_000], |max| {
             let setups = [20, fast].map(|fps| {
-                format!("{UNSMOOTHED} segments=256 ronimo.min_distance=0 ronimo.max_rate={most} fps={fps}")
+                format!("{UNSMOOTHED} segments=256 ronimo.min_distance=0 ronimo.max_rate={max} fps={fps}")
             });
             let [slow_count, fast_count] = each(setups.each_ref(), |setup| {
                 Ok(rig

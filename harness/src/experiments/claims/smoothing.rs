@@ -83,14 +83,15 @@ pub(super) fn short_is_steadier(rig: &Rig) -> Result<[Trial; 2], Error> {
     let roughness =
         |smoothing: [f64; 2]| rig.on("zigzag")?.with(&setup(smoothing))?.metric(Metric::Roughness);
     let trial = |experiment: &str, other_seconds: f64| -> Result<Trial, Error> {
-        let (round, [mut low, mut high]) = (roughness(SHORT)?, [0.0, 2.0 * SHORT[0]]);
+        let round = roughness(SHORT)?;
+        let [mut low, mut high] = [0.0, 2.0 * SHORT[0]];
         for _ in 0..8 {
             let middle = f64::midpoint(low, high);
             if roughness([middle, other_seconds])? > round { low = middle } else { high = middle }
         }
         let other = [high, other_seconds];
         let [short_moves, other_moves] =
-            each([SHORT, other], |smoothing| moving_share(rig, &setup(smoothing)))?;
+            each([SHORT, other], |smoothing| moving_fraction(rig, &setup(smoothing)))?;
         let [short_swim, other_swim] = each([SHORT, other], |smoothing| {
             rig.on("zigzag")?.with(&setup(smoothing))?.metric(Metric::Swim)
         })?;
@@ -114,19 +115,20 @@ pub(super) fn short_is_steadier(rig: &Rig) -> Result<[Trial; 2], Error> {
     ])
 }
 
-/// The share of the trail's vertices, less two at each end, that are seen to leave last frame's line.
-fn moving_share(rig: &Rig, setup: &str) -> Result<f64, Error> {
+/// The fraction of the trail's vertices, less two at each end, that are seen to leave last frame's line.
+fn moving_fraction(rig: &Rig, setup: &str) -> Result<f64, Error> {
     let rig = rig.on("zigzag")?.with(setup)?;
     let replay = rig.replay()?;
-    let least = SEEN_TO_MOVE * replay.settings.width() / replay.clock.fps;
+    let min = SEEN_TO_MOVE * replay.settings.width() / replay.clock.fps;
     let centres = |mesh: &Triangles| {
         mesh.positions.as_chunks().0.iter().map(|[left, right]| left.midpoint(*right)).collect()
     };
     let lines: Vec<Vec<DVec3>> = rig.meshes()?.iter().map(centres).collect();
-    let (mut moving, mut all) = (0.0, 0.0);
+    let mut moving = 0.0;
+    let mut all = 0.0;
     for [before, now] in lines.array_windows() {
         for point in now.iter().take(now.len().saturating_sub(2)).skip(2) {
-            moving += f64::from(distance_to_chords(before.array_windows().copied(), *point) > least);
+            moving += f64::from(distance_to_chords(before.array_windows().copied(), *point) > min);
             all += 1.0;
         }
     }

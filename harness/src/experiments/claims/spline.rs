@@ -10,14 +10,15 @@ use crate::support::Error;
 
 /// A shader's segments cost no upload, so the spline gets enough for its own error to be what counts.
 const SPLINE: &str = "hermite segments=128";
-const MOST_CONTROL_POINTS: u32 = 62;
+const MAX_CONTROL_POINTS: u32 = 62;
 
 pub(super) fn needs_less(rig: &Rig) -> Result<[Trial; 2], Error> {
     let trial = |experiment: &str, tape: &str| -> Result<Trial, Error> {
         let target = rig.on(tape)?.with(UNSMOOTHED)?.metric(Metric::PathError)?;
-        let (mut spline, mut error) = (String::new(), f64::NAN);
+        let mut spline = String::new();
+        let mut error = f64::NAN;
         // Each of these lays a point on a whole number of frames.
-        for count in [5, 6, 7, 8, 12, 14, 17, 22, 32, MOST_CONTROL_POINTS] {
+        for count in [5, 6, 7, 8, 12, 14, 17, 22, 32, MAX_CONTROL_POINTS] {
             spline = format!("{SPLINE} hermite.control_points={count}");
             error = rig.on(tape)?.with(&spline)?.metric(Metric::PathError)?;
             if error <= target {
@@ -52,8 +53,9 @@ pub(super) fn needs_less(rig: &Rig) -> Result<[Trial; 2], Error> {
 
 /// At the last frame: the stored points, the bytes for a shader, and the bytes of the mesh.
 fn sizes(rig: &Rig, tape: &str, setup: &str) -> Result<[f64; 3], Error> {
-    let (mut player, mut curves, mut mesh) =
-        (rig.on(tape)?.with(setup)?.replay()?.player(), Curves::default(), Mesh::<BasicVertex>::default());
+    let mut player = rig.on(tape)?.with(setup)?.replay()?.player();
+    let mut curves = Curves::default();
+    let mut mesh = Mesh::<BasicVertex>::default();
     player.seek(usize::MAX);
     player.fleet().pack_curves(&mut curves);
     player.fleet().build_mesh(player.framing().camera, &mut mesh);

@@ -95,7 +95,8 @@ fn slow_display(rig: &Rig) -> Figures {
 
 /// Of a ribbon straight through the emitter's place in each frame of the last lifetime.
 fn path_error_of_chords(replay: &Replay) -> Option<f64> {
-    let (mut scorer, mut places) = (Scorer::new(&replay.ideal()), Vec::new());
+    let mut scorer = Scorer::new(&replay.ideal());
+    let mut places = Vec::new();
     let kept = replay.clock.fps as usize + 1;
     for frame in replay.frames() {
         places.insert(0, frame.moment.position());

@@ -57,7 +57,9 @@ fn resize(rig: &Rig) -> Figures {
     let changes =
         [("segments", 32.0, 12.0), ("segments", 12.0, 32.0), ("lifetime", 1.0, 0.5), ("lifetime", 0.5, 1.0)];
     let restart = 2.0 * EVENT_TIME;
-    let (mut ages, mut errors, mut ghosts) = (Vec::new(), Vec::new(), 0);
+    let mut ages = Vec::new();
+    let mut errors = Vec::new();
+    let mut ghosts = 0;
     for ((key, before, after), time) in changes.into_iter().flat_map(|change| [(change, 3.5), (change, 5.2)])
     {
         let shots = rig.with(&format!("{key}={before}@{time}/{after}@{}", time + 1e-3))?.fly()?;
@@ -83,7 +85,8 @@ fn resize(rig: &Rig) -> Figures {
 fn many_trails(rig: &Rig) -> Figures {
     let replay = rig.replay()?;
     let fleet_of = |trails: usize| replay.algorithm.fleet(&replay.settings, trails);
-    let (mut together, mut alone) = (fleet_of(3), [1; 3].map(fleet_of));
+    let mut together = fleet_of(3);
+    let mut alone = [1; 3].map(fleet_of);
     let state_bytes = together.state_bytes();
     let mut differing = 0;
     let draw = |fleet: &mut Fleet, dt: f32, emitters: &[Emitter]| {
@@ -119,7 +122,7 @@ fn zero(rig: &Rig) -> Figures {
             .iter()
             .all(|text| setting.parse(text).is_err_and(says_range))
     };
-    // A spacing may be 0 where its range says so, which then means no least distance.
+    // A spacing may be 0 where its range says so, which then means no minimum distance.
     let is_bad =
         |setting: &Setting, value: &str| value != "0" || !matches!(setting.range, Range::Number(0.0, _));
     let settings =
@@ -139,7 +142,8 @@ fn bad_sample(rig: &Rig) -> Figures {
         }
     };
     let shots = rig.fly_with(spoil, |place| place)?;
-    let (movement, after) = (shots[bad_frame].distance_to(&shots[bad_frame - 1]), &shots[bad_frame + 1..]);
+    let movement = shots[bad_frame].distance_to(&shots[bad_frame - 1]);
+    let after = &shots[bad_frame + 1..];
     Ok(vec![
         at_most(0.0, "movement, widths", movement),
         breaks(after),

@@ -14,7 +14,7 @@ use crate::study::{Contender, Study};
 use crate::support::Error;
 use crate::tape::builtin::WIDTH;
 
-/// A trail's length or age may be off by this share, since points are laid on whole frames.
+/// A trail's length or age may be off by this fraction, since points are laid on whole frames.
 const LEEWAY: f64 = 0.1;
 
 fn at_most(limit: f64, name: &'static str, value: impl Into<Option<f64>>) -> HardFigure {

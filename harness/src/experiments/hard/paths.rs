@@ -144,7 +144,8 @@ fn reversal(rig: &Rig) -> Figures {
 }
 
 fn standstill(rig: &Rig) -> Figures {
-    let (shots, restart) = (rig.fly()?, 2.0 * EVENT_TIME);
+    let shots = rig.fly()?;
+    let restart = 2.0 * EVENT_TIME;
     let fade = fades_on_time(during(&shots, EVENT_TIME, restart), |shot| shot.length() > SAME_PLACE);
     Ok(vec![fade, head_gap(during(&shots, restart + 2.0 * FRAME, f64::MAX))])
 }

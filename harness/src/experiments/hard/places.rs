@@ -83,7 +83,8 @@ fn end_on(rig: &Rig) -> Figures {
 
 /// Swapping the axes round is exact, so only an algorithm that favours one can tell.
 fn vertical(rig: &Rig) -> Figures {
-    let (plain, mut differences) = (rig.fly()?, Vec::new());
+    let plain = rig.fly()?;
+    let mut differences = Vec::new();
     let turns: [fn(Vec3) -> Vec3; 2] = [Vec3::yzx, Vec3::zxy];
     for (turn, back) in turns.into_iter().zip([DVec3::zxy, DVec3::yzx]) {
         let turned = rig.fly_with(
@@ -131,9 +132,11 @@ fn origin_shift(rig: &Rig) -> Figures {
 fn long_haul(rig: &Rig) -> Figures {
     let rig = rig.with("mapping=world")?;
     let replay = rig.replay()?;
-    let (ideal, mut fleet) = (replay.ideal(), replay.algorithm.fleet(&replay.settings, 1));
-    let (mut scorers, mut mesh, mut triangles) =
-        ([(); 2].map(|()| Scorer::new(&ideal)), Mesh::default(), Triangles::default());
+    let ideal = replay.ideal();
+    let mut fleet = replay.algorithm.fleet(&replay.settings, 1);
+    let mut scorers = [(); 2].map(|()| Scorer::new(&ideal));
+    let mut mesh = Mesh::default();
+    let mut triangles = Triangles::default();
     for frame in replay.frames() {
         fleet.update(frame.dt, &[frame.emitter]);
         let time = frame.moment.time;

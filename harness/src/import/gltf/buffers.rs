@@ -53,7 +53,8 @@ impl<'a> Buffers<'a> {
                 None => vec![0.0; accessor.count * width],
             };
             if let Some(sparse) = &accessor.sparse {
-                let (indices, values) = (&sparse.indices, &sparse.values);
+                let indices = &sparse.indices;
+                let values = &sparse.values;
                 let places = self.elements(
                     indices.buffer_view,
                     indices.byte_offset,

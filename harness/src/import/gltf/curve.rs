@@ -46,7 +46,8 @@ impl Curve {
             return Err(Error::new(format!("accessor {input}: time runs backwards, at key {}", key + 1)));
         }
         let values = buffers.numbers(output, property.width())?;
-        let (keys, found) = (times.len(), values.len() / property.width());
+        let keys = times.len();
+        let found = values.len() / property.width();
         if keys == 0 || found != keys * if interpolation == Interpolation::CubicSpline { 3 } else { 1 } {
             return Err(Error::new(format!("accessor {output} has {found} values for {keys} keys")));
         }
@@ -56,8 +57,10 @@ impl Curve {
     /// Before the first key and after the last, it holds.
     pub(super) fn at(&self, time: f64) -> DVec4 {
         let next = self.times.partition_point(|key| f64::from(*key) <= time);
-        let (from, to) = (next.saturating_sub(1), next.min(self.times.len() - 1));
-        let (start, end) = (f64::from(self.times[from]), f64::from(self.times[to]));
+        let from = next.saturating_sub(1);
+        let to = next.min(self.times.len() - 1);
+        let start = f64::from(self.times[from]);
+        let end = f64::from(self.times[to]);
         let t = if end > start { (time - start) / (end - start) } else { 0.0 };
         match self.interpolation {
             Interpolation::Step => self.value(from),
@@ -76,7 +79,8 @@ impl Curve {
     }
 
     fn value(&self, place: usize) -> DVec4 {
-        let (width, mut value) = (self.property.width(), DVec4::ZERO);
+        let width = self.property.width();
+        let mut value = DVec4::ZERO;
         (0..width).for_each(|part| value[part] = self.values[place * width + part].into());
         value
     }

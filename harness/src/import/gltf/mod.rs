@@ -60,7 +60,8 @@ pub(super) fn read(
             .map_err(|error| Error::new(format!("in {}, {error}", quoted(&clip_names[clip]))))
     };
 
-    let (mut clips, mut poses) = (Vec::new(), 0.0);
+    let mut clips = Vec::new();
+    let mut poses = 0.0;
     for (index, name) in clip_names.iter().enumerate() {
         let clip = read_clip(index)?;
         let odometers = survey(&scene, &clip, &mut poses)?;
@@ -79,7 +80,8 @@ pub(super) fn read(
     let tracks = odometers.iter().zip(&node_names).map(|(odometer, name)| odometer.motion(name));
     let tracks: Vec<Motion> = tracks.map(|track| Motion { duration_s: clip.duration(), ..track }).collect();
     let node = choose("track", &tracks, wanted_node.map(|node| &*node_names[node]), &mut reading)?;
-    (reading.tracks, reading.clips) = (tracks, clips);
+    reading.tracks = tracks;
+    reading.clips = clips;
 
     let rate = (TAPE_SAMPLES / clip.duration()).clamp(SURVEY_RATE, TAPE_RATE);
     // A short swing between two keys is an arc all the same.
@@ -106,7 +108,8 @@ fn check_counts(document: &Document) -> Result<(), Error> {
             let count =
                 |accessor: usize| Ok::<_, Error>(item(&document.accessors, "accessor", accessor)?.count);
             if curve::Property::named(&channel.target.path).is_some() {
-                let (times, values) = (count(sampler.input)?, count(sampler.output)?);
+                let times = count(sampler.input)?;
+                let values = count(sampler.output)?;
                 keys = keys.saturating_add(times.max(values));
                 limits::check_samples(times.max(values / 3))?;
             }
@@ -134,7 +137,8 @@ fn by_name_or_number(
 
 /// How far each node goes in the clip. `poses` counts the work over all clips.
 fn survey(scene: &Scene, clip: &Clip, poses: &mut f64) -> Result<Vec<Odometer>, Error> {
-    let (moved, times) = (scene.moved_by(clip), clip.times(SURVEY_RATE, 1));
+    let moved = scene.moved_by(clip);
+    let times = clip.times(SURVEY_RATE, 1);
     *poses += times.clone().count() as f64 * moved.len() as f64;
     limits::check_poses(*poses)?;
     let mut world = vec![DAffine3::IDENTITY; scene.order.len()];

@@ -30,7 +30,8 @@ impl<'a> Scene<'a> {
             }
         }
         let mut order: Vec<usize> = (0..nodes.len()).filter(|node| parents[*node].is_none()).collect();
-        let (mut generation, mut depth) = (0..order.len(), 0);
+        let mut generation = 0..order.len();
+        let mut depth = 0;
         while !generation.is_empty() {
             depth += 1;
             limits::check_skeleton(nodes.len(), depth)?;
@@ -139,12 +140,12 @@ impl Clip {
         self.keys.last().map_or(0.0, |last| last - self.keys[0])
     }
 
-    /// Every key, and between keys at least `rate` times a second and `fewest` times.
-    pub(super) fn times(&self, rate: f64, fewest: usize) -> impl Iterator<Item = f64> + Clone {
+    /// Every key, and between keys at least `rate` times a second and `min` times.
+    pub(super) fn times(&self, rate: f64, min: usize) -> impl Iterator<Item = f64> + Clone {
         let between = move |&[from, to]: &[f64; 2]| {
-            let most = ((to - from) / (0.5 * INSTANT)) as usize;
+            let max = ((to - from) / (0.5 * INSTANT)) as usize;
             // The slack keeps keys at just this rate from being split.
-            let parts = (((to - from) * rate - 0.05).ceil() as usize).max(fewest.min(most)).max(1);
+            let parts = (((to - from) * rate - 0.05).ceil() as usize).max(min.min(max)).max(1);
             (0..parts).map(move |part| from + (to - from) * part as f64 / parts as f64)
         };
         self.keys.array_windows().flat_map(between).chain(self.keys.last().copied())

@@ -182,10 +182,12 @@ impl Header {
                 let columns: Vec<usize> = found[..*axes.end()].iter().map_while(|column| *column).collect();
                 if axes.contains(&columns.len()) { columns } else { found[4].into_iter().collect() }
             };
-            let (position, mut velocity) = (vector(position, 2..=3), vector(velocity, 2..=3));
+            let position = vector(position, 2..=3);
+            let mut velocity = vector(velocity, 2..=3);
             // Beside `x` and `y`, a lone `velocity` is a speed.
             velocity.truncate(if velocity.len() == position.len() { 3 } else { 0 });
-            let (name, orientation) = (owner.to_owned(), vector(orientation, 4..=4));
+            let name = owner.to_owned();
+            let orientation = vector(orientation, 4..=4);
             (!position.is_empty()).then_some(Body {
                 name,
                 position,

@@ -50,13 +50,15 @@ impl Table for Delimited<'_> {
     }
 
     fn for_each_record(&self, visit: Visit) -> Result<(), Error> {
-        let (delimiter, header) = (self.layout.delimiter.byte(), &self.layout.header.cells);
+        let delimiter = self.layout.delimiter.byte();
+        let header = &self.layout.header.cells;
         let mut reader = ReaderBuilder::new()
             .has_headers(false)
             .flexible(true)
             .delimiter(delimiter)
             .from_reader(self.body.as_bytes());
-        let (mut record, mut spare) = (StringRecord::new(), StringRecord::new());
+        let mut record = StringRecord::new();
+        let mut spare = StringRecord::new();
         let has_vector_cells = self.layout.columns.has_vector_cells();
         while reader.read_record(&mut record).map_err(|error| Error::new(error.to_string()))? {
             let line = self.line_of(&record);
@@ -73,7 +75,8 @@ impl Table for Delimited<'_> {
                 continue;
             }
             let outcome = if (header.len()..record.len()).any(|column| !cell(&record, column).is_empty()) {
-                let (found, expected) = (record.len(), header.len());
+                let found = record.len();
+                let expected = header.len();
                 let hint = "decimal commas need quotes, or semicolons between cells";
                 Err(Error::new(format!("the row has {found} cells where the header has {expected}; {hint}")))
             } else {

@@ -22,8 +22,11 @@ impl Flattened {
     pub(super) fn new(text: &str, options: &TapeSource) -> Result<Self, Error> {
         let found = sheets::find(text, options)?;
         let names = distinct_names("track", found.iter().map(|(name, _)| name.as_str()));
-        let (mut keys, mut cells, mut rows) = (Keys::default(), StringRecord::new(), Vec::new());
-        let (mut row, mut lines) = (Vec::new(), Lines { text, offset: 0, line: 1 });
+        let mut keys = Keys::default();
+        let mut cells = StringRecord::new();
+        let mut rows = Vec::new();
+        let mut row = Vec::new();
+        let mut lines = Lines { text, offset: 0, line: 1 };
         for ((_, sheet), name) in found.iter().zip(names) {
             limits::check_samples(sheet.len())?;
             for sample in (0..sheet.len()).map(|index| sheet.sample(index)) {
@@ -79,7 +82,8 @@ impl Table for Flattened {
     }
 
     fn for_each_record(&self, visit: Visit) -> Result<(), Error> {
-        let (mut cells, mut record) = (self.cells.iter(), StringRecord::new());
+        let mut cells = self.cells.iter();
+        let mut record = StringRecord::new();
         self.rows.iter().try_for_each(|&(line, count)| {
             record.clear();
             record.extend(cells.by_ref().take(count));

@@ -86,9 +86,11 @@ impl Layout {
         let mut found: Option<Self> = None;
         // The refusal of whichever line looks most like a header.
         let mut refusal = ((0, 0), Error::new("there is no header such as `time,x,y,z`, and no rows"));
-        let (mut offset, mut line_above) = (0, "");
+        let mut offset = 0;
+        let mut line_above = "";
         for (index, whole_line) in text.split_inclusive('\n').take(SEARCHED_LINES).enumerate() {
-            let (line_number, line_start) = (index + 1, offset);
+            let line_number = index + 1;
+            let line_start = offset;
             offset += whole_line.len();
             if whole_line.len() > LONGEST_HEADER {
                 return Err(Error::past_a_limit("the line is too long for a table").on_line(line_number));
@@ -102,7 +104,9 @@ impl Layout {
             if let Some(delimiter) = numbers.filter(|_| !is_comment(whole_line)) {
                 let header = Header::new(unstated_header(&delimiter.split(line), options, refusal.0.0 > 1));
                 if let Ok(columns) = header.columns(options) {
-                    let (header_line, body_line, body_offset) = (line_number, line_number, line_start);
+                    let header_line = line_number;
+                    let body_line = line_number;
+                    let body_offset = line_start;
                     return Ok(Self { delimiter, header, columns, header_line, body_line, body_offset });
                 }
                 if refusal.0 == (0, 0) {
@@ -129,7 +133,9 @@ impl Layout {
                     Ok(columns)
                         if likeness.0 >= to_beat && (likeness.1 > 1 || delimiter == Delimiter::Spaces) =>
                     {
-                        let (header_line, body_line, body_offset) = (line_number, line_number + 1, offset);
+                        let header_line = line_number;
+                        let body_line = line_number + 1;
+                        let body_offset = offset;
                         found =
                             Some(Self { delimiter, header, columns, header_line, body_line, body_offset });
                         break;

@@ -123,7 +123,8 @@ impl<'a> Part<'a> {
         let mut words = words(name);
         words.pop_if(|(_, word)| is_length_unit(word));
         let axis_of = |word: &str| ["x", "y", "z", "w"].iter().position(|axis| *axis == word);
-        let (mut start, (mut end, last)) = (0, words.pop()?);
+        let mut start = 0;
+        let (mut end, last) = words.pop()?;
         let joined = last
             .split_at_checked(last.len() - 1)
             .and_then(|(role, axis)| Role::named(role).zip(axis_of(axis)));
@@ -143,7 +144,8 @@ impl<'a> Part<'a> {
             _ => {
                 let axis = axis_of(&words.first()?.1)?;
                 words.push((end, last));
-                (start, end) = (words[1].0, name.len());
+                start = words[1].0;
+                end = name.len();
                 (None, Some(axis))
             }
         };

@@ -83,8 +83,8 @@ impl<'a> RowParser<'a> {
             }
             None => Ok(self.times.of_row(row_number)?),
         };
-        let (position, velocity) =
-            (self.vector(record, &body.position)?, self.vector(record, &body.velocity)?.ok());
+        let position = self.vector(record, &body.position)?;
+        let velocity = self.vector(record, &body.velocity)?.ok();
         let orientation = self.orientation(record, body);
         let sample =
             time.and_then(|time| Ok(Row { time, position: position?, velocity, orientation, events }));
@@ -105,7 +105,8 @@ impl<'a> RowParser<'a> {
     /// The vector, or else the first of its columns that has no value.
     fn vector(&mut self, record: &StringRecord, columns: &[usize]) -> Result<Result<DVec3, usize>, Error> {
         let Some(&first) = columns.first() else { return Ok(Err(0)) };
-        let (parts, is_one_cell) = (Parts::of(record, columns), columns.len() == 1);
+        let parts = Parts::of(record, columns);
+        let is_one_cell = columns.len() == 1;
         match parts.texts() {
             _ if is_one_cell && is_missing(cell(record, first)) => return Ok(Err(first)),
             [_, _] | [_, _, _] => {}

@@ -11,10 +11,10 @@ use crate::support::error::quoted;
 use crate::support::{Error, json, limits, text};
 
 /// How deep sheets and keys are looked for, and how many samples show what a sheet holds.
-const DEEPEST: usize = 8;
+const MAX_DEPTH: usize = 8;
 const FIRST_SAMPLES: usize = 200;
 /// A longer list is one of samples or of nothing, and not one of tracks.
-const MOST_SEARCHED: usize = 20_000;
+const MAX_SEARCHED: usize = 20_000;
 const NAME_KEYS: [&str; 5] = ["name", "track", "id", "label", "entity"];
 
 /// The keys and values of one sample. Each value is a slice of the file.
@@ -98,7 +98,8 @@ impl<'a> Sheet<'a> {
         };
         let used: Vec<_> = lists.iter().filter(|(key, _)| is_used(key)).collect();
         used.iter().find(|(_, values)| values.len() != used[0].1.len()).map_or(Ok(()), |(key, values)| {
-            let (first, count) = (quoted(&used[0].0), used[0].1.len());
+            let first = quoted(&used[0].0);
+            let count = used[0].1.len();
             Err((
                 usize::MAX,
                 Error::new(format!("{first} has {count} values, but {} has {}", quoted(key), values.len())),
@@ -128,9 +129,9 @@ fn add_columns<'a>(
 
 /// A short list of numbers stays whole, as a vector. Of other lists, only named objects are kept.
 fn flatten<'a>(key: String, value: &'a str, depth: usize, cells: &mut Cells<'a>) {
-    if let Some(fields) = json::fields(value).filter(|_| depth < DEEPEST) {
+    if let Some(fields) = json::fields(value).filter(|_| depth < MAX_DEPTH) {
         fields.into_iter().for_each(|(name, value)| flatten(joined(&key, &name), value, depth + 1, cells));
-    } else if value.starts_with('[') && value.contains('{') && depth < DEEPEST {
+    } else if value.starts_with('[') && value.contains('{') && depth < MAX_DEPTH {
         for item in json::items(value).unwrap_or_default() {
             let name = json::fields(item).and_then(|fields| own_name(&fields));
             name.into_iter().for_each(|name| flatten(name, item, depth + 1, cells));
@@ -201,7 +202,7 @@ impl<'a> Search<'a> {
     }
 
     fn in_list(&mut self, name: &str, items: Vec<&'a str>, depth: usize) {
-        let inner = if items.len() <= MOST_SEARCHED { items.clone() } else { Vec::new() };
+        let inner = if items.len() <= MAX_SEARCHED { items.clone() } else { Vec::new() };
         if !self.offer(name, Sheet::of_list(items)) {
             let label =
                 |place: usize| if inner.len() > 1 { format!("{name} {place}") } else { name.to_owned() };
@@ -214,13 +215,14 @@ impl<'a> Search<'a> {
 
     fn in_value(&mut self, name: &str, value: &'a str, depth: usize) {
         // A sheet has a list or an object inside.
-        if depth > DEEPEST || !value.starts_with(['[', '{']) || !value[1..].contains(['[', '{']) {
+        if depth > MAX_DEPTH || !value.starts_with(['[', '{']) || !value[1..].contains(['[', '{']) {
             return;
         }
         let Some(fields) = json::fields(value) else {
             return self.in_list(name, json::items(value).unwrap_or_default(), depth);
         };
-        let (name, before) = (own_name(&fields).unwrap_or_else(|| name.to_owned()), self.found.len());
+        let name = own_name(&fields).unwrap_or_else(|| name.to_owned());
+        let before = self.found.len();
         fields.iter().for_each(|(key, value)| self.in_value(key, value, depth + 1));
         match &mut self.found[before..] {
             [] => drop(self.offer(&name, Sheet::of_object(&fields))),

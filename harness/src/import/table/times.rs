@@ -123,7 +123,8 @@ impl<'a> Times<'a> {
                     quoted(date)
                 )));
             }
-            (whole, self.passes_midnight) = (whole + DAY, true);
+            whole = whole + DAY;
+            self.passes_midnight = true;
         }
         Ok((whole as f64 + stamp.rest) / origin.per_second)
     }

@@ -16,7 +16,7 @@ use crate::tape::{Motion, Reading, Row, median_step};
 /// A step this many times the usual one is a gap.
 const GAP: f64 = 3.5;
 /// So many columns are tried as the one that tells tracks apart.
-const MOST_TRIES: usize = 4;
+const MAX_TRIES: usize = 4;
 const TRACK_HINT: &str = "; if the file holds several tracks, call their column `track`";
 
 #[derive(Default)]
@@ -48,7 +48,9 @@ pub(super) fn read(
     options: &TapeSource,
     reading: &mut Reading,
 ) -> Result<Vec<Row>, Error> {
-    let (header, columns, mark) = (table.header(), table.columns(), table.decimal_mark()?);
+    let header = table.header();
+    let columns = table.columns();
+    let mark = table.decimal_mark()?;
     let scan = |track_column: Option<usize>, kept: usize| Scan::new(table, options, mark, track_column, kept);
     let mut first = scan(columns.track, 0);
     // Only times that clash show that a column such as `id` or `name` means a track.
@@ -57,7 +59,7 @@ pub(super) fn read(
             || first.as_ref().map_or(true, Scan::clashes))
     {
         let sorts = |scan: &Scan| !scan.clashes() && scan.samples >= 2 * scan.tracks.len();
-        let mut tries = header.possible_tracks().take(MOST_TRIES).map(|column| scan(Some(column), 0));
+        let mut tries = header.possible_tracks().take(MAX_TRIES).map(|column| scan(Some(column), 0));
         first = tries.find(|scan| scan.as_ref().is_ok_and(sorts)).unwrap_or(first);
     }
     let mut scanned = first?;
@@ -130,7 +132,8 @@ impl<'a> Scan<'a> {
         line: usize,
         place: usize,
     ) -> Result<(), Error> {
-        let (track, columns) = (&mut self.tracks[place], table.columns());
+        let track = &mut self.tracks[place];
+        let columns = table.columns();
         let sample = self.parser.parse(record, &columns.bodies[track.body], track.rows_seen)?;
         track.rows_seen += 1;
         limits::check_samples(track.rows_seen)?;
@@ -156,7 +159,8 @@ impl<'a> Scan<'a> {
     }
 
     fn finish(mut self, table: &impl Table, reading: &mut Reading) -> Result<Vec<Row>, Error> {
-        let (header, columns) = (table.header(), table.columns());
+        let header = table.header();
+        let columns = table.columns();
         let Some(track) = self.tracks.get(self.kept) else {
             return Err(Error::new("there are no rows below the header").on_line(table.header_line()));
         };

@@ -7,7 +7,7 @@ use super::cell;
 const OPENERS: [char; 4] = ['(', '[', '{', '<'];
 const CLOSERS: [char; 4] = [')', ']', '}', '>'];
 /// With decimal commas, four numbers are split into eight cells.
-const MOST_CELLS: usize = 8;
+const MAX_CELLS: usize = 8;
 
 /// The texts of up to four numbers.
 #[derive(Default)]
@@ -25,7 +25,8 @@ impl<'a> Parts<'a> {
         let mut parts = Self { count: columns.len(), ..Self::default() };
         parts.texts.iter_mut().zip(columns).for_each(|(text, column)| *text = cell(record, *column));
         // A vector that was printed under the header `x,y,z`, with or without quotes.
-        let (first, last) = (parts.texts[0], parts.texts[parts.count.saturating_sub(1)]);
+        let first = parts.texts[0];
+        let last = parts.texts[parts.count.saturating_sub(1)];
         if is_open(first) && last.ends_with(CLOSERS) {
             parts.texts[0] = first.rsplit(OPENERS).next().unwrap_or_default();
             parts.texts[parts.count - 1] = last.trim_end_matches(CLOSERS);
@@ -41,7 +42,8 @@ impl<'a> Parts<'a> {
         // Without points, a comma that no space follows may be a decimal one.
         let commas_separate = inner.contains('.') || !inner.contains([' ', ';']);
         let words = inner.split(|c: char| c.is_whitespace() || c == ';' || (c == ',' && commas_separate));
-        let (mut parts, mut labelled) = (Self::default(), None);
+        let mut parts = Self::default();
+        let mut labelled = None;
         for word in words.map(|word| word.trim_matches(',')) {
             let (label, number) = word.split_once(['=', ':']).unwrap_or(("", word));
             let axis = ["x", "y", "z", "w"]
@@ -54,7 +56,8 @@ impl<'a> Parts<'a> {
                 else {
                     return Self::default();
                 };
-                (*text, parts.count) = (number.trim_matches('"'), parts.count + 1);
+                *text = number.trim_matches('"');
+                parts.count = parts.count + 1;
             }
         }
         parts
@@ -74,10 +77,11 @@ pub(super) fn rejoin(record: &StringRecord, delimiter: u8, joined: &mut StringRe
     let is_inside = |text: &str| {
         text.chars().all(|c| !c.is_alphabetic() || "xyzwenaiflu".contains(c.to_ascii_lowercase()))
     };
-    let (mut first, mut text) = (0, String::new());
+    let mut first = 0;
+    let mut text = String::new();
     joined.clear();
     while first < record.len() {
-        let ahead = if is_open(&record[first]) { MOST_CELLS } else { 0 };
+        let ahead = if is_open(&record[first]) { MAX_CELLS } else { 0 };
         let mut later =
             (first + 1..record.len()).take(ahead).take_while(|column| is_inside(&record[*column]));
         let last = later.find(|column| record[*column].contains(CLOSERS)).unwrap_or(first);

@@ -55,9 +55,9 @@ fn turned(mut rows: Vec<Row>, orientations: &[DQuat]) -> Vec<Row> {
 }
 
 /// From 0 to 1, starting and ending at rest.
-fn ease(share: f64) -> f64 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+fn ease(fraction: f64) -> f64 {
+    let fraction = fraction.clamp(0.0, 1.0);
+    fraction * fraction * (3.0 - 2.0 * fraction)
 }
 
 /// A smooth signal between -1 and 1, like a hand on a stick.
@@ -76,10 +76,16 @@ pub(super) fn circle(_: &mut ChaCha8Rng) -> Vec<Row> {
 }
 
 fn platformer(rng: &mut ChaCha8Rng) -> Vec<Row> {
-    let (run_speed, grip, gravity) = (8.0, 70.0, 40.0);
-    let (mut position, mut velocity) = (DVec3::ZERO, DVec3::X * run_speed);
-    let (mut facing, mut next_turn, mut next_jump) = (1.0, rng.random_range(1.2..2.0), 0.4);
-    let (mut floor, mut airborne) = (0.0, false);
+    let run_speed = 8.0;
+    let grip = 70.0;
+    let gravity = 40.0;
+    let mut position = DVec3::ZERO;
+    let mut velocity = DVec3::X * run_speed;
+    let mut facing = 1.0;
+    let mut next_turn = rng.random_range(1.2..2.0);
+    let mut next_jump = 0.4;
+    let mut floor = 0.0;
+    let mut airborne = false;
     trace(|time| {
         if time >= next_turn {
             facing = -facing;
@@ -92,7 +98,8 @@ fn platformer(rng: &mut ChaCha8Rng) -> Vec<Row> {
             airborne = true;
         }
         if airborne && velocity.y < 0.0 && position.y <= floor {
-            (velocity.y, airborne) = (0.0, false);
+            velocity.y = 0.0;
+            airborne = false;
             next_jump = time + rng.random_range(0.15..0.6);
         }
         velocity.x += (facing * run_speed - velocity.x).clamp(-grip * DT, grip * DT);
@@ -105,12 +112,17 @@ fn platformer(rng: &mut ChaCha8Rng) -> Vec<Row> {
 fn sword(rng: &mut ChaCha8Rng) -> Vec<Row> {
     // A pose is the blade's angle, the arm's reach, and how far the fighter has stepped.
     let mut from = DVec3::new(0.6, 1.3, 0.0);
-    let (mut to, mut start, mut end) = (from, 0.0, 0.0);
-    let (mut slashing, mut direction) = (true, 1.0);
+    let mut to = from;
+    let mut start = 0.0;
+    let mut end = 0.0;
+    let mut slashing = true;
+    let mut direction = 1.0;
     let mut orientations = Vec::new();
     let rows = trace(|time| {
         if time >= end {
-            (from, start, slashing) = (to, end, !slashing);
+            from = to;
+            start = end;
+            slashing = !slashing;
             if slashing {
                 let sweep = direction * rng.random_range(2.4..3.3);
                 to = DVec3::new(
@@ -147,12 +159,15 @@ fn dogfight(rng: &mut ChaCha8Rng) -> Vec<Row> {
 }
 
 fn stop_and_go(rng: &mut ChaCha8Rng) -> Vec<Row> {
-    let (mut start, mut end, mut angle) = (0.0, rng.random_range(1.0..1.4), 0.0);
+    let mut start = 0.0;
+    let mut end = rng.random_range(1.0..1.4);
+    let mut angle = 0.0;
     let mut rests = [0.4, 1.3].into_iter().cycle();
     let mut restart = end + rests.next().unwrap_or_default();
     drive(|time| {
         if time >= restart {
-            (start, end) = (restart, restart + rng.random_range(0.8..1.3));
+            start = restart;
+            end = restart + rng.random_range(0.8..1.3);
             restart = end + rests.next().unwrap_or_default();
             angle += rng.random_range(-1.2..1.2);
         }
@@ -161,7 +176,8 @@ fn stop_and_go(rng: &mut ChaCha8Rng) -> Vec<Row> {
 }
 
 fn zigzag(rng: &mut ChaCha8Rng) -> Vec<Row> {
-    let (mut angle, mut next_corner) = (-1.0_f64, 0.0);
+    let mut angle = -1.0_f64;
+    let mut next_corner = 0.0;
     drive(|time| {
         if time >= next_corner {
             angle = -angle.signum() * rng.random_range(0.18 * PI..0.4 * PI);

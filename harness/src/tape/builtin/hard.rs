@@ -138,13 +138,15 @@ fn end_on(_: &mut ChaCha8Rng) -> Vec<Row> {
 
 /// Each half second starts straight and ends in a quarter turn. The last four make the loop.
 fn vertical(_: &mut ChaCha8Rng) -> Vec<Row> {
-    let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
+    let x = DVec3::X;
+    let y = DVec3::Y;
+    let z = DVec3::Z;
     let courses = [x, y, z, -x, -y, -z, x, y, -x, -y, x];
     let mut position = DVec3::ZERO;
     trace(5.0, RATE, |time| {
         let leg = ((2.0 * time) as usize).min(courses.len() - 2);
-        let share = 2.0 * time - leg as f64;
-        let turn = heading(FRAC_PI_2 * if leg < 6 { (2.0 * share - 1.0).max(0.0) } else { share });
+        let fraction = 2.0 * time - leg as f64;
+        let turn = heading(FRAC_PI_2 * if leg < 6 { (2.0 * fraction - 1.0).max(0.0) } else { fraction });
         position += (courses[leg] * turn.x + courses[leg + 1] * turn.y) * SPEED / RATE;
         position
     })

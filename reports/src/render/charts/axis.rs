@@ -18,20 +18,20 @@ impl Axis {
     /// A logarithmic axis that holds `values`.
     pub(super) fn log(values: impl Iterator<Item = f64>, floor: Option<f64>) -> Self {
         let lifted = values.map(|value| value.max(floor.unwrap_or(0.0))).filter(|value| *value > 0.0);
-        let (least, most) = extremes(lifted).unwrap_or((floor.unwrap_or(1.0), floor.unwrap_or(1.0)));
-        let decades = (most / least).log10();
+        let (min, max) = extremes(lifted).unwrap_or((floor.unwrap_or(1.0), floor.unwrap_or(1.0)));
+        let decades = (max / min).log10();
         let steps: &[f64] = match decades {
             ..0.6 => &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0],
             ..1.8 => &[1.0, 2.0, 5.0],
             _ => &[1.0],
         };
-        let powers = least.log10().floor() as i32 - 1..=most.log10().ceil() as i32 + 1;
+        let powers = min.log10().floor() as i32 - 1..=max.log10().ceil() as i32 + 1;
         let round: Vec<f64> =
             powers.flat_map(|power| steps.iter().map(move |step| step * 10f64.powi(power))).collect();
-        let first = round.iter().rposition(|tick| *tick <= least * (1.0 + 1e-9)).unwrap_or(0);
-        let last = round.iter().position(|tick| *tick >= most * (1.0 - 1e-9)).unwrap_or(first).max(first + 1);
+        let first = round.iter().rposition(|tick| *tick <= min * (1.0 + 1e-9)).unwrap_or(0);
+        let last = round.iter().position(|tick| *tick >= max * (1.0 - 1e-9)).unwrap_or(first).max(first + 1);
         // An axis that ran on to the next decade could be half empty.
-        let top = if last - first > 2 { round[last].min(2.0 * most) } else { round[last] };
+        let top = if last - first > 2 { round[last].min(2.0 * max) } else { round[last] };
         let ticks = round[first..=last].iter().copied().filter(|tick| *tick <= top);
         Self::padded(
             true,
@@ -43,21 +43,21 @@ impl Axis {
 
     /// A logarithmic axis with ticks at just these values, which must rise.
     pub(super) fn log_at(ticks: Vec<f64>) -> Self {
-        let (least, most) = extremes(ticks.iter().copied()).unwrap_or((1.0, 1.0));
-        let span = (least.ln(), most.max(1.01 * least).ln());
+        let (min, max) = extremes(ticks.iter().copied()).unwrap_or((1.0, 1.0));
+        let span = (min.ln(), max.max(1.01 * min).ln());
         // Labels that would touch the one before are left out.
         let mut spaced = ticks;
         spaced.dedup_by(|later, earlier| (*later / *earlier).ln() < 0.09 * (span.1 - span.0));
         Self::padded(true, None, spaced, span)
     }
 
-    /// A linear axis from zero to `most`.
-    pub(super) fn from_zero(most: f64) -> Self {
-        let power = 10f64.powf((most / 6.0).log10().floor());
-        let step = [1.0, 2.0, 5.0].map(|step| step * power).into_iter().find(|step| most / step <= 7.0);
+    /// A linear axis from zero to `max`.
+    pub(super) fn from_zero(max: f64) -> Self {
+        let power = 10f64.powf((max / 6.0).log10().floor());
+        let step = [1.0, 2.0, 5.0].map(|step| step * power).into_iter().find(|step| max / step <= 7.0);
         let step = step.unwrap_or(10.0 * power);
-        let ticks = (0..=(most / step + 1e-9) as u32).map(|tick| f64::from(tick) * step).collect();
-        Self::padded(false, None, ticks, (0.0, most))
+        let ticks = (0..=(max / step + 1e-9) as u32).map(|tick| f64::from(tick) * step).collect();
+        Self::padded(false, None, ticks, (0.0, max))
     }
 
     fn padded(is_log: bool, floor: Option<f64>, ticks: Vec<f64>, (low, high): (f64, f64)) -> Self {
@@ -92,9 +92,9 @@ impl Ranged for Axis {
 
     fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
         let value = value.max(self.floor.unwrap_or(f64::MIN));
-        let share =
+        let fraction =
             (if self.is_log { value.ln() } else { value } - self.span.0) / (self.span.1 - self.span.0);
-        from + (f64::from(to - from) * share.clamp(0.0, 1.0)).round() as i32
+        from + (f64::from(to - from) * fraction.clamp(0.0, 1.0)).round() as i32
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {

@@ -127,8 +127,8 @@ impl Frame {
             canvas.draw_text(&shortened(&self.subtitle, 62), &style(15.0, FAINT_INK), (10, 33))?;
             plot(&canvas, &canvas.clone().shrink((0, HEADER), (WIDTH - 12, plot_height)))?;
             for (index, (label, look)) in (0..).zip(&self.legend) {
-                let (x, y) =
-                    (12 + index / legend_rows * WIDTH / 2, legend_top + index % legend_rows * TEXT_ROW);
+                let x = 12 + index / legend_rows * WIDTH / 2;
+                let y = legend_top + index % legend_rows * TEXT_ROW;
                 look.line(&canvas, vec![(x, y), (x + 32, y)])?;
                 look.marker(&canvas, (x + 34, y), true)?;
                 canvas.draw_text(&shortened(label, 52), &style(16.0, INK), (x + 46, y))?;
@@ -158,16 +158,12 @@ fn style(size: f64, colour: RGBColor) -> TextStyle<'static> {
 }
 
 /// Cuts from the middle, since names often differ only at their ends.
-fn shortened(text: &str, most: usize) -> String {
+fn shortened(text: &str, max: usize) -> String {
     let characters: Vec<char> = printable(text).chars().collect();
-    if characters.len() <= most {
+    if characters.len() <= max {
         return characters.into_iter().collect();
     }
-    characters[..most / 2]
-        .iter()
-        .chain(&['…'])
-        .chain(&characters[characters.len() + 1 - most / 2..])
-        .collect()
+    characters[..max / 2].iter().chain(&['…']).chain(&characters[characters.len() + 1 - max / 2..]).collect()
 }
 
 /// Draws the grid, the axes and their labels, and returns the way from values to pixels.

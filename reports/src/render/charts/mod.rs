@@ -198,8 +198,8 @@ impl<'a> Charts<'a> {
     fn over_budgets(&self, name: &str, title: &str, x: Concern, y: Concern) -> Result<Chart, Failure> {
         let mut budgets = self.standings.points(Sweep::Segments);
         let range = match budgets[..] {
-            [Condition::Segments(least), .., Condition::Segments(most)] => {
-                format!(", {least} to {most} segments")
+            [Condition::Segments(min), .., Condition::Segments(max)] => {
+                format!(", {min} to {max} segments")
             }
             _ => String::new(),
         };

@@ -25,7 +25,8 @@ pub(crate) fn pareto_chart(
             Mark { figure: Interval { value, low, high }, is_ranked: candidate.breaches.is_empty() },
         ))
     };
-    let (mut legend, mut series) = (Vec::new(), Vec::new());
+    let mut legend = Vec::new();
+    let mut series = Vec::new();
     for (algorithm, name) in registry.algorithms().iter().map(|known| known.description().name).enumerate() {
         let Some(best) = answer.candidates.iter().find(|best| best.algorithm == name) else { continue };
         let front: Vec<&Candidate> = answer.fronts.iter().filter(|other| other.algorithm == name).collect();
@@ -37,7 +38,8 @@ pub(crate) fn pareto_chart(
         legend.push((name.to_owned(), Look { algorithm, variant: 0 }));
         series.push(points);
     }
-    let (first, points) = (&answer.candidates[0], || series.iter().flatten().flatten());
+    let first = &answer.candidates[0];
+    let points = || series.iter().flatten().flatten();
     let limit = first.figure(Concern::Time).and_then(|time| time.limit);
     let limit =
         limit.filter(|limit| *limit > 0.0 && points().any(|(time, _)| *limit < LIMIT_IN_SIGHT * time));

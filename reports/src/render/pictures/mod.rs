@@ -14,8 +14,8 @@ pub(crate) use portrait::Portrait;
 pub(crate) use reel::Reel;
 
 /// Pictures are of the first so many, which keeps the page small whatever the study.
-const MOST_CONTENDERS: usize = 16;
-const MOST_TAPES: usize = 12;
+const MAX_CONTENDERS: usize = 16;
+const MAX_TAPES: usize = 12;
 
 pub(crate) struct Pictures {
     pub labels: Vec<String>,
@@ -28,8 +28,8 @@ pub(crate) struct Pictures {
 impl Pictures {
     pub(crate) fn new(results: &Results, study: &Study) -> Result<Self, Failure> {
         let standings = &Standings::new(results);
-        let contenders = 0..standings.algorithms().len().min(MOST_CONTENDERS);
-        let tapes = 0..standings.results.tapes.len().min(MOST_TAPES);
+        let contenders = 0..standings.algorithms().len().min(MAX_CONTENDERS);
+        let tapes = 0..standings.results.tapes.len().min(MAX_TAPES);
         let studio = Studio { standings, study };
         let portraits = contenders.clone().filter_map(|who| Portrait::new(&studio, who).transpose());
         Ok(Self {
@@ -51,7 +51,7 @@ pub(crate) fn caveat(results: &Results, study: &Study) -> Result<Option<String>,
     let duration = |tape: &usize| results.tapes[*tape].duration_s;
     let tape = standings.all_tapes().min_by(|a, b| duration(a).total_cmp(&duration(b))).unwrap_or_default();
     let mut changed = Vec::new();
-    for who in standings.algorithms().take(MOST_CONTENDERS) {
+    for who in standings.algorithms().take(MAX_CONTENDERS) {
         let Some((run, today)) = studio.run(who, tape).zip(studio.replay(who, tape)?.score(|| true)) else {
             continue;
         };
@@ -85,7 +85,8 @@ impl Studio<'_> {
     }
 
     fn replay(&self, who: usize, tape: usize) -> Result<Replay<'_>, Failure> {
-        let (study, tape) = (self.study, &self.standings.results.loaded_tapes[tape]);
+        let study = self.study;
+        let tape = &self.standings.results.loaded_tapes[tape];
         let contender = &study.contenders[who];
         let clock = Clock::new(study.fps, Pacing::Steady, study.seed)?;
         Ok(Replay::new(tape, &contender.algorithm, &study.settings_of(contender), clock)?)

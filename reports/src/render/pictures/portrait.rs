@@ -38,7 +38,8 @@ impl Portrait {
         let Some((is_ranked, tape, (time, flicker))) = worst else { return Ok(None) };
         let mut player = studio.player(who, tape)?;
         player.seek(player.frame_at(time));
-        let (name, flicker) = (standings.tape_name(tape), floored(Some(flicker), Metric::Flicker.floor()));
+        let name = standings.tape_name(tape);
+        let flicker = floored(Some(flicker), Metric::Flicker.floor());
         Ok(Some(Self {
             label: standings.label(who).to_owned(),
             caption: format!(
@@ -63,7 +64,9 @@ fn worst_moment(run: &Run) -> Option<(f64, f64)> {
 }
 
 fn still(player: &Player) -> Canvas {
-    let (mut canvas, mesh, path) = (Canvas::new(SIZE), player.flat_mesh(), player.flat_path());
+    let mut canvas = Canvas::new(SIZE);
+    let mesh = player.flat_mesh();
+    let path = player.flat_path();
     let Some([low, high]) = subject(player) else { return canvas };
     let is_near = |place: &DVec2| {
         place.distance(low.midpoint(high)) < low.distance(high) + 3.0 * player.settings().width()
@@ -87,7 +90,8 @@ fn still(player: &Player) -> Canvas {
 /// A row for each frame, with the head on the left. Between probes, `u` is taken to be linear.
 fn space_time(player: &mut Player, time: f64) -> Canvas {
     let mut canvas = Canvas::new(SIZE);
-    let (size, frames) = (canvas.size, frames_around(player, time, FRAMES));
+    let size = canvas.size;
+    let frames = frames_around(player, time, FRAMES);
     let rows = SIZE.y / FRAMES as i32 * FINE;
     for (top, frame) in (0..).step_by(rows as usize).zip(frames) {
         player.seek(frame);
@@ -95,8 +99,8 @@ fn space_time(player: &mut Player, time: f64) -> Canvas {
             player.live_figures().unwrap_or_default().texture_along.array_windows()
         {
             for x in (from * f64::from(size.x)).round() as i32..(to * f64::from(size.x)).round() as i32 {
-                let share = (f64::from(x) / f64::from(size.x) - from) / (to - from);
-                let colour = checker(DVec2::new(first_u + (last_u - first_u) * share, 0.0));
+                let fraction = (f64::from(x) / f64::from(size.x) - from) / (to - from);
+                let colour = checker(DVec2::new(first_u + (last_u - first_u) * fraction, 0.0));
                 (top..top + rows).for_each(|y| canvas.set(IVec2::new(x, y), colour));
             }
         }

@@ -17,9 +17,9 @@ use trailbench_harness::{FlatMesh, FlatVertex, Player, Run};
 
 use super::{Studio, bounds, frames_around, subject};
 
-const MOST_FRAMES: usize = 150;
+const MAX_FRAMES: usize = 150;
 /// Over all reels of a page. Heavier meshes get fewer frames.
-const MOST_VERTICES: usize = 800_000;
+const MAX_VERTICES: usize = 800_000;
 /// As in `player.js`: a view in the units of a place, and what 1 is for the other values.
 const VIEW: DVec2 = DVec2::new(6400.0, 4800.0);
 const ONE: f64 = 4096.0;
@@ -50,9 +50,9 @@ impl Reel {
             contenders.clone().map(|who| studio.player(who, tape)).collect::<Result<_, _>>()?;
         let runs: Vec<&Run> = contenders.filter_map(|who| studio.run(who, tape)).collect();
         // Not before the trails have grown.
-        let grown = players[0].settings().lifetime() + 0.5 * MOST_FRAMES as f64 / studio.study.fps;
+        let grown = players[0].settings().lifetime() + 0.5 * MAX_FRAMES as f64 / studio.study.fps;
         let middle = telling_moment(&runs, &mut players[0]).map_or(grown, |time| time.max(grown));
-        let frames = frames_around(&players[0], middle, MOST_FRAMES);
+        let frames = frames_around(&players[0], middle, MAX_FRAMES);
 
         let (mut shots, mut vertices): (Vec<Vec<Shot>>, usize) = (Vec::new(), 0);
         for frame in frames.clone() {
@@ -62,15 +62,15 @@ impl Reel {
             };
             shots.push(players.iter_mut().map(shoot).collect());
             vertices += shots[shots.len() - 1].iter().map(|shot| shot.mesh.vertices.len()).sum::<usize>();
-            if vertices > MOST_VERTICES / reels {
+            if vertices > MAX_VERTICES / reels {
                 break;
             }
         }
         let widest = players.iter().map(|player| player.settings().width()).fold(0.0, f64::max);
         let mut packed = ZlibEncoder::new(Vec::new(), Compression::default());
         packed.write_all(&pack(&shots, widest).into_iter().flat_map(i32::to_le_bytes).collect::<Vec<_>>())?;
-        let (tape, data) =
-            (studio.standings.tape_name(tape).to_owned(), BASE64_STANDARD.encode(packed.finish()?));
+        let tape = studio.standings.tape_name(tape).to_owned();
+        let data = BASE64_STANDARD.encode(packed.finish()?);
         Ok(Self { tape, first: frames.start, fps: studio.study.fps, data })
     }
 }

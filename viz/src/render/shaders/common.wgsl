@@ -18,7 +18,7 @@ struct Uniforms {
     scroll: vec2f,
     repeats: vec2<u32>,
     lifetime: f32,
-    per_tile: f32,
+    inv_tile_length: f32,
     textures: u32,
     additive: u32,
     width_keys: u32,
@@ -51,11 +51,11 @@ fn ray_through(pixel: vec2f) -> vec3f {
     return normalize(draw.forward + draw.right * centred.x * draw.tan_x - draw.up * centred.y * draw.tan_y);
 }
 
-// Two evenly spaced keys of a curve, and the share of the way between them.
+// Two evenly spaced keys of a curve, and the fraction of the way between them.
 struct Between {
     first: u32,
     second: u32,
-    share: f32,
+    fraction: f32,
 }
 
 fn between(along: f32, keys: u32) -> Between {
@@ -67,11 +67,11 @@ fn between(along: f32, keys: u32) -> Between {
 fn radius_at(u: vec4f) -> f32 {
     let at = between(dot(u, draw.curve_mapping), draw.width_keys);
     let first = draw.widths[at.first / 4u][at.first % 4u];
-    return 0.5 * mix(first, draw.widths[at.second / 4u][at.second % 4u], at.share);
+    return 0.5 * mix(first, draw.widths[at.second / 4u][at.second % 4u], at.fraction);
 }
 
 // With premultiplied alpha, as all colours here are.
 fn colour_at(u: vec4f) -> vec4f {
     let at = between(dot(u, draw.colour_mapping), COLOURS);
-    return mix(draw.colours[at.first], draw.colours[at.second], at.share);
+    return mix(draw.colours[at.first], draw.colours[at.second], at.fraction);
 }

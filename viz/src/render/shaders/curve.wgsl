@@ -64,9 +64,9 @@ fn spline_at(piece: Piece, age: f32) -> vec4f {
     return start + (leaving + (chord - leaving - cubic + cubic * t) * t) * t;
 }
 
-fn make_cut(piece: Piece, position: vec3f, distance: f32, age: f32, behind: f32) -> Cut {
+fn make_cut(piece: Piece, position: vec3f, distance: f32, age: f32, distance_behind: f32) -> Cut {
     let stretch = distance / max(piece.trail_length, 1e-30);
-    return Cut(position, vec4f(stretch, age, distance * draw.per_tile, behind * draw.per_tile - piece.world_phase));
+    return Cut(position, vec4f(stretch, age, distance * draw.inv_tile_length, distance_behind * draw.inv_tile_length - piece.world_phase));
 }
 
 // Cut 0 is the piece's head. Those past its tail are all on the tail, and so make no segments.
@@ -97,9 +97,9 @@ struct Segment {
     after: vec3f,
 }
 
-fn direction_or(way: vec3f, otherwise: vec3f) -> vec3f {
-    let size = length(way);
-    return select(otherwise, way / max(size, COINCIDENT), size > COINCIDENT);
+fn direction_or(offset: vec3f, otherwise: vec3f) -> vec3f {
+    let size = length(offset);
+    return select(otherwise, offset / max(size, COINCIDENT), size > COINCIDENT);
 }
 
 fn segment_at(piece: Piece, index: u32) -> Segment {

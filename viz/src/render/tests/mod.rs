@@ -125,7 +125,7 @@ impl Picture {
         let [centred, _] = self.lens.project([point; 2]).unwrap();
         assert!(centred.abs().max_element() < 1.0, "{point} is out of view");
         let [column, row] =
-            [centred.x, -centred.y].map(|share| ((0.5 + 0.5 * share) * self.side as f32) as usize);
+            [centred.x, -centred.y].map(|fraction| ((0.5 + 0.5 * fraction) * self.side as f32) as usize);
         self.pixels[row * self.side + column]
     }
 
