@@ -50,8 +50,8 @@ impl Stopwatch {
         let mut sum = Duration::ZERO;
         let mut slowest = Duration::ZERO;
         for frame in frames.map(|frame| frame.saturating_sub(self.overhead)) {
-            count = count + 1.0;
-            sum = sum + frame;
+            count += 1.0;
+            sum += frame;
             slowest = slowest.max(frame);
         }
         self.samples.push([sum.as_nanos() as f64 / count, slowest.as_nanos() as f64]);

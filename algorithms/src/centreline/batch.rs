@@ -88,7 +88,7 @@ impl Centreline {
                     break;
                 }
             }
-            self.len = self.len + added;
+            self.len += added;
             items = &items[added..];
             if !runs_on {
                 self.end_piece();

@@ -184,8 +184,8 @@ impl TrailAlgorithm for Homeworld {
         for part in [newer, older] {
             line.extend_in_pieces(part, |slot| {
                 let sample = Sample::new(slot.position, index * inv_segments, distance_behind);
-                index = index + 1.0;
-                distance_behind = distance_behind + slot.travel;
+                index += 1.0;
+                distance_behind += slot.travel;
                 (sample, slot.joined)
             });
         }

@@ -18,8 +18,8 @@ impl Tape {
         }
         knots[1].step -= start.step;
         for knot in &mut knots {
-            knot.time = knot.time - from;
-            knot.drawn = knot.drawn - start.drawn;
+            knot.time -= from;
+            knot.drawn -= start.drawn;
         }
         let turns = (first..first + knots.len()).filter_map(|sample| self.orientations.get(sample));
         let mut stage = self.stage.clone();
@@ -62,14 +62,14 @@ impl Tape {
 mod tests {
     use glam::DVec3;
 
-    use crate::import::TapeSource;
-    use crate::tape::{Reading, Row, Tape};
+    use crate::tape::{BuiltinTape, Reading, Row, Tape};
 
     #[test]
     fn an_excerpt_is_where_the_tape_is() {
         let rows = vec![Row::at(0.0, DVec3::ZERO), Row::at(3.0, DVec3::X), Row::at(6.0, DVec3::ONE)];
         let coarse = Tape::from_rows("coarse", rows, Reading::default()).unwrap();
-        for tape in [coarse, TapeSource::new("server-lag").load(1).unwrap()] {
+        let corrected = BuiltinTape::every().find(|tape| tape.name == "server-lag").unwrap();
+        for tape in [coarse, corrected.tape(1).unwrap()] {
             for (from, to) in [(0.0, 6.0), (0.41234, 2.65432), (1.00001, 5.5), (3.0, 4.9)] {
                 let part = tape.excerpt(from, to).unwrap();
                 assert!((part.duration() - (to - from)).abs() < 1e-9);

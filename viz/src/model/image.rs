@@ -30,7 +30,7 @@ impl Image {
             let row = (v * 2.0) as u32;
             let hue = TAU * (column / 2) as f32 / 8.0;
             let dark = Vec3::new(0.0, 1.0, 2.0).map(|third| 0.09 + 0.06 * (hue - TAU * third / 3.0).cos());
-            if (column + row) % 2 == 0 { Vec4::new(0.9, 0.9, 0.9, 1.0) } else { dark.extend(1.0) }
+            if (column + row).is_multiple_of(2) { Vec4::new(0.9, 0.9, 0.9, 1.0) } else { dark.extend(1.0) }
         })
     }
 

@@ -76,7 +76,7 @@ impl Bend {
             if !size.is_finite() {
                 return Self::default();
             }
-            bow = bow * (0.25 / size.sqrt());
+            bow *= 0.25 / size.sqrt();
             size = 1.0 / 16.0;
         }
         let along = bow.dot(chord) * inv_chord_squared;

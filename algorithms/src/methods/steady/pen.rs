@@ -188,7 +188,7 @@ impl Pen {
     fn push(&mut self, cuts: &mut [Cut], cut: Cut) {
         if self.count == cuts.len() {
             cuts.copy_within(1.., 0);
-            self.count = self.count - 1;
+            self.count -= 1;
             self.dropped = self.dropped.wrapping_add(1);
         }
         cuts[self.count] = cut;

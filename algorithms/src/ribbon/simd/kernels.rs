@@ -127,7 +127,7 @@ pub(super) fn running_sum<S: Simd>(simd: S, chords: &[f32], distances: &mut [f32
         within += within.shift_elements_right::<2>(0.0);
         within += within.shift_elements_right::<4>(0.0);
         *distances = *(within + sum);
-        sum = within[LANES - 1] + sum;
+        sum += within[LANES - 1];
     }
     for (distance, chord) in last_distances.iter_mut().zip(last_chords) {
         sum += chord;
@@ -287,7 +287,7 @@ pub(super) fn colours<S: Simd>(simd: S, curve: &Keys<Vec4>, along: &[f32], colou
         for step in steps {
             let fraction = place.max(0.0).min(1.0);
             rgb = rgb.plus(Wide::splat(simd, step.truncate()).times(fraction));
-            alpha = alpha + fraction * step.w;
+            alpha += fraction * step.w;
             place -= 1.0;
         }
         *colours = *(byte(rgb.0[0]) | byte(rgb.0[1]) << 8 | byte(rgb.0[2]) << 16 | byte(alpha) << 24);

@@ -123,7 +123,7 @@ impl<'a> Times<'a> {
                     quoted(date)
                 )));
             }
-            whole = whole + DAY;
+            whole += DAY;
             self.passes_midnight = true;
         }
         Ok((whole as f64 + stamp.rest) / origin.per_second)

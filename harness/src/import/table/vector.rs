@@ -57,7 +57,7 @@ impl<'a> Parts<'a> {
                     return Self::default();
                 };
                 *text = number.trim_matches('"');
-                parts.count = parts.count + 1;
+                parts.count += 1;
             }
         }
         parts
