@@ -1,11 +1,11 @@
 //! What studies and profiles share as TOML: tapes, settings, and errors with their line.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, MapAccess, Visitor, value::MapAccessDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_untagged::UntaggedEnumVisitor;
 use serde_with::As;
 use toml::de::{DeTable, DeValue};
 use trailbench_algorithms::{Registry, Settings, nearest_name};
@@ -33,14 +33,26 @@ pub(crate) enum TapeEntry {
     Table(TapeSource),
 }
 
-// A derived untagged enum would lose the cause of an error inside the table.
+// Of an error inside the table, a derived untagged enum loses the cause, and serde-untagged the line.
 impl<'de> Deserialize<'de> for TapeEntry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        UntaggedEnumVisitor::new()
-            .expecting("a tape's name or path, or a table with a `source`")
-            .string(|name| Ok(Self::Name(name.to_owned())))
-            .map(|table| table.deserialize().map(Self::Table))
-            .deserialize(deserializer)
+        struct NameOrTable;
+        impl<'de> Visitor<'de> for NameOrTable {
+            type Value = TapeEntry;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a tape's name or path, or a table with a `source`")
+            }
+
+            fn visit_str<E>(self, name: &str) -> Result<TapeEntry, E> {
+                Ok(TapeEntry::Name(name.to_owned()))
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<TapeEntry, A::Error> {
+                TapeSource::deserialize(MapAccessDeserializer::new(map)).map(TapeEntry::Table)
+            }
+        }
+        deserializer.deserialize_any(NameOrTable)
     }
 }
 

@@ -14,7 +14,8 @@ pub(crate) fn to_strict(text: String) -> Result<String, Error> {
     replace_unusual_tokens(&mut bytes);
     // The library blanks the line breaks inside a block comment too.
     let breaks: Vec<usize> = (0..bytes.len()).filter(|at| bytes[*at] == b'\n').collect();
-    json_strip_comments::strip_slice(&mut bytes).map_err(|_| Error::new("a `/` starts no comment"))?;
+    // It fails only after a string that is not closed, which the parser will refuse with its line.
+    let _ = json_strip_comments::strip_slice(&mut bytes);
     breaks.into_iter().for_each(|at| bytes[at] = b'\n');
 
     let mut nesting = Nesting::default();
@@ -37,8 +38,10 @@ fn replace_unusual_tokens(mut bytes: &mut [u8]) {
     while let Some(&first) = bytes.first() {
         let (length, replacement): (usize, &[u8]) = match bytes {
             _ if strings.contain(first) => (1, b""),
-            [b'/', b'/' | b'*', ..] | [b'*', b'/', ..] => (2, b""),
-            [b'/', ..] => (1, b"#"),
+            [b'/', b'*', rest @ ..] => {
+                (rest.array_windows().position(|end| end == b"*/").map_or(bytes.len(), |at| at + 4), b"")
+            }
+            [b'/' | b'#', ..] => (bytes.iter().take_while(|byte| **byte != b'\n').count(), b"#"),
             [0xc2, 0xa0, ..] => (2, b"  "),
             [b'-' | b'+' | b'n' | b'N' | b'i' | b'I', ..] => {
                 non_finite_length(bytes).map_or((1, b""), |length| (length, &b"\"\"       "[..length]))

@@ -80,8 +80,16 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> (String, &'static str) {
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
+    // The library takes the µs and µm of Windows-1252 for Chinese, so it is not shown those lines.
+    let has_micro = |line: &[u8]| line.array_windows().any(|pair| matches!(pair, [0xb5, b's' | b'm']));
+    for line in bytes
+        .split_inclusive(|byte| matches!(byte, b'\n' | b'\r'))
+        .filter(|line| !line.is_ascii() && !has_micro(line))
+    {
+        detector.feed(line, false);
+    }
+    // A Western domain makes it choose Windows-1252 where a few letters leave doubt.
+    detector.guess(Some(b"fr"), Utf8Detection::Deny)
 }
 
 /// The encoding that a byte-order mark gives. No library knows UTF-16 without one.

@@ -84,3 +84,18 @@ fn bad_json_is_refused_with_line_and_cause() {
         assert_refused(tape(contents), parts);
     }
 }
+
+#[test]
+fn comments_of_every_kind_change_neither_the_samples_nor_the_line_of_an_error() {
+    let log = |x: &str| {
+        format!(
+            "/* a 5\" blade,\n\n */ {{\"t\":0,\"x\":0,\"y\":0,\"note\":\"a//b#c,]\"}}, / one\n\
+             # two \"\n/* 5\" */ {{\"t\":1,\"x\":NaN,\"y\":-Infinity}}, // three\n\
+             {{\"t\":2,\"x\":{x},\"y\":4,\u{a0}}},"
+        )
+    };
+    let facts = tape(log("3")).unwrap().facts();
+    assert_eq!((facts.samples, facts.duration_s, facts.path_length), (2, 2.0, 5.0));
+    assert_refused(tape(log("oops")), &["line 6"]);
+    assert_refused(tape(log("\"3") + "\n// \"a/b"), &["line 6"]);
+}

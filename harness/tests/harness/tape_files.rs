@@ -272,3 +272,22 @@ fn a_version_1_tape_opens_whole() {
     assert_eq!((facts.samples, facts.duration_s, facts.path_length), (8, 5.0, 50.0));
     assert_eq!((facts.events.len(), facts.last_position), (5, [1050.0, 102.0, 0.0]));
 }
+
+#[test]
+fn files_in_a_legacy_encoding_keep_their_units_and_names() {
+    let in_encoding =
+        |text: &str, encoding: &'static encoding_rs::Encoding| tape(encoding.encode(text).0).unwrap().facts();
+    for text in ["time (µs),x (µm),y (µm)\n0,0,0\n2000000,3,4\n", "time,x,y\n0 µs,0,0\n2000000 µs,3,4\n"]
+    {
+        let facts = in_encoding(text, encoding_rs::WINDOWS_1252);
+        assert_eq!((facts.duration_s, facts.path_length), (2.0, 5.0), "{text}");
+    }
+    let western = ["épée", "Œil", "naïve", "ø", "Höhe"].map(|name| (name, encoding_rs::WINDOWS_1252));
+    for (name, encoding) in western
+        .into_iter()
+        .chain([("剣の先", encoding_rs::SHIFT_JIS), ("траектория клинка", encoding_rs::WINDOWS_1251)])
+    {
+        let facts = in_encoding(&format!("time,track,x,y\n0,{name},0,0\n2,{name},3,4\n"), encoding);
+        assert_eq!(facts.reading.choices["track"], name);
+    }
+}
