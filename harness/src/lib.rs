@@ -40,10 +40,10 @@ pub mod internal {
     pub use crate::cli::{Failure, StagedFile, printable, run_command, select_contenders, warn, write_file};
     pub use crate::mesh::{distance_to_chords, sum_of_chords};
     pub use crate::ranking::{
-        Condition, Field, Interval, Ranking, Standings, is_tie, metric_mean, scores_tie,
+        Agreement, Condition, Field, Interval, Ranking, Standings, is_tie, metric_mean, scores_tie,
     };
     pub use crate::support::number_format::{figure, floored, listed};
-    pub use crate::support::statistics::{geometric_mean, median, rank_correlation};
+    pub use crate::support::statistics::{geometric_mean, median};
 }
 
 // The released example `steady_targets` reaches `internal` by these two names.

@@ -5,8 +5,7 @@ use std::path::Path;
 use clap::Args;
 use trailbench_algorithms::{Algorithm, Registry, Settings};
 
-use crate::TimeUnit;
-use crate::import::TapeSource;
+use crate::import::{TapeSource, TimeUnit};
 use crate::study::{Contender, Study};
 use crate::support::Error;
 

@@ -1,10 +1,12 @@
 //! Who leads, and what is a tie. `compare`, `recommend` and the viewer all decide that here.
 
+mod agreement;
 mod concern;
 mod log_scores;
 mod standings;
 mod ties;
 
+pub use agreement::Agreement;
 pub(crate) use concern::{Amounts, amount_of};
 pub use concern::{Concern, metric_mean};
 pub(crate) use log_scores::LogScores;

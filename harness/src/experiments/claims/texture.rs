@@ -38,7 +38,7 @@ pub(super) fn ends_flicker(rig: &Rig) -> Result<[Trial; 2], Error> {
         ];
         let rows =
             tapes.iter().zip(rows).map(|(tape, row)| (tape.to_string(), row.map(Some).into())).collect();
-        let columns = ["even", "dropped", "under age"].map(str::to_owned).into();
+        let columns = ["steady", "dropped", "under age"].map(str::to_owned).into();
         let breakdown = Some(Breakdown { title: "Flicker, texels", columns, rows });
         Ok(Trial { breakdown, ..Trial::new(experiment, even > 2.0 * by_age && worse > 0.5, figures) })
     };

@@ -10,10 +10,10 @@ use plotters::coord::Shift;
 use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, SVGBackend};
 use trailbench_algorithms::Registry;
 use trailbench_harness::Concern;
-use trailbench_harness::internal::{Condition, Failure, Interval, Standings};
+use trailbench_harness::internal::{Agreement, Condition, Failure, Interval, Standings};
 use trailbench_harness::{Metric, Run, Sweep};
 
-use crate::text::agreement::Agreement;
+use crate::text::agreement;
 use axis::Axis;
 use draw::{Frame, Lines, Mark, Stems};
 pub use intervals::{Series, interval_chart};
@@ -53,7 +53,7 @@ pub(crate) fn sections(standings: &Standings, registry: &Registry) -> Result<Vec
     let over_budgets =
         |name: &str, title: &str, x: Concern, y: Concern| charts.over_budgets(name, title, x, y);
     let agreement = Agreement::new(standings.results);
-    let check = agreement.in_words();
+    let check = agreement::in_words(&agreement);
     let sections = [
         (
             "cost",
