@@ -1,23 +1,26 @@
 //! Holds `steady` to the targets that it was designed for, and fails if it misses one of quality.
 //!
-//! `cargo run --release --example steady_targets [STUDY]` takes the tapes and the seed from the
-//! study, and else the built-in ones. Every variant of the other algorithms counts as a rival.
+//! `cargo run --release --example steady_targets [STUDY|FOLDER]` measures the built-in tapes, or a
+//! study's tapes and seed. A folder adds the files that its `facts.json` lists to the built-in tapes.
+//! Every variant of the other algorithms counts as a rival.
 
 use std::error::Error;
 use std::path::Path;
 use std::process::ExitCode;
 
-use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{Emitter, Fleet, Mapping, Mesh, Registry, Settings};
-use trailbench_harness::means::geometric_mean;
-use trailbench_harness::words::figure;
+use trailbench_algorithms::glam::{DVec3, Vec3};
+use trailbench_algorithms::{BasicVertex, Emitter, Fleet, Mapping, Mesh, Registry, Settings, check_mesh};
+use trailbench_harness::internal::{
+    Interval, Ranking, distance_to_chords, figure, geometric_mean, is_tie, sum_of_chords,
+};
 use trailbench_harness::{
-    Clock, Contender, Metric, Pacing, Replay, Run, Study, Sweep, Tape, try_hard_motions,
+    Clock, Contender, Metric, Pacing, Replay, Results, Run, Study, Sweep, Tape, TapeSource, try_hard_motions,
 };
 
 const OWN: &str = "steady";
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+/// A value, or any error.
+pub type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// A figure, and the most that it may be.
 pub struct Target {
@@ -38,11 +41,11 @@ impl Target {
         Self { name: name.to_owned(), value, max, floor: 0.0, remark }
     }
 
-    /// `met`, `tie` or `missed`.
+    /// `met`, `tie` or `missed`. A figure or a target that is NaN is missed.
     pub fn verdict(&self) -> &'static str {
         match self.value - self.max * (1.0 + 1e-9) {
             ..=0.0 => "met",
-            over if over < self.floor => "tie",
+            over if is_tie(Interval::exact(over), self.floor) => "tie",
             _ => "missed",
         }
     }
@@ -51,10 +54,15 @@ impl Target {
 fn main() -> Outcome<ExitCode> {
     let registry = Registry::builtin();
     let study = match std::env::args().nth(1) {
+        Some(folder) if Path::new(&folder).is_dir() => {
+            let mut study = Study::standard(&registry, Settings::default())?;
+            study.tapes.extend(listed_tapes(Path::new(&folder))?);
+            study
+        }
         Some(path) => Study::read(Path::new(&path), &registry)?,
         None => Study::standard(&registry, Settings::default())?,
     };
-    let (quality, cost) = measure(study, &registry)?;
+    let Measured { quality, cost, .. } = measure(study, &registry)?;
     for target in quality.iter().chain([&cost]) {
         let Target { name, value, max, remark, .. } = target;
         println!("{name:<34}{:>9} of {:<9}{:<8}{remark}", figure(*value), figure(*max), target.verdict());
@@ -62,8 +70,36 @@ fn main() -> Outcome<ExitCode> {
     Ok(ExitCode::from(u8::from(quality.iter().any(|target| target.verdict() == "missed"))))
 }
 
-/// The targets of quality, and that of cost, which depends on the machine.
-pub fn measure(mut study: Study, registry: &Registry) -> Outcome<(Vec<Target>, Target)> {
+/// The files that a folder's `facts.json` lists, each with the track and the clip in its `options`.
+pub fn listed_tapes(folder: &Path) -> Outcome<Vec<TapeSource>> {
+    #[derive(serde::Deserialize)]
+    struct Listed {
+        file: String,
+        options: Vec<String>,
+    }
+    let source = |Listed { file, options }| {
+        let value_of = |flag: &str| options.iter().skip_while(|word| *word != flag).nth(1).cloned();
+        let mut source = TapeSource::new(folder.join(file).to_string_lossy());
+        source.track = value_of("--track");
+        source.clip = value_of("--clip");
+        source
+    };
+    let listed: Vec<Listed> = serde_json::from_slice(&std::fs::read(folder.join("facts.json"))?)?;
+    Ok(listed.into_iter().map(source).collect())
+}
+
+/// The targets, and the runs behind them.
+pub struct Measured {
+    /// The targets of quality.
+    pub quality: Vec<Target>,
+    /// The target of cost, which depends on the machine.
+    pub cost: Target,
+    /// Every contender's baseline and mapping runs, and those of two more rivals at the end.
+    pub results: Results,
+}
+
+/// Runs the study's tapes through `steady` and all its rivals.
+pub fn measure(mut study: Study, registry: &Registry) -> Outcome<Measured> {
     study.contenders = Contender::lineup(registry, &Settings::default())?;
     for anchor in ["even", "world"] {
         let mut unsmoothed = Contender::plain(registry.algorithm("resampled")?);
@@ -98,13 +134,14 @@ pub fn measure(mut study: Study, registry: &Registry) -> Outcome<(Vec<Target>, T
     let against_best = |metric: Metric, mapping: Option<Mapping>, fraction: f64| {
         let floor = metric.floor().unwrap_or_default();
         let of = |who: &str| mean(who, mapping, floor, &|run| run.metrics.get(metric));
-        let rivals = study
-            .contenders
-            .iter()
-            .map(|rival| (of(&rival.label), rival.label.as_str()))
-            .filter(|(_, who)| *who != OWN);
-        let (best, who) =
-            rivals.fold((f64::INFINITY, ""), |best, other| if other.0 < best.0 { other } else { best });
+        let rivals = study.contenders.iter().enumerate().filter(|(_, rival)| rival.label != OWN);
+        let figures: Vec<(usize, Interval)> =
+            rivals.map(|(index, rival)| (index, Interval::exact(of(&rival.label)))).collect();
+        // A rival that could not be measured might have been the best, so then there is no target to meet.
+        let unmeasured = figures.iter().copied().find(|(_, figure)| figure.value.is_nan());
+        let (rival, Interval { value: best, .. }) =
+            unmeasured.unwrap_or_else(|| Ranking::new(figures, None).leaders[0]);
+        let who = &study.contenders[rival].label;
         let name =
             mapping.map_or(metric.name().to_owned(), |mapping| format!("flicker under {}", mapping.name()));
         Target {
@@ -131,37 +168,28 @@ pub fn measure(mut study: Study, registry: &Registry) -> Outcome<(Vec<Target>, T
 
     let [own, ronimo] =
         [OWN, "ronimo"].map(|who| mean(who, None, 0.0, &|run| Some(run.cost.total_ns.median)));
-    Ok((
-        targets,
-        Target::new(
-            "time over ronimo's",
-            own / ronimo,
-            1.5,
-            format!("{} ns against {}", figure(own), figure(ronimo)),
-        ),
-    ))
+    let cost = Target::new(
+        "time over ronimo's",
+        own / ronimo,
+        1.5,
+        format!("{} ns against {}", figure(own), figure(ronimo)),
+    );
+    Ok(Measured { quality: targets, cost, results })
 }
 
-/// The middles of each quad's two ends.
-fn chords(fleet: &Fleet) -> Vec<[Vec3; 2]> {
+/// The middles of each quad's two ends. A broken mesh is an error, since a NaN would drop out of a distance.
+fn chords(fleet: &Fleet) -> Outcome<Vec<[DVec3; 2]>> {
     let mut mesh: Mesh = Mesh::default();
     fleet.build_mesh(Vec3::Z, &mut mesh);
-    let middle = |a: u32, b: u32| {
-        Vec3::from(mesh.vertices()[a as usize].position).midpoint(mesh.vertices()[b as usize].position.into())
-    };
-    mesh.indices().as_chunks().0.iter().map(|&[a, c, b, _, _, d]| [middle(a, b), middle(c, d)]).collect()
-}
-
-fn distance_to(chords: &[[Vec3; 2]], point: Vec3) -> f64 {
-    let to_chord = |[a, b]: &[Vec3; 2]| {
-        let fraction = (point - a).dot(b - a) / a.distance_squared(*b).max(f32::MIN_POSITIVE);
-        f64::from(point.distance(a.lerp(*b, fraction.clamp(0.0, 1.0))))
-    };
-    chords.iter().map(to_chord).fold(f64::INFINITY, f64::min)
+    let max_triangles = 2 * fleet.settings().segments();
+    check_mesh(mesh.vertices(), mesh.indices(), max_triangles, |vertex: &BasicVertex| vertex.position)?;
+    let corner = |index: u32| Vec3::from(mesh.vertices()[index as usize].position).as_dvec3();
+    let middle = |a: u32, b: u32| corner(a).midpoint(corner(b));
+    Ok(mesh.indices().as_chunks().0.iter().map(|&[a, c, b, _, _, d]| [middle(a, b), middle(c, d)]).collect())
 }
 
 /// The trail at 30 fps against that at 240, at every frame that both have.
-fn across_frame_rates(tapes: &[Tape], registry: &Registry) -> Outcome<[Target; 2]> {
+pub fn across_frame_rates(tapes: &[Tape], registry: &Registry) -> Outcome<[Target; 2]> {
     let mut differences = Vec::new();
     for tape in tapes {
         let player = |fps: f64| -> Outcome<_> {
@@ -176,29 +204,25 @@ fn across_frame_rates(tapes: &[Tape], registry: &Registry) -> Outcome<[Target; 2
         let mut slow = player(30.0)?;
         let mut fast = player(240.0)?;
         let mut lengths = [0.0; 2];
-        let mut squares = [0.0; 2];
+        let mut squares = 0.0;
+        let mut weight = 0.0;
         for frame in 0..slow.times().len() {
             slow.seek(frame);
             fast.seek(8 * frame);
-            let trails = [chords(slow.fleet()), chords(fast.fleet())];
-            for own in 0..2 {
-                for [a, b] in &trails[own] {
-                    let length = f64::from(a.distance(*b));
-                    lengths[own] += length;
-                    for point in [0.125, 0.375, 0.625, 0.875]
-                        .map(|fraction| a.lerp(*b, fraction))
-                        .iter()
-                        .filter(|_| !trails[1 - own].is_empty())
-                    {
-                        squares = [
-                            squares[0] + length * distance_to(&trails[1 - own], *point).powi(2),
-                            squares[1] + length,
-                        ];
+            let trails = [chords(slow.fleet())?, chords(fast.fleet())?];
+            for (index, own) in trails.iter().enumerate() {
+                lengths[index] += sum_of_chords(own.iter().copied());
+                let other = &trails[1 - index];
+                for [from, to] in own.iter().filter(|_| !other.is_empty()) {
+                    for t in [0.125, 0.375, 0.625, 0.875] {
+                        squares += from.distance(*to)
+                            * distance_to_chords(other.iter().copied(), from.lerp(*to, t)).powi(2);
+                        weight += from.distance(*to);
                     }
                 }
             }
         }
-        let apart = (squares[0] / squares[1]).sqrt() / slow.settings().width();
+        let apart = (squares / weight).sqrt() / slow.settings().width();
         differences.push(([(lengths[0] / lengths[1] - 1.0).abs(), apart], tape.facts().name));
     }
     let target = |which: usize, name: &str, max: f64| {
@@ -226,7 +250,7 @@ fn right_angle(registry: &Registry) -> Outcome<Target> {
                 &[Emitter::new(place(frame), (place(frame) - place(frame - 1.0)) * 60.0)],
             );
         }
-        worst = worst.max((distance_to(&chords(&fleet), Vec3::ZERO) - 1.0).abs());
+        worst = worst.max((distance_to_chords(chords(&fleet)?, DVec3::ZERO) - 1.0).abs());
     }
     Ok(Target::new("error in a right angle's cut", worst, 0.1, "the worst from 16 to 64 segments".to_owned()))
 }

@@ -105,6 +105,7 @@ fn update(app: &App, model: &mut Model) {
     }
     let context = app.egui_for_window(model.window);
     restore_quick_control(app, &context);
+    log_input(&context);
     let everything =
         egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.content_rect());
     let mut viewer = lock(&model.viewer);
@@ -119,6 +120,16 @@ fn update(app: &App, model: &mut Model) {
         model.title = viewer.title();
         app.window(model.window).set_title(&model.title);
     }
+}
+
+/// With `RUST_LOG=trailbench_viz=debug`, this shows which input each frame has taken.
+fn log_input(context: &egui::Context) {
+    tracing::debug!(
+        "input: pointer={} pressed={} typing={}",
+        context.pointer_latest_pos().map_or("none".to_owned(), |at| format!("{},{}", at.x, at.y)),
+        context.input(|input| input.pointer.primary_down()),
+        context.text_edit_focused(),
+    );
 }
 
 /// egui is told the modifiers as they are at the end of a frame. When frames are slow, Ctrl is up

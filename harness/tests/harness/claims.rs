@@ -7,9 +7,11 @@ use trailbench_harness::Study;
 use trailbench_harness::{Trial, test_claims};
 
 #[test]
-fn every_control_comes_out_the_other_way_and_figures_meet_their_closed_forms() {
+fn verdicts_stay_put_controls_come_out_the_other_way_and_figures_meet_their_closed_forms() {
     let claims = test_claims(1).unwrap();
-    assert_eq!(claims.len(), 11);
+    // The articles stand, but for the sixth claim: cuts that slide along a bent path add flicker of their own.
+    let verdicts: Vec<bool> = claims.iter().map(|claim| claim.trial.holds).collect();
+    assert_eq!(verdicts, [true, true, true, true, true, false, true, true, true, true, true]);
     for claim in &claims {
         assert_ne!(claim.trial.holds, claim.control.holds, "{}", claim.claim);
         assert!(

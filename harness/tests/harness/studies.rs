@@ -1,7 +1,9 @@
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use trailbench_algorithms::Registry;
-use trailbench_harness::{Clock, Error, Metric, Results, Study, Sweep, TapeSource};
+use trailbench_algorithms::glam::Vec3;
+use trailbench_algorithms::{Centreline, Description, Mapping, Registry, Settings, Step, TrailAlgorithm};
+use trailbench_harness::{Clock, Error, Metric, Pacing, Results, Study, Sweep, TapeSource};
 
 use crate::support::{assert_answer, assert_refused, assert_same, dump, file, score};
 
@@ -37,8 +39,70 @@ fn a_version_1_study_opens_whole() {
     assert!((at_60.cost.vertices - 42.0 * 360.0 / 361.0).abs() < 1e-9);
     assert!((at_60.cost.upload_bytes - 1320.0 * 360.0 / 361.0).abs() < 1e-9);
     assert_eq!(at_60.cost.overdraw, Some(1.0));
-    let time = at_60.cost.total_ns;
-    assert!(0.0 < time.low && time.low <= time.median && time.median <= time.high);
+}
+
+/// Draws nothing, and takes at least `DAWDLE` over its update or over its centreline.
+struct Dawdler<const IN_UPDATE: bool>;
+
+const DAWDLE: Duration = Duration::from_micros(40);
+
+fn dawdle() {
+    let start = Instant::now();
+    while start.elapsed() < DAWDLE {}
+}
+
+impl<const IN_UPDATE: bool> TrailAlgorithm for Dawdler<IN_UPDATE> {
+    const DESCRIPTION: Description =
+        Description::new(if IN_UPDATE { "slow-update" } else { "slow-mesh" }, "", Mapping::Age);
+    type State = ();
+    type Point = ();
+
+    fn new(_: &Settings) -> Self {
+        Self
+    }
+
+    fn capacity(&self) -> usize {
+        1
+    }
+
+    fn update(&self, _: &mut (), _: &mut [()], _: &Step) {
+        IN_UPDATE.then(dawdle);
+    }
+
+    fn translate(&self, _: &mut (), _: &mut [()], _: Vec3) {}
+
+    fn centreline(&self, _: &(), _: &[()], _: &mut Centreline) {
+        (!IN_UPDATE).then(dawdle);
+    }
+}
+
+/// A busy machine only adds time, so these lower bounds hold on any.
+#[test]
+fn time_is_charged_to_the_run_and_the_stage_that_spent_it() {
+    let mut registry = Registry::builtin();
+    registry.add::<Dawdler<true>>().unwrap();
+    registry.add::<Dawdler<false>>().unwrap();
+    let text = "tapes = ['line']\nsweeps.fps = [30]\n\
+                contenders = [{ algorithm = 'slow-update' }, { algorithm = 'classic' }, { algorithm = 'slow-mesh' }]";
+    let runs = Study::read(file(text).path(), &registry).unwrap().run(|_| ()).unwrap().runs;
+    assert_eq!(runs.len(), 6);
+    for run in runs.iter().filter(|run| run.algorithm != "classic") {
+        let stage = if run.algorithm == "slow-update" { run.cost.update_ns } else { run.cost.mesh_ns };
+        assert!(
+            stage.low.min(run.cost.total_ns.low) >= DAWDLE.as_nanos() as f64,
+            "{}: {:?}",
+            run.algorithm,
+            run.cost
+        );
+    }
+}
+
+#[test]
+fn even_is_the_steady_pacing_by_its_own_name() {
+    assert_eq!(["even", "Steady"].map(|name| name.parse::<Pacing>().unwrap()), [Pacing::Steady; 2]);
+    let [new, old] =
+        ["even", "steady"].map(|name| study(&format!("sweeps.pacings = ['{name}']")).unwrap().to_toml());
+    assert_eq!(new, old);
 }
 
 #[test]

@@ -1,18 +1,15 @@
 use trailbench_algorithms::{Registry, Settings};
-use trailbench_harness::Study;
+use trailbench_harness::{Study, TapeSource};
 
+use crate::docs::example::steady_targets as example;
 use crate::support::Desk;
-
-#[expect(dead_code, reason = "the example's `main` is not called")]
-#[path = "../../examples/steady_targets.rs"]
-mod example;
 
 #[test]
 fn steady_keeps_its_targets_on_a_seed_that_it_was_not_tuned_on() {
     let registry = Registry::builtin();
     let mut study = Study::standard(&registry, Settings::default()).unwrap();
     study.seed = 2027;
-    for target in example::measure(study, &registry).unwrap().0 {
+    for target in example::measure(study, &registry).unwrap().quality {
         assert!(target.verdict() != "missed", "{} is {}, over {}", target.name, target.value, target.max);
     }
 }
@@ -24,4 +21,17 @@ fn the_report_says_where_steady_loses() {
     let page = desk.read("out/index.html");
     let losses = page.split("Where ours loses").nth(1).unwrap().split("</dd>").next().unwrap();
     assert!(losses.contains("bytes against hermite") && !losses.contains("path error"), "{losses}");
+}
+
+#[test]
+fn a_tape_on_which_nothing_is_drawn_misses_the_targets_instead_of_improving_them() {
+    let desk = Desk::new();
+    desk.write("still.csv", "time,x,y\n0,0,0\n1,0,0\n");
+    let sources = ["circle".to_owned(), desk.path("still.csv").display().to_string()];
+    let tapes = sources.map(|source| TapeSource::new(source).load(1).unwrap());
+    let verdicts = |tapes| {
+        example::across_frame_rates(tapes, &Registry::builtin()).unwrap().map(|target| target.verdict())
+    };
+    assert_eq!(verdicts(&tapes[..1]), ["met"; 2]);
+    assert_eq!(verdicts(&tapes), ["missed"; 2]);
 }

@@ -46,6 +46,18 @@ fn the_panels_show_the_figures_of_the_report() {
 }
 
 #[test]
+fn the_panels_mark_who_leads_or_ties_by_the_reports_rule() {
+    let mut user = User::starts("line --algorithm homeworld --algorithm hermite --set segments=20 --at 3");
+    user.viewer.stage.wait_for_scores();
+    // On a straight line both follow the path, but only homeworld's texture jumps.
+    let marks = |text: &String| text.lines().take(2).map(|line| line.contains('*')).collect::<Vec<_>>();
+    let mut panels: Vec<_> =
+        user.waits(1).texts.iter().filter(|(text, _)| text.contains("whole tape")).collect();
+    panels.sort_by_key(|(_, place)| (place.left() + place.top()) as i32);
+    assert_eq!(panels.iter().map(|(text, _)| marks(text)).collect::<Vec<_>>(), [[false, true], [true, true]]);
+}
+
+#[test]
 fn overlay_and_flip_show_the_same_trails_in_one_place() {
     let mut user = User::starts("circle --at 2");
     let [homeworld, ronimo, _, hermite] = user.meshes().try_into().unwrap();

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use x11rb::connection::Connection;
@@ -21,6 +22,9 @@ pub const SIZE: [usize; 2] = [1280, 800];
 /// A software driver compiles its shaders first, on a machine that may be busy.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// The picture of a frame is on the screen once this many later ones have begun.
+const FRAMES_IN_FLIGHT: usize = 3;
+
 /// Ends with the test, however that ends.
 struct Process(Child);
 
@@ -36,6 +40,8 @@ pub struct Desktop {
     connection: RustConnection,
     display: String,
     window: u32,
+    /// A line of the viewer's log for each frame, with the input that it has taken.
+    frames: Receiver<String>,
     _server: Process,
 }
 
@@ -64,9 +70,18 @@ impl Desktop {
         let display =
             format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
 
-        let viewer = Process(viewer(folder, arguments).env("DISPLAY", &display).spawn().unwrap());
+        let mut command = viewer(folder, arguments);
+        command.env("DISPLAY", &display).env("RUST_LOG", "off,trailbench_viz=debug").stderr(Stdio::piped());
+        let mut viewer = Process(command.spawn().unwrap());
+        let log = BufReader::new(viewer.0.stderr.take().unwrap());
+        let (sender, frames) = channel();
+        std::thread::spawn(move || {
+            for line in log.lines().map_while(Result::ok) {
+                if line.contains("input: ") { drop(sender.send(line)) } else { eprintln!("{line}") }
+            }
+        });
         let connection = RustConnection::connect(Some(&display)).unwrap().0;
-        let mut desktop = Self { viewer, connection, display, window: 0, _server: server };
+        let mut desktop = Self { viewer, connection, display, window: 0, frames, _server: server };
         desktop.window = desktop.wait_for("a window", |desktop| {
             desktop.xdotool("search --onlyvisible --name Trailbench").parse().ok()
         });
@@ -94,6 +109,35 @@ impl Desktop {
         }
     }
 
+    /// Waits for so many new frames that log this `state`.
+    #[track_caller]
+    pub fn wait_for_frames(&self, count: usize, state: &str) {
+        self.frames.try_iter().for_each(drop);
+        let deadline = Instant::now() + PATIENCE;
+        let log = std::iter::from_fn(|| {
+            self.frames.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok()
+        });
+        assert_eq!(
+            log.filter(|line| line.contains(state)).take(count).count(),
+            count,
+            "frames with `{state}`"
+        );
+    }
+
+    /// Returns once the viewer has laid out a frame with the pointer there.
+    #[track_caller]
+    pub fn point_at(&self, x: usize, y: usize) {
+        self.xdotool(&format!("mousemove {x} {y}"));
+        self.wait_for_frames(2, &format!("pointer={x},{y} "));
+    }
+
+    #[track_caller]
+    pub fn press_at(&self, x: usize, y: usize) {
+        self.point_at(x, y);
+        self.xdotool("mousedown 1");
+        self.wait_for_frames(2, "pressed=true");
+    }
+
     pub fn title(&self) -> String {
         self.xdotool(&format!("getwindowname {}", self.window))
     }
@@ -116,7 +160,7 @@ impl Desktop {
     pub fn wait_to_settle(&mut self, what: &str, passes: impl Fn(&Picture) -> bool) -> Picture {
         self.wait_for(what, |desktop| {
             let earlier = Some(desktop.screen()).filter(&passes)?;
-            std::thread::sleep(Duration::from_millis(700));
+            desktop.wait_for_frames(FRAMES_IN_FLIGHT + 1, "");
             let later = desktop.screen();
             (earlier.pixels.iter().zip(&later.pixels).filter(|(a, b)| a != b).count() < 1000)
                 .then_some(earlier)

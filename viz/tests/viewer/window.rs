@@ -48,12 +48,12 @@ fn every_panel_shows_its_trail_and_answers_to_keys_and_mouse() {
     desktop.wait_to_see("trails that have grown", has_four_trails);
 
     // The middle of the scrubber.
-    desktop.xdotool("mousemove 790 763 sleep 0.5 mousedown 1");
+    desktop.press_at(790, 763);
     desktop.wait_for_title("frame 18");
     desktop.xdotool("mouseup 1");
     let scrubbed = desktop.wait_to_settle("the middle of the tape", all_changed(&paused));
 
-    desktop.xdotool("mousemove 1000 520 sleep 0.5 mousedown 1");
+    desktop.press_at(1000, 520);
     desktop.wait_for("a pan in every panel", |desktop| {
         desktop.xdotool("mousemove_relative 2 0");
         all_changed(&scrubbed)(&desktop.screen()).then_some(())
@@ -77,7 +77,8 @@ fn every_panel_shows_its_trail_and_answers_to_keys_and_mouse() {
         before = desktop
             .wait_to_see(title, |screen| screen.lit(WHOLE) > 1000 && screen.cut(WHOLE) != before.cut(WHOLE));
     }
-    desktop.xdotool("mousemove 1000 520 sleep 0.3 click 1");
+    desktop.point_at(1000, 520);
+    desktop.xdotool("click 1");
     desktop.wait_for_title("revealed");
     desktop.xdotool("key Escape");
     desktop.wait_for_title("panels");
@@ -108,9 +109,9 @@ fn a_drawing_is_saved_and_dropped_files_are_opened() {
     desktop.wait_to_see("a trail in every panel", has_four_trails);
     desktop.xdotool("key d");
     desktop.wait_to_see("blank paper", |screen| panels().iter().all(|panel| screen.lit(*panel) == 0));
-    desktop.xdotool("mousemove 400 160 sleep 0.5 mousedown 1 sleep 0.5");
+    desktop.press_at(400, 160);
     for step in 1..=10 {
-        desktop.xdotool(&format!("mousemove {} {} sleep 0.15", 400 + 25 * step, 160 + step * step / 2));
+        desktop.point_at(400 + 25 * step, 160 + step * step / 2);
     }
     desktop.wait_to_see("the stroke in every panel, while it is drawn", has_four_trails);
     desktop.xdotool("mouseup 1");
@@ -120,7 +121,8 @@ fn a_drawing_is_saved_and_dropped_files_are_opened() {
     {
         desktop.xdotool(&format!("key {keys}"));
         desktop.wait_for_title("choosing a file");
-        desktop.xdotool("sleep 1 key Return");
+        desktop.wait_for_frames(1, "typing=true");
+        desktop.xdotool("key Return");
         desktop.wait_for_title("drawing.csv - panels - playing");
         assert!(fs::read_to_string(file(name)).unwrap().contains(holds));
     }

@@ -1,7 +1,7 @@
 //! The vector code against the scalar code.
 
 use super::*;
-use crate::settings::Settings;
+use crate::settings::{Setting, Settings};
 
 const CAMERA: Vec3 = Vec3::new(3.0, -4.0, 60.0);
 
@@ -80,7 +80,7 @@ fn numbers(corner: &Corner) -> Vec<f32> {
 
 #[test]
 fn every_length_style_and_instruction_set_gives_the_scalar_mesh() {
-    let styles: [&[(crate::Setting, &str)]; 4] = [
+    let styles: [&[(Setting, &str)]; 4] = [
         &[(Settings::MAPPING, "age"), (Settings::COLOUR, "336699cc")],
         &[
             (Settings::MAPPING, "stretch"),
