@@ -1,0 +1,73 @@
+//! The docs against the product.
+
+use std::fs;
+use std::path::Path;
+
+#[expect(dead_code, reason = "the example's `main` is not called")]
+#[path = "../../examples/doc_tables/main.rs"]
+pub mod example;
+
+use example::blocks::{checkout, replace, stale_files};
+
+#[test]
+fn no_table_of_quality_is_stale() {
+    let stale = stale_files(&example::quality::tables().unwrap()).unwrap();
+    let files: Vec<_> = stale.keys().collect();
+    assert!(files.is_empty(), "{files:?} are stale; run `cargo run --release --example doc_tables quality`");
+}
+
+#[test]
+fn only_the_text_between_a_blocks_own_markers_is_replaced() {
+    let page = |text: &str| {
+        format!("a\n<!-- generated: x -->\n{text}\n\n<!-- end -->\nb\n<!-- generated: y -->\n<!-- end -->")
+    };
+    assert_eq!(replace(&page("old"), "x", "new"), Some(page("new")));
+    assert_eq!(replace(&page("old"), "z", "new"), None);
+    assert_eq!(replace(&page("old").replacen("<!-- end -->", "", 1), "x", "new"), None);
+}
+
+/// All of a module's source, whether it is a file or a folder.
+fn source(path: &Path) -> String {
+    let Ok(entries) = fs::read_dir(path) else { return fs::read_to_string(path).unwrap() };
+    entries.map(|entry| source(&entry.unwrap().path())).collect()
+}
+
+#[test]
+fn each_module_uses_only_those_that_the_architecture_lists_before_it() {
+    let page = fs::read_to_string(checkout().join("docs/architecture.md")).unwrap();
+    for name in ["algorithms", "harness", "reports", "viz"] {
+        let root = checkout().join(name).join("src");
+        let section =
+            page.split("\n### ").find(|section| section.starts_with(&format!("`{name}/src`"))).unwrap();
+        let rows = section
+            .split("\n## ")
+            .next()
+            .unwrap()
+            .lines()
+            .filter_map(|line| line.strip_prefix("| `")?.split('`').next());
+        let listed: Vec<&str> = rows.map(|entry| entry.trim_end_matches('/')).collect();
+
+        let found =
+            fs::read_dir(&root).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let mut found: Vec<String> =
+            found.filter(|entry| !["lib.rs", "main.rs", "tests", "testing"].contains(&&**entry)).collect();
+        found.sort_by_key(|entry| listed.iter().position(|own| own == entry));
+        assert_eq!(found, listed);
+        assert!(
+            listed.iter().filter(|entry| entry.ends_with(".rs")).count() <= 5,
+            "{name} has too many loose modules"
+        );
+
+        for (place, entry) in listed.iter().enumerate() {
+            let text = source(&root.join(entry));
+            let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+            for used in code.flat_map(|line| line.split("crate::").skip(1)) {
+                // A name that is taken from the crate's root would hide where it comes from.
+                let module = used.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
+                let is_allowed = module == "testing"
+                    || listed[..=place].iter().any(|own| own.trim_end_matches(".rs") == module);
+                assert!(is_allowed, "{name}/src/{entry} uses crate::{used}");
+            }
+        }
+    }
+}
