@@ -1,5 +1,6 @@
 //! Draws a [`Scene`] with wgpu. It knows no window, so pictures and tests use the same code.
 
+mod geometry;
 mod gpu;
 mod pipelines;
 mod scene;
@@ -10,6 +11,7 @@ mod uniforms;
 mod uploads;
 
 use crate::model::{Shape, Texture};
+pub(crate) use geometry::{Geometries, styled_mesh};
 pub(crate) use gpu::{Driver, Gpu, cannot_show, cleared};
 use pipelines::{LIGHT_FORMAT, Pipelines};
 pub(crate) use scene::{Geometry, Grid, MAPPINGS, Scene, StyledMesh, StyledVertex, Trails, View};

@@ -10,8 +10,8 @@ use super::captions::{self, Readout};
 use super::overlays::Tracer;
 use super::{TEXT, colour_of, heat};
 use crate::model::{Drawing, Layout, Lens, Overlay, Score, Shape};
-use crate::render::{Geometry, Grid, Scene, Trails, View};
-use crate::viewer::{Viewer, styled_mesh};
+use crate::render::{Geometry, Grid, Scene, Trails, View, styled_mesh};
+use crate::viewer::Viewer;
 
 /// The ratio of width to height that panels are arranged for.
 const SHAPE: f32 = 1.25;

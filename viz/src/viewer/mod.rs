@@ -4,20 +4,18 @@ mod actions;
 mod dialog;
 mod export;
 mod fleet_meter;
-mod geometry;
 
 use std::sync::Arc;
 
 use trailbench_harness::internal::Failure;
 
 use crate::model::{Drawing, Layout, OpenTape, Setup, Stage, Transport};
-use crate::render::{Driver, GpuClock};
+use crate::render::{Driver, Geometries, GpuClock};
 pub(crate) use actions::Action;
 pub(crate) use dialog::{Dialog, FileJob};
 use export::{Export, Exporter};
 pub(crate) use export::{Format, Order, Subject};
 pub(crate) use fleet_meter::FleetMeter;
-pub(crate) use geometry::{Geometries, styled_mesh};
 
 /// A message that stays until it is dismissed, or another comes.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use trailbench_algorithms::Mesh;
 
 use super::*;
-use crate::viewer::styled_mesh;
+use crate::render::styled_mesh;
 
 /// Calls the function that all three vertex shaders take their positions from.
 const READ_BACK: &str = "

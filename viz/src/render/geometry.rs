@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 use trailbench_algorithms::{Corner, Curves, Fleet, Mesh};
 
+use super::{Geometry, MAPPINGS, StyledMesh, StyledVertex};
 use crate::model::Shape;
-use crate::render::{Geometry, MAPPINGS, StyledMesh, StyledVertex};
 
 /// The measured triangles as seen from `eye`, and the bytes that the report counts for them.
 pub(crate) fn styled_mesh(fleet: &Fleet, eye: Vec3) -> (StyledMesh, usize) {
