@@ -199,6 +199,10 @@ fn walk_at_equal_distances(
     head: usize,
     cuts: Cuts,
 ) -> impl FnMut(i32) -> Option<(Sample, f32)> {
+    // Slices of one length share one bounds check.
+    let points = &path.points[..along.len()];
+    let [behind, distances] = [&path.distances_behind, &path.distances].map(|all| &all[..along.len()]);
+    let sample = move |index: usize| Sample::stored(points[index], behind[index]);
     let mut older = head + 1;
     #[inline(always)]
     move |cut| {
@@ -211,7 +215,7 @@ fn walk_at_equal_distances(
         let newer = older - 1;
         let passed = place - along[newer];
         let t = if passed > 0.0 { passed / (along[older] - along[newer]) } else { 0.0 };
-        let distance = path.distances[newer] + (path.distances[older] - path.distances[newer]) * t;
-        Some((path.sample(newer).lerp(path.sample(older), t), distance))
+        let distance = distances[newer] + (distances[older] - distances[newer]) * t;
+        Some((sample(newer).lerp(sample(older), t), distance))
     }
 }
