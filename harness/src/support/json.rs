@@ -12,11 +12,8 @@ use super::{Error, limits};
 pub(crate) fn to_strict(text: String) -> Result<String, Error> {
     let mut bytes = text.into_bytes();
     replace_unusual_tokens(&mut bytes);
-    // The library blanks the line breaks inside a block comment too.
-    let breaks: Vec<usize> = (0..bytes.len()).filter(|at| bytes[*at] == b'\n').collect();
     // It fails only after a string that is not closed, which the parser will refuse with its line.
     let _ = json_strip_comments::strip_slice(&mut bytes);
-    breaks.into_iter().for_each(|at| bytes[at] = b'\n');
 
     let mut nesting = Nesting::default();
     for (number, line) in (1..).zip(bytes.split_inclusive_mut(|byte| *byte == b'\n')) {
@@ -39,7 +36,11 @@ fn replace_unusual_tokens(mut bytes: &mut [u8]) {
         let (length, replacement): (usize, &[u8]) = match bytes {
             _ if strings.contain(first) => (1, b""),
             [b'/', b'*', rest @ ..] => {
-                (rest.array_windows().position(|end| end == b"*/").map_or(bytes.len(), |at| at + 4), b"")
+                let length =
+                    rest.array_windows().position(|end| end == b"*/").map_or(bytes.len(), |at| at + 4);
+                // The library would blank the comment's line breaks too.
+                bytes[..length].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+                (length, b"")
             }
             [b'/' | b'#', ..] => (bytes.iter().take_while(|byte| **byte != b'\n').count(), b"#"),
             [0xc2, 0xa0, ..] => (2, b"  "),
