@@ -38,7 +38,8 @@ impl LogScores {
     /// The mean, with its 95% interval.
     pub(crate) fn interval(&self) -> Interval {
         let value = self.mean();
-        Interval { value, low: value - self.margin(), high: value + self.margin() }
+        let margin = self.margin();
+        Interval { value, low: value - margin, high: value + margin }
     }
 
     pub(crate) fn times(mut self, factor: f64) -> Self {

@@ -220,10 +220,11 @@ fn losses(standings: &Standings, standard: &Study) -> Outcome<String> {
     study.settings.set(&Settings::MAPPING, "age")?;
     study.sweeps = Sweeps::default();
     study.sweeps.pacings = vec![Pacing::Hitch];
-    let hitched = study.run(|_| ())?;
+    let results = study.run(|_| ())?;
+    let hitched = Standings::new(&results);
     for of in [FLICKER, SWIM, PATH_ERROR] {
         let name = format!("{} with hitches, under `age`", of.noun());
-        rows.push(row(&Standings::new(&hitched), &name, tapes, Condition::Pacing(Pacing::Hitch), of));
+        rows.push(row(&hitched, &name, tapes, Condition::Pacing(Pacing::Hitch), of));
     }
     Ok(table(&["Figure", "Rival", "The rival's", "`steady`'s"], 2, rows))
 }
