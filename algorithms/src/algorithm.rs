@@ -1,11 +1,13 @@
 //! The trait that every algorithm implements, and how it describes itself.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use crate::centreline::Centreline;
 use crate::emitter::Step;
-use crate::output::Curves;
-use crate::settings::{Mapping, Setting, Settings};
+use crate::output::{Curves, Upload};
+use crate::settings::{Error, Mapping, Setting, Settings};
 
 /// The rules of one kind of trail.
 ///
@@ -37,6 +39,24 @@ pub trait TrailAlgorithm: Send + Sync + Sized + 'static {
 
     /// Pushes the trail's samples, from head to tail, onto an empty `line`.
     fn centreline(&self, state: &Self::State, points: &[Self::Point], line: &mut Centreline);
+
+    /// Says what has changed, for a trail that stays on the GPU. By default all of it is sent in every frame.
+    #[inline]
+    fn stream(&self, state: &Self::State, points: &[Self::Point], upload: Upload<'_>) {
+        upload.send_all(|line| self.centreline(state, points, line));
+    }
+
+    /// The points that the next update will most likely touch, which a large fleet fetches ahead. It is only
+    /// a hint, and by default names them all.
+    #[inline(always)]
+    fn busy_points(&self, _state: &Self::State) -> [Range<usize>; 2] {
+        [0..self.capacity(), 0..0]
+    }
+
+    /// Whether it can go on with the trails of `before`, when a game changes the settings. If not, they are cleared.
+    fn can_follow(&self, _before: &Self) -> bool {
+        true
+    }
 
     /// Bytes to upload this frame if a vertex shader builds the mesh, where the method allows it.
     fn shader_bytes(&self, _state: &Self::State) -> Option<usize> {
@@ -123,6 +143,12 @@ impl Description {
     /// Every setting that bears on the algorithm, the shared ones first.
     pub fn all_settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {
         Settings::SHARED.iter().chain(self.settings)
+    }
+
+    /// The one of those with this key.
+    pub fn setting(&self, key: &str) -> Result<&'static Setting, Error> {
+        let found = self.all_settings().find(|setting| setting.key == key);
+        found.ok_or_else(|| Error::unknown("setting", key, self.all_settings().map(|setting| setting.key)))
     }
 }
 

@@ -1,8 +1,22 @@
 //! What the game says each frame, and the step that algorithms get from it.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec4};
+
+const MAX_WIDTH_SCALE: f32 = 1000.0;
 
 /// The thing that draws a trail, as it is at the end of a frame.
+///
+/// Make one with [`new`](Self::new), and then set the fields for whatever else happened in the frame.
+///
+/// ```
+/// use trailbench_algorithms::Emitter;
+///
+/// // A ship of the red team has come out of a portal, with its throttle at half.
+/// let mut ship = Emitter::new([40.0, 2.0, 0.0], [12.0, 0.0, 0.0]);
+/// ship.teleported = true;
+/// ship.tint = [255, 60, 40, 255];
+/// ship.width_scale = 0.5;
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Emitter {
@@ -23,6 +37,10 @@ pub struct Emitter {
     pub stopped: Option<Waypoint>,
     /// Where it started to draw within the frame, or where it arrived if it jumped.
     pub started: Option<Waypoint>,
+    /// sRGB and alpha, which multiply the trail's colour. The setting `changes_apply` says to how much of it.
+    pub tint: [u8; 4],
+    /// It multiplies the trail's width likewise, and is held to between 0 and 1,000.
+    pub width_scale: f32,
 }
 
 /// A place that an emitter passed within a frame, at which it stopped or started to draw.
@@ -66,6 +84,50 @@ impl Emitter {
             orientation: None,
             stopped: None,
             started: None,
+            tint: Look::PLAIN.tint,
+            width_scale: Look::PLAIN.width_scale,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn look(&self) -> Look {
+        // Unlike `clamp`, this also takes a NaN to 0.
+        let width_scale = if self.width_scale > 0.0 { self.width_scale.min(MAX_WIDTH_SCALE) } else { 0.0 };
+        Look { tint: self.tint, width_scale }
+    }
+}
+
+/// What an emitter changes of the look that its fleet's settings give.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Look {
+    pub tint: [u8; 4],
+    pub width_scale: f32,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self::PLAIN
+    }
+}
+
+impl Look {
+    pub(crate) const PLAIN: Self = Self { tint: [255; 4], width_scale: 1.0 };
+
+    /// The tint from 0 to 1.
+    #[inline(always)]
+    pub(crate) fn colour(&self) -> Vec4 {
+        Vec4::from(self.tint.map(f32::from)) / 255.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn lerp(self, other: Self, t: f32) -> Self {
+        if self == other {
+            return self;
+        }
+        let tint = self.colour().lerp(other.colour(), t) * 255.0 + 0.5;
+        Self {
+            tint: tint.to_array().map(|part| part as u8),
+            width_scale: self.width_scale + (other.width_scale - self.width_scale) * t,
         }
     }
 }

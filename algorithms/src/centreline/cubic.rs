@@ -4,17 +4,23 @@ use glam::Vec4;
 
 use super::Sample;
 
-/// Polynomials in `t`, with the constant first.
-#[derive(Clone, Copy)]
-pub(crate) struct Cubic {
-    /// Of a sample's position and age together, as the centreline stores them.
-    pub places: [Vec4; 4],
-    pub distances_behind: [f32; 4],
+/// A stretch of trail whose samples are cubic polynomials in `t`, for [`Centreline::extend_along`](super::Centreline::extend_along).
+#[derive(Clone, Copy, Debug)]
+pub struct Cubic {
+    places: [Vec4; 4],
+    distances_behind: [f32; 4],
 }
 
 impl Cubic {
+    /// Takes the coefficients of 1, t, t² and t³: of a sample's position with its age in `w`, and of its `behind`.
     #[inline(always)]
-    pub(crate) fn at(&self, t: f32) -> Sample {
+    pub fn new(places: [Vec4; 4], distances_behind: [f32; 4]) -> Self {
+        Self { places, distances_behind }
+    }
+
+    /// The sample at `t`.
+    #[inline(always)]
+    pub fn at(&self, t: f32) -> Sample {
         let place = horner(self.places, Vec4::splat(t));
         let [a, b, c, d] = self.distances_behind;
         Sample::new(place.truncate(), place.w, a + (b + (c + d * t) * t) * t)

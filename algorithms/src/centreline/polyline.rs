@@ -1,8 +1,9 @@
 //! One trail's samples with their distances, as scalar code reads them.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::Sample;
+use crate::emitter::Look;
 
 /// A sample, and its distance from the head along the trail.
 #[derive(Clone, Copy, Debug)]
@@ -14,16 +15,25 @@ pub(crate) struct Rung {
     /// For a shape that follows the emitter's orientation, how that lay here: the direction across
     /// the ribbon, the blade from base to tip, or the ground's normal.
     pub across: Vec3,
+    pub look: Look,
 }
 
 impl Rung {
+    /// A rung with no orientation or look of its own.
+    #[inline(always)]
+    pub(crate) fn new(sample: Sample, distance: f32, joined: bool) -> Self {
+        Self { sample, distance, joined, across: Vec3::ZERO, look: Look::PLAIN }
+    }
+
     /// The rung a fraction `t` of the way to the next.
+    #[inline]
     pub(crate) fn lerp(&self, older: &Self, t: f32) -> Self {
         Self {
             sample: self.sample.lerp(older.sample, t),
             distance: self.distance + (older.distance - self.distance) * t,
             joined: true,
             across: self.across.lerp(older.across, t),
+            look: self.look.lerp(older.look, t),
         }
     }
 }
@@ -34,8 +44,9 @@ pub(crate) struct Polyline {
     pub odometer: f64,
     /// If false, the distances are sums of chords.
     pub has_distances: bool,
-    /// A buffer for a number for each quad.
+    /// A blade's buffers: a number for each quad, and a pose's `lead` for each rung.
     pub misses: Vec<f32>,
+    pub leads: Vec<Vec4>,
 }
 
 impl Polyline {
@@ -46,6 +57,8 @@ impl Polyline {
         self.rungs.reserve(capacity);
         self.misses.clear();
         self.misses.reserve(capacity);
+        self.leads.clear();
+        self.leads.reserve(capacity);
     }
 
     pub(crate) fn pieces(&self) -> impl Iterator<Item = &[Rung]> {

@@ -1,10 +1,10 @@
 //! From the path that an algorithm drew for a blade's lead to the rungs of its ribbon.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A, Vec4};
 
-use super::poses::{History, Pose};
+use super::pose_history::{History, Pose};
 use super::swing::LEAD;
-use crate::centreline::{Polyline, Rung};
+use crate::centreline::{Polyline, Rung, Sample};
 
 /// A quad is halved if an edge misses its arc by more than this fraction of the blade.
 const MAX_SAG: f32 = 0.015;
@@ -23,56 +23,87 @@ pub(super) const MIN_TRAVEL: f32 = 0.1;
 ///
 /// What carries a trail away on purpose, such as wind or a jump, is left: that goes across the
 /// blade, or far, or acts where it hardly turns.
-pub(super) fn keep_to_arc(rung: &mut Rung, pose: &Pose, middle: Vec3) {
-    let off = rung.sample.position - (middle + pose.lead);
-    let squared = pose.across.length_squared().max(f32::MIN_POSITIVE);
-    let nearness = (2.0 - (off.length_squared() / squared).sqrt() / MAX_STRAY).clamp(0.0, 1.0);
-    let weight = nearness * (pose.turn_rate / FULL_SWING).min(1.0);
+#[inline(always)]
+pub(super) fn keep_to_arc(rung: &mut Rung, pose: &Pose, middle: Vec3A) {
+    let off = Vec3A::from(rung.sample.position) - (middle + Vec3A::from_vec4(pose.lead));
+    let inv_squared = (pose.across.w * pose.across.w).max(f32::MIN_POSITIVE).recip();
+    let strayed = off.length_squared() * inv_squared;
+    let nearness = if strayed <= MAX_STRAY * MAX_STRAY { 1.0 } else { 2.0 - strayed.sqrt() / MAX_STRAY };
+    let weight = nearness * (pose.turn_rate * FULL_SWING.recip()).min(1.0);
     if weight > 0.0 {
-        rung.sample.position -= pose.across * (off.dot(pose.across) / squared * weight);
+        rung.sample.position -= Vec3::from(pose.across() * (off.dot(pose.across()) * inv_squared * weight));
     }
 }
 
 /// Adds pairs where the blade turned between two samples, within a budget of so many `segments`.
-pub(super) fn follow_arcs(path: &mut Polyline, history: &History, segments: usize) {
+pub(super) fn follow_arcs(path: &mut Polyline, history: &mut History, segments: usize) {
     let mut spare = segments.saturating_sub(path.quads());
-    let Polyline { rungs, misses, odometer, .. } = path;
-    let halve = |[newer, older]: [Rung; 2]| {
-        let mut middle = newer.lerp(&older, 0.5);
-        let [start, pose, end] = [newer, middle, older].map(|rung| history.at(*odometer, rung.sample.behind));
-        let chord = middle;
-        middle.sample.position += pose.lead - start.lead.midpoint(end.lead);
-        middle.across = pose.across;
-        (middle, if older.joined { miss(&middle, &chord) } else { 0.0 })
-    };
+    let Polyline { rungs, misses, leads, odometer, .. } = path;
+    history.rewind();
+    let mut arcs = Arcs { history, odometer: *odometer };
     misses.clear();
-    misses.extend(rungs.array_windows().map(|pair| halve(*pair).1));
+    for quad in 1..rungs.len() {
+        misses.push(arcs.miss_of(rungs, leads, quad - 1));
+    }
+    if misses.iter().all(|miss| *miss <= MAX_SAG * MAX_SAG) {
+        return;
+    }
     for _ in 0..MAX_HALVINGS {
         let worst = misses.iter().copied().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-        let Some((mut quad, worst)) = worst.filter(|(_, miss)| *miss > MAX_SAG) else { break };
+        let Some((mut quad, worst)) = worst.filter(|(_, miss)| *miss > MAX_SAG * MAX_SAG) else { break };
         if spare == 0 {
-            let least = least_missed(rungs, quad).filter(|(_, miss)| *miss < WORTH_MOVING * worst);
+            let least =
+                least_missed(rungs, quad).filter(|(_, miss)| *miss < WORTH_MOVING * WORTH_MOVING * worst);
             let Some((index, _)) = least else { break };
             rungs.remove(index);
+            leads.remove(index);
             misses.remove(index);
-            misses[index - 1] = halve([rungs[index - 1], rungs[index]]).1;
+            misses[index - 1] = arcs.miss_of(rungs, leads, index - 1);
             quad -= usize::from(index < quad);
             spare = 1;
         }
-        let [newer, older] = [rungs[quad], rungs[quad + 1]];
-        let (middle, _) = halve([newer, older]);
+        let (pose, off_chord) = arcs.middle_of(rungs, leads, quad);
+        let mut middle = rungs[quad].lerp(&rungs[quad + 1], 0.5);
+        middle.sample.position += Vec3::from(off_chord);
+        middle.across = pose.across().into();
         rungs.insert(quad + 1, middle);
-        misses[quad] = halve([newer, middle]).1;
-        misses.insert(quad + 1, halve([middle, older]).1);
+        leads.insert(quad + 1, pose.lead);
+        misses[quad] = arcs.miss_of(rungs, leads, quad);
+        misses.insert(quad + 1, arcs.miss_of(rungs, leads, quad + 1));
         spare -= 1;
     }
 }
 
-/// How far apart two rungs' bases or tips are, in blades.
-fn miss(rung: &Rung, other: &Rung) -> f32 {
-    let [lead, across] = [rung.sample.position - other.sample.position, rung.across - other.across];
-    let [base, tip] = [0.5, -0.5].map(|end| (lead - across * (LEAD + end)).length_squared());
-    (base.max(tip) / rung.across.length_squared().max(f32::MIN_POSITIVE)).sqrt()
+struct Arcs<'a, 'b> {
+    history: &'a mut History<'b>,
+    odometer: f64,
+}
+
+impl Arcs<'_, '_> {
+    /// The pose half-way along a quad, and how far its lead is off the chord.
+    #[inline(always)]
+    fn middle_of(&mut self, rungs: &[Rung], leads: &[Vec4], quad: usize) -> (Pose, Vec3A) {
+        let pose =
+            self.history.at(self.odometer, 0.5 * (rungs[quad].sample.behind + rungs[quad + 1].sample.behind));
+        (pose, Vec3A::from_vec4(pose.lead - leads[quad].midpoint(leads[quad + 1])))
+    }
+
+    /// How far a quad's middle is from its arc, as [`miss`] has it.
+    #[inline(always)]
+    fn miss_of(&mut self, rungs: &[Rung], leads: &[Vec4], quad: usize) -> f32 {
+        let (pose, off_chord) = self.middle_of(rungs, leads, quad);
+        let [newer, older] = [&rungs[quad], &rungs[quad + 1]];
+        let turned = pose.across() - Vec3A::from(newer.across).midpoint(older.across.into());
+        if older.joined { miss(off_chord, turned, pose.across.w * pose.across.w) } else { 0.0 }
+    }
+}
+
+/// The square of how far apart two rungs' bases or tips are, in blades, from how their leads and blades differ.
+#[inline(always)]
+fn miss(lead: Vec3A, across: Vec3A, squared_blade: f32) -> f32 {
+    let base = (lead - across * (LEAD + 0.5)).length_squared();
+    let tip = (lead - across * (LEAD - 0.5)).length_squared();
+    base.max(tip) / squared_blade.max(f32::MIN_POSITIVE)
 }
 
 /// The pair within a piece that the ribbon needs least, other than those of this quad.
@@ -83,30 +114,32 @@ fn least_missed(rungs: &[Rung], quad: usize) -> Option<(usize, f32)> {
     let misses = free.map(|(index, [newer, own, older])| {
         let t = (own.sample.age - newer.sample.age)
             / (older.sample.age - newer.sample.age).max(f32::MIN_POSITIVE);
-        (index, miss(own, &newer.lerp(older, t.clamp(0.0, 1.0))))
+        let off = |[newer, own, older]: [Vec3; 3]| {
+            Vec3A::from(own) - Vec3A::from(newer).lerp(older.into(), t.clamp(0.0, 1.0))
+        };
+        let lead = off([newer.sample.position, own.sample.position, older.sample.position]);
+        (index, miss(lead, off([newer.across, own.across, older.across]), own.across.length_squared()))
     });
     misses.min_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 /// Moves each rung from the lead to the blade's middle, and measures its distances there.
-pub(super) fn centre(path: &mut Polyline, history: &History) {
-    let mut last: Option<(Rung, Vec3)> = None;
-    for rung in &mut path.rungs {
+/// The middle has `travelled` so far in all.
+pub(super) fn centre(path: &mut Polyline, travelled: f64) {
+    let mut distance = 0.0;
+    // The newer rung's lead, and its sample at the middle.
+    let mut last = (Vec3::ZERO, Sample::new(Vec3::ZERO, 0.0, 0.0));
+    for (rung, pose_lead) in path.rungs.iter_mut().zip(&path.leads) {
         let lead = rung.sample.position;
-        rung.sample.position -= rung.across * LEAD;
-        rung.sample.behind = history.at(path.odometer, rung.sample.behind).distance_behind;
-        rung.distance = last.map_or(0.0, |(newer, newer_lead)| {
-            let length = if path.has_distances {
-                rung.sample.behind - newer.sample.behind
-            } else {
-                rung.sample
-                    .position
-                    .distance(newer.sample.position)
-                    .max(MIN_TRAVEL * lead.distance(newer_lead))
-            };
-            newer.distance + if rung.joined { length.max(0.0) } else { 0.0 }
-        });
-        last = Some((*rung, lead));
+        rung.sample = Sample::new(lead - rung.across * LEAD, rung.sample.age, pose_lead.w);
+        let (newer_lead, newer) = std::mem::replace(&mut last, (lead, rung.sample));
+        let length = if path.has_distances {
+            rung.sample.behind - newer.behind
+        } else {
+            rung.sample.position.distance(newer.position).max(MIN_TRAVEL * lead.distance(newer_lead))
+        };
+        distance += if rung.joined { length.max(0.0) } else { 0.0 };
+        rung.distance = distance;
     }
-    path.odometer = history.travelled;
+    path.odometer = travelled;
 }

@@ -1,49 +1,78 @@
 //! Many trails of one algorithm, in contiguous memory.
 
 mod blade;
+mod looks;
+mod output;
+mod pose_history;
 mod poses;
 mod storage;
 mod swing;
 mod tracker;
 
 use std::fmt;
-use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::Vec3;
-use rayon::prelude::*;
 
-use crate::algorithm::TrailAlgorithm;
+use crate::algorithm::{Description, TrailAlgorithm};
 use crate::centreline::{Centreline, Polyline};
 use crate::emitter::Emitter;
-use crate::output::{Curves, Mesh, SplitMesh};
-use crate::ribbon::{MeshSize, Output, Ribbon, SPARE_INDICES, Scratch, Upcoming, Vertex};
-use crate::settings::{Mapping, Settings};
+use crate::ribbon::{MeshSize, Ribbon};
+use crate::settings::{Settings, Value};
+use looks::Looks;
 use poses::Poses;
 use storage::{Storage, Trails};
-use tracker::usable_duration;
+use tracker::Tracker;
+pub(crate) use tracker::{usable, usable_duration};
 
-/// More tasks than threads, so that a thread which is held up holds up little.
-const TASKS_PER_THREAD: usize = 4;
-const MIN_TRAILS_IN_A_TASK: usize = 64;
 const USUAL_FPS: f64 = 60.0;
 
-/// A fixed number of trails that share one algorithm and its settings.
+/// Trails that share one algorithm and its settings, each with its own emitter in every frame.
+///
+/// A [`Pool`](crate::Pool) wraps one, for trails that come and go.
+///
+/// ```
+/// use trailbench_algorithms::{Emitter, Mesh, Steady};
+///
+/// let look = Steady::builder().width(0.2).lifetime(0.5);
+/// let mut wingtips = look.fleet(2)?;
+/// let mut mesh: Mesh = Mesh::default();
+/// for frame in 0..60 {
+///     let x = frame as f32 / 6.0;
+///     wingtips.update(1.0 / 60.0, &[-1.0, 1.0].map(|y| Emitter::new([x, y, 0.0], [10.0, 0.0, 0.0])));
+///     wingtips.build_mesh([0.0, 0.0, 50.0], &mut mesh);
+/// }
+/// assert_eq!(mesh.trails().count(), 2);
+///
+/// // The afterburner is on.
+/// wingtips.set_settings(&look.width(0.4).lifetime(2.0).settings()?);
+/// # Ok::<(), trailbench_algorithms::Error>(())
+/// ```
 pub struct Fleet {
+    description: Description,
+    /// No other fleet has the same, so that a stream can tell whose trails it holds.
+    identity: u32,
     trails: Box<dyn Trails>,
     poses: Option<Poses>,
-    /// With no capacity for samples, it keeps only the odometer that the poses need.
+    looks: Option<Looks>,
+    /// With no capacity for samples, it keeps only the odometer that the poses and the looks need.
     odometer: Centreline,
     ribbon: Ribbon,
-    count: usize,
     max_segments: usize,
     /// Of one trail.
     max_size: MeshSize,
-    native_mapping: Mapping,
     /// The settings as they were given, if they change or scroll, and as they are now.
     over_time: Option<Settings>,
     settings: Settings,
+    /// What is added to each set's scrolling, so that it does not jump when its speed is changed.
+    scroll_offsets: [f32; 2],
     /// The sum of all frames' durations, which curves over time and scrolling go by.
     time: f64,
+}
+
+fn new_identity() -> u32 {
+    static LAST: AtomicU32 = AtomicU32::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed).wrapping_add(1)
 }
 
 impl Fleet {
@@ -51,22 +80,29 @@ impl Fleet {
     pub fn new<A: TrailAlgorithm>(settings: &Settings, count: usize) -> Self {
         let settings = &A::DESCRIPTION.at_frame_rate(settings, USUAL_FPS);
         let now = settings.at(0.0);
-        let native_mapping = A::DESCRIPTION.native_mapping;
-        let max_segments = settings.at_each_key().map(|moment| moment.segments()).fold(0, usize::max);
-        let needs_time = settings.change_over_time() || settings.scrolled(0.0) != [None; 2];
-        Self {
-            trails: Box::new(Storage::<A>::new(settings, count)),
-            poses: Poses::new(&now, count, max_segments),
+        let mut fleet = Self {
+            description: A::DESCRIPTION,
+            identity: new_identity(),
+            trails: Box::new(Storage::<A>::new(settings)),
+            poses: None,
+            looks: None,
             odometer: Centreline::default(),
-            ribbon: Ribbon::new(&now, native_mapping),
-            count,
-            max_segments,
-            max_size: settings.max_mesh_size(),
-            native_mapping,
-            over_time: needs_time.then(|| settings.clone()),
+            ribbon: Ribbon::new(&now, A::DESCRIPTION.native_mapping),
+            max_segments: 0,
+            max_size: MeshSize::default(),
+            over_time: None,
             settings: now,
+            scroll_offsets: [0.0; 2],
             time: 0.0,
-        }
+        };
+        fleet.adopt(settings);
+        fleet.grow(count);
+        fleet
+    }
+
+    /// What its algorithm says about itself.
+    pub fn description(&self) -> &Description {
+        &self.description
     }
 
     /// The settings as they are now, with no curve over time left.
@@ -74,9 +110,65 @@ impl Fleet {
         &self.settings
     }
 
+    /// Replaces the settings while the trails go on. It allocates, so use a curve over time for a change in every frame.
+    ///
+    /// Scrolling goes on from where it was, and an `auto` tile keeps its length, so the texture does not jump.
+    /// A longer lifetime lets the trails grow, and a shorter one cuts them at once. They start afresh only if
+    /// `facing` changes to or from a shape that follows the emitter's orientation, or if `hermite.points` changes.
+    pub fn set_settings(&mut self, settings: &Settings) {
+        let mut settings = self.description.at_frame_rate(settings, USUAL_FPS);
+        if settings.value(&Settings::TILE_LENGTH) == Value::Auto {
+            settings.keep_tile_length_of(&self.settings);
+        }
+        let facings = [&self.settings, &settings].map(Settings::facing);
+        let is_reshaped =
+            facings[0] != facings[1] && facings.iter().any(|facing| facing.follows_orientation());
+        if is_reshaped {
+            self.poses = None;
+        }
+        let scrolled = self.ribbon.scrolled;
+        self.trails.reserve(&settings);
+        let can_follow = self.trails.retune(&settings.at(self.time));
+        self.adopt(&settings);
+        let own = settings.scrolled(self.time).map(Option::unwrap_or_default);
+        self.scroll_offsets = [0, 1].map(|set| (scrolled[set] - own[set]).rem_euclid(1.0));
+        self.ribbon.scrolled = scrolled;
+        if is_reshaped || !can_follow {
+            (0..self.trail_count()).for_each(|trail| self.clear(trail));
+        }
+    }
+
+    /// Sets up all but the algorithm's own memory.
+    fn adopt(&mut self, settings: &Settings) {
+        self.settings = settings.at(self.time);
+        self.ribbon = Ribbon::new(&self.settings, self.description.native_mapping);
+        self.max_segments = settings.at_each_key().map(|moment| moment.segments()).fold(0, usize::max);
+        self.max_size = settings.max_mesh_size();
+        let needs_time = settings.change_over_time() || settings.scrolled(0.0) != [None; 2];
+        self.over_time = needs_time.then(|| settings.clone());
+        let count = self.trail_count();
+        if settings.facing().follows_orientation() {
+            self.poses.get_or_insert_with(|| Poses::new(settings)).reserve(
+                &self.settings,
+                count,
+                self.max_segments,
+            );
+        }
+        self.looks = settings.do_changes_apply_onward().then(|| self.looks.take().unwrap_or_default());
+        self.looks.iter_mut().for_each(|looks| looks.grow(count));
+    }
+
     /// How many trails it holds.
     pub fn trail_count(&self) -> usize {
-        self.count
+        self.trails.trackers().len()
+    }
+
+    /// Adds empty trails after the others, until it holds so many. It never shrinks.
+    pub fn grow(&mut self, count: usize) {
+        let count = count.max(self.trail_count());
+        self.trails.grow(count);
+        self.poses.iter_mut().for_each(|poses| poses.reserve(&self.settings, count, self.max_segments));
+        self.looks.iter_mut().for_each(|looks| looks.grow(count));
     }
 
     /// Advances every trail by `dt` seconds, each to its own emitter.
@@ -94,24 +186,45 @@ impl Fleet {
     ///
     /// # Panics
     /// If there is not exactly one emitter for each trail.
+    #[cfg(feature = "rayon")]
     pub fn update_in_parallel(&mut self, dt: f32, emitters: &[Emitter]) {
         self.update_in_tasks(dt, emitters, self.parallel_tasks());
     }
 
+    #[cfg(feature = "rayon")]
     fn parallel_tasks(&self) -> usize {
-        (self.count / MIN_TRAILS_IN_A_TASK).clamp(1, TASKS_PER_THREAD * rayon::current_num_threads())
+        // More tasks than threads, so that a thread which is held up holds up little.
+        const TASKS_PER_THREAD: usize = 4;
+        const MIN_TRAILS_IN_A_TASK: usize = 64;
+        (self.trail_count() / MIN_TRAILS_IN_A_TASK).clamp(1, TASKS_PER_THREAD * rayon::current_num_threads())
     }
 
     fn update_in_tasks(&mut self, dt: f32, emitters: &[Emitter], tasks: usize) {
-        assert_eq!(emitters.len(), self.count, "a fleet needs one emitter for each trail");
+        assert_eq!(emitters.len(), self.trail_count(), "a fleet needs one emitter for each trail");
         let dt = usable_duration(dt);
         self.pass_time(dt);
-        let Some(poses) = &mut self.poses else { return self.trails.update(dt, emitters, &[], tasks) };
-        let (drawing, swings) = poses.turn(dt, emitters);
-        self.trails.update(dt, drawing, swings, tasks);
-        for trail in 0..self.count {
-            self.trails.centreline(trail, &mut self.odometer);
-            poses.record(trail, dt, self.odometer.odometer());
+        match &mut self.poses {
+            Some(poses) => {
+                let (drawing, swings) = poses.turn(dt, emitters, self.trails.trackers());
+                self.trails.update(dt, drawing, swings, tasks);
+            }
+            None => self.trails.update(dt, emitters, &[], tasks),
+        }
+        if self.poses.is_some() || self.looks.is_some() {
+            (0..self.trail_count()).for_each(|trail| self.record(trail, dt));
+        }
+    }
+
+    /// Keeps a trail's pose and look of this frame, where those are needed.
+    fn record(&mut self, trail: usize, dt: f32) {
+        let Tracker { is_idle: false, look, .. } = self.trails.trackers()[trail] else { return };
+        self.trails.centreline(trail, &mut self.odometer);
+        let odometer = self.odometer.odometer();
+        if let Some(poses) = &mut self.poses {
+            poses.record(trail, dt, odometer);
+        }
+        if let Some(looks) = &mut self.looks {
+            looks.record(trail, look, odometer, self.time, self.ribbon.lifetime);
         }
     }
 
@@ -122,87 +235,10 @@ impl Fleet {
             over_time.move_to(self.time, &mut self.settings);
             self.trails.retune(&self.settings);
             self.poses.iter_mut().for_each(|poses| poses.retune(&self.settings));
-            self.ribbon = Ribbon::new(&self.settings, self.native_mapping);
+            self.ribbon = Ribbon::new(&self.settings, self.description.native_mapping);
         }
-        self.ribbon.scrolled = over_time.scrolled(self.time).map(Option::unwrap_or_default);
-    }
-
-    /// Replaces the contents of `mesh` with every trail's ribbon, as seen from `camera`.
-    ///
-    /// The first call reserves capacity for the worst case, so later ones never allocate.
-    pub fn build_mesh<V: Vertex>(&self, camera: impl Into<Vec3>, mesh: &mut Mesh<V>) {
-        let (vertices, indices, parts) = mesh.0.divide(1, self.capacity_for(self.count));
-        self.build_part(0..self.count, camera.into(), vertices, indices, &mut parts[0]);
-    }
-
-    /// As [`build_mesh`](Self::build_mesh), on the threads of the current rayon pool.
-    pub fn build_mesh_in_parallel<V: Vertex>(&self, camera: impl Into<Vec3>, mesh: &mut SplitMesh<V>) {
-        let camera = camera.into();
-        let tasks = self.parallel_tasks();
-        let each = self.count.div_ceil(tasks);
-        let capacity = self.capacity_for(each);
-        let (vertices, indices, parts) = mesh.divide(tasks, capacity);
-        let slices =
-            (parts, vertices.par_chunks_mut(capacity.vertices), indices.par_chunks_mut(capacity.indices));
-        slices.into_par_iter().enumerate().for_each(|(task, (part, vertices, indices))| {
-            self.build_part(task * each..self.count.min((task + 1) * each), camera, vertices, indices, part);
-        });
-    }
-
-    /// The most vertices and indices that so many trails need.
-    fn capacity_for(&self, trails: usize) -> MeshSize {
-        MeshSize {
-            vertices: (self.max_size.vertices * trails).max(1),
-            indices: self.max_size.indices * trails + SPARE_INDICES,
-        }
-    }
-
-    fn build_part<V: Vertex>(
-        &self,
-        mut trails: Range<usize>,
-        camera: Vec3,
-        vertices: &mut [V],
-        indices: &mut [u32],
-        scratch: &mut Scratch,
-    ) {
-        let mut output =
-            Output { vertices, indices, vertex_count: 0, index_count: 0, next_states: Upcoming::NONE };
-        while !trails.is_empty() {
-            let first = trails.start;
-            scratch.line.start_batch(self.max_segments);
-            output.next_states = self.trails.trace(&mut trails, self.ribbon.segments, &mut scratch.line);
-            self.ribbon.append_batch(
-                scratch,
-                |place, path| self.orient(first + place, path),
-                camera,
-                &mut output,
-            );
-        }
-        scratch.written = MeshSize { vertices: output.vertex_count, indices: output.index_count };
-    }
-
-    fn orient(&self, trail: usize, path: &mut Polyline) {
-        self.poses.iter().for_each(|poses| poses.orient(trail, path, self.ribbon.segments));
-    }
-
-    /// Replaces the contents of `curves` with what a vertex shader needs to build every trail.
-    pub fn pack_curves(&self, curves: &mut Curves) {
-        curves.pieces.clear();
-        curves.control_points.clear();
-        curves.samples.clear();
-        for trail in 0..self.count {
-            let first = curves.control_points.len();
-            if self.trails.pack_spline(trail, curves) {
-                self.poses
-                    .iter()
-                    .for_each(|poses| poses.centre_spline(trail, &mut curves.control_points[first..]));
-            } else {
-                self.trace(trail, &mut curves.scratch, &mut curves.path);
-                self.orient(trail, &mut curves.path);
-                self.ribbon.keys.pin(&mut curves.path, self.ribbon.segments);
-                curves.push_polylines(self.ribbon.tile_length);
-            }
-        }
+        let own = over_time.scrolled(self.time).map(Option::unwrap_or_default);
+        self.ribbon.scrolled = [0, 1].map(|set| (own[set] + self.scroll_offsets[set]).fract());
     }
 
     /// The particles or control points that one trail stores, newest first.
@@ -222,7 +258,17 @@ impl Fleet {
         line.start_batch(self.max_segments);
         path.reset(line.points.len());
         self.trails.trace(&mut (trail..trail + 1), self.ribbon.segments, line);
-        line.copy_to(&line.trails[0], path);
+        line.trails.iter().for_each(|traced| line.copy_to(traced, path));
+    }
+
+    /// Whether a trail has no length, and so draws nothing. `line` is a spare buffer.
+    pub(crate) fn is_empty(&self, trail: usize, line: &mut Centreline) -> bool {
+        line.start_batch(self.max_segments);
+        self.trails.trace(&mut (trail..trail + 1), self.ribbon.segments, line);
+        line.pieces.iter().all(|piece| {
+            let head = line.sample(piece.start).position;
+            piece.clone().all(|index| self.ribbon.are_in_one_place(head, line.sample(index).position))
+        })
     }
 
     /// Empties one trail, so that another emitter can take its place.
@@ -232,11 +278,25 @@ impl Fleet {
     pub fn clear(&mut self, trail: usize) {
         self.trails.clear(trail);
         self.poses.iter_mut().for_each(|poses| poses.clear(trail));
+        self.looks.iter_mut().for_each(|looks| looks.clear(trail));
+    }
+
+    /// An idle trail must be clear. Its emitter is not read.
+    pub(crate) fn set_idle(&mut self, trail: usize) {
+        self.trails.set_idle(trail);
+    }
+
+    /// Gives an idle trail its first frame, which only places it.
+    pub(crate) fn start(&mut self, trail: usize, emitter: &Emitter) {
+        let drawing = self.poses.as_mut().map_or(*emitter, |poses| poses.turn_one(trail, 0.0, emitter));
+        self.trails.start(trail, &drawing);
+        self.record(trail, 0.0);
     }
 
     /// The bytes of state that each trail takes.
     pub fn state_bytes(&self) -> usize {
-        self.trails.state_bytes() + self.poses.as_ref().map_or(0, Poses::bytes_per_trail)
+        let looks = self.looks.as_ref().map_or(0, |_| looks::BYTES_PER_TRAIL);
+        self.trails.state_bytes() + self.poses.as_ref().map_or(0, Poses::bytes_per_trail) + looks
     }
 
     /// The sum of [`TrailAlgorithm::shader_bytes`] over all trails.
@@ -248,8 +308,10 @@ impl Fleet {
 impl Clone for Fleet {
     fn clone(&self) -> Self {
         Self {
+            identity: new_identity(),
             trails: self.trails.duplicate(&self.settings),
             poses: self.poses.clone(),
+            looks: self.looks.clone(),
             odometer: self.odometer.clone(),
             over_time: self.over_time.clone(),
             settings: self.settings.clone(),
@@ -260,6 +322,6 @@ impl Clone for Fleet {
 
 impl fmt::Debug for Fleet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Fleet").field("trails", &self.count).finish_non_exhaustive()
+        f.debug_struct("Fleet").field("trails", &self.trail_count()).finish_non_exhaustive()
     }
 }

@@ -1,34 +1,46 @@
 //! A fleet's memory, in contiguous arrays.
 
 use std::ops::Range;
-use std::slice::ChunksExactMut;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::swing::Swing;
 use super::tracker::Tracker;
 use crate::algorithm::TrailAlgorithm;
 use crate::centreline::Centreline;
 use crate::emitter::Emitter;
-use crate::output::Curves;
-use crate::ribbon::Upcoming;
+use crate::output::{Curves, Stream};
+use crate::ribbon::{Upcoming, prefetch};
 use crate::settings::Settings;
+
+/// A loop over trails asks for the points of the one that is so many further on.
+const AHEAD: usize = 4;
+/// In bytes: a smaller fleet's points stay in the cache, and are not fetched ahead.
+const MIN_FETCHED: usize = 256 << 10;
 
 /// Hides the algorithm's type, while the loops over trails are still compiled for it, and for each
 /// instruction set. An algorithm gains from that as far as its methods are `#[inline(always)]`.
 pub(crate) trait Trails: Send + Sync {
-    /// Goes on under other settings.
-    fn retune(&mut self, settings: &Settings);
+    /// Goes on under other settings, and says whether the algorithm can go on with its trails.
+    fn retune(&mut self, settings: &Settings) -> bool;
+    /// Makes sure of the memory that these settings need at any of their keys.
+    fn reserve(&mut self, settings: &Settings);
+    /// Adds empty trails, up to so many in all.
+    fn grow(&mut self, count: usize);
     /// In this many tasks for rayon; with one, on the calling thread. Only blades have `swings`.
     fn update(&mut self, dt: f32, emitters: &[Emitter], swings: &[Swing], tasks: usize);
     /// Adds trails from the front of `trails` to the batch, until it is full. Returns the rest's memory.
     fn trace(&self, trails: &mut Range<usize>, segments: usize, line: &mut Centreline) -> Upcoming;
+    fn stream(&self, stream: &mut Stream);
     fn centreline(&self, trail: usize, line: &mut Centreline);
     fn pack_spline(&self, trail: usize, curves: &mut Curves) -> bool;
     fn stored_positions(&self, trail: usize) -> Option<Vec<Vec3>>;
     fn duplicate(&self, settings: &Settings) -> Box<dyn Trails>;
+    fn trackers(&self) -> &[Tracker];
+    fn set_idle(&mut self, trail: usize);
+    /// Wakes an idle trail, and places it.
+    fn start(&mut self, trail: usize, emitter: &Emitter);
     fn clear(&mut self, trail: usize);
     fn state_bytes(&self) -> usize;
     fn shader_bytes(&self) -> Option<usize>;
@@ -42,74 +54,111 @@ pub(crate) struct Storage<A: TrailAlgorithm> {
     points: Vec<A::Point>,
 }
 
+/// The trails that one thread updates.
+struct Task<'a, A: TrailAlgorithm> {
+    emitters: &'a [Emitter],
+    swings: &'a [Swing],
+    trackers: &'a mut [Tracker],
+    states: &'a mut [A::State],
+    points: &'a mut [A::Point],
+}
+
 impl<A: TrailAlgorithm> Storage<A> {
-    pub(crate) fn new(settings: &Settings, count: usize) -> Self {
-        let stride = settings.at_each_key().map(|moment| A::new(&moment).capacity()).fold(1, usize::max);
-        Self {
-            algorithm: A::new(&settings.at(0.0)),
-            stride,
-            trackers: vec![Tracker::default(); count],
-            states: vec![A::State::default(); count],
-            points: vec![A::Point::default(); count * stride],
-        }
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let algorithm = A::new(&settings.at(0.0));
+        let mut storage =
+            Self { algorithm, stride: 1, trackers: Vec::new(), states: Vec::new(), points: Vec::new() };
+        storage.reserve(settings);
+        storage
     }
 
+    #[inline(always)]
     fn points_of(&self, trail: usize) -> &[A::Point] {
         &self.points[trail * self.stride..][..self.stride]
+    }
+
+    fn widen(&mut self, stride: usize) {
+        if stride > self.stride {
+            let added = vec![A::Point::default(); stride - self.stride];
+            self.points = self
+                .points
+                .chunks(self.stride)
+                .flat_map(|trail| [trail, &added])
+                .flatten()
+                .copied()
+                .collect();
+            self.stride = stride;
+        }
     }
 }
 
 impl<A: TrailAlgorithm> Trails for Storage<A> {
-    fn retune(&mut self, settings: &Settings) {
-        self.algorithm = A::new(settings);
+    fn retune(&mut self, settings: &Settings) -> bool {
+        let before = std::mem::replace(&mut self.algorithm, A::new(settings));
         // Between two keys, several curves together can ask for more than at either.
-        let added = self.algorithm.capacity().saturating_sub(self.stride);
-        if added > 0 {
-            let padded = |trail: &[A::Point]| [trail, &vec![A::Point::default(); added]].concat();
-            self.points = self.points.chunks(self.stride).flat_map(padded).collect();
-            self.stride += added;
-        }
+        self.widen(self.algorithm.capacity());
+        self.algorithm.can_follow(&before)
+    }
+
+    fn reserve(&mut self, settings: &Settings) {
+        self.widen(settings.at_each_key().map(|moment| A::new(&moment).capacity()).fold(1, usize::max));
+    }
+
+    fn grow(&mut self, count: usize) {
+        self.trackers.resize(count, Tracker::default());
+        self.states.resize(count, A::State::default());
+        self.points.resize(count * self.stride, A::Point::default());
     }
 
     fn update(&mut self, dt: f32, emitters: &[Emitter], swings: &[Swing], tasks: usize) {
         let Self { algorithm, stride, trackers, states, points } = self;
-        if tasks == 1 {
-            return advance(
-                algorithm,
-                dt,
-                emitters,
-                swings,
-                trackers,
-                states,
-                points.chunks_exact_mut(*stride),
+        #[cfg(feature = "rayon")]
+        if tasks > 1 {
+            use rayon::prelude::*;
+
+            let each = emitters.len().div_ceil(tasks).max(1);
+            let memory = (
+                trackers.par_chunks_mut(each),
+                states.par_chunks_mut(each),
+                points.par_chunks_mut(each * *stride),
+            );
+            return emitters.par_chunks(each).zip(memory).enumerate().for_each(
+                |(task, (emitters, (trackers, states, points)))| {
+                    let swings = swings.get(task * each..).unwrap_or_default();
+                    Task { emitters, swings, trackers, states, points }.advance(algorithm, *stride, dt);
+                },
             );
         }
-        let each = emitters.len().div_ceil(tasks).max(1);
-        let memory = (
-            trackers.par_chunks_mut(each),
-            states.par_chunks_mut(each),
-            points.par_chunks_mut(each * *stride),
-        );
-        emitters.par_chunks(each).zip(memory).enumerate().for_each(
-            |(task, (emitters, (trackers, states, points)))| {
-                let swings = swings.get(task * each..).unwrap_or_default();
-                advance(algorithm, dt, emitters, swings, trackers, states, points.chunks_exact_mut(*stride));
-            },
-        );
+        debug_assert_eq!(tasks, 1);
+        Task { emitters, swings, trackers, states, points }.advance(algorithm, *stride, dt);
     }
 
     fn trace(&self, trails: &mut Range<usize>, segments: usize, line: &mut Centreline) -> Upcoming {
+        let mut traced = 0;
         dispatch!(Level::new(), _ => {
             while let Some(trail) = line.has_capacity().then(|| trails.next()).flatten() {
+                let Tracker { is_idle: false, look, .. } = self.trackers[trail] else { continue };
                 line.begin_trail(segments);
                 self.algorithm.centreline(&self.states[trail], self.points_of(trail), line);
-                line.end_trail();
+                line.end_trail(trail, look);
+                traced += self.stride;
             }
         });
-        Upcoming::new(
-            &self.points[trails.start * self.stride..],
-            (line.trails.len() * self.stride) as f32 / line.len.max(1) as f32,
-        )
+        Upcoming::new(&self.points[trails.start * self.stride..], traced as f32 / line.len.max(1) as f32)
+    }
+
+    fn stream(&self, stream: &mut Stream) {
+        dispatch!(Level::new(), simd => {
+            for (trail, (tracker, state)) in self.trackers.iter().zip(&self.states).enumerate() {
+                let mut upload = stream.upload(trail, tracker.generation, tracker.look);
+                if tracker.is_idle {
+                    upload.send_nothing();
+                    continue;
+                }
+                fetch_ahead(simd, &self.algorithm, &self.states, &self.points, self.stride, trail);
+                self.algorithm.stream(state, self.points_of(trail), upload);
+            }
+        });
     }
 
     #[inline]
@@ -135,8 +184,23 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
         })
     }
 
+    fn trackers(&self) -> &[Tracker] {
+        &self.trackers
+    }
+
+    fn set_idle(&mut self, trail: usize) {
+        self.trackers[trail].is_idle = true;
+    }
+
+    fn start(&mut self, trail: usize, emitter: &Emitter) {
+        let tracker = &mut self.trackers[trail];
+        tracker.is_idle = false;
+        tracker.look = emitter.look();
+        tracker.step(0.0, emitter);
+    }
+
     fn clear(&mut self, trail: usize) {
-        self.trackers[trail] = Tracker::default();
+        self.trackers[trail].clear();
         self.states[trail] = A::State::default();
         self.points[trail * self.stride..][..self.stride].fill(A::Point::default());
     }
@@ -150,28 +214,46 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
     }
 }
 
-fn advance<A: TrailAlgorithm>(
+impl<A: TrailAlgorithm> Task<'_, A> {
+    fn advance(self, algorithm: &A, stride: usize, dt: f32) {
+        let Self { emitters, swings, trackers, states, points } = self;
+        dispatch!(Level::new(), simd => {
+            for (trail, (tracker, emitter)) in trackers.iter_mut().zip(emitters).enumerate() {
+                if tracker.is_idle {
+                    continue;
+                }
+                fetch_ahead(simd, algorithm, states, points, stride, trail);
+                let state = &mut states[trail];
+                let points = &mut points[trail * stride..][..stride];
+                tracker.look = emitter.look();
+                if let Some(shift) = tracker.follow_shift(emitter) {
+                    algorithm.translate(state, points, shift);
+                }
+                let swing = swings.get(trail).filter(|swing| swing.parts() > 1);
+                if emitter.stopped.is_some() || emitter.started.is_some() || swing.is_some() {
+                    tracker.step_in_parts(dt, emitter, swing, &mut |step| algorithm.update(state, points, step));
+                } else if let Some(step) = tracker.step(dt, emitter) {
+                    algorithm.update(state, points, &step);
+                }
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn fetch_ahead<S: Simd, A: TrailAlgorithm>(
+    simd: S,
     algorithm: &A,
-    dt: f32,
-    emitters: &[Emitter],
-    swings: &[Swing],
-    trackers: &mut [Tracker],
-    states: &mut [A::State],
-    points: ChunksExactMut<A::Point>,
+    states: &[A::State],
+    points: &[A::Point],
+    stride: usize,
+    trail: usize,
 ) {
-    dispatch!(Level::new(), _ => {
-        let memory = states.iter_mut().zip(points);
-        let mut swings = swings.iter();
-        for ((tracker, emitter), (state, points)) in trackers.iter_mut().zip(emitters).zip(memory) {
-            if let Some(shift) = tracker.follow_shift(emitter) {
-                algorithm.translate(state, points, shift);
-            }
-            let swing = swings.next().filter(|swing| swing.parts() > 1);
-            if emitter.stopped.is_some() || emitter.started.is_some() || swing.is_some() {
-                tracker.step_in_parts(dt, emitter, swing, |step| algorithm.update(state, points, step));
-            } else if let Some(step) = tracker.step(dt, emitter) {
-                algorithm.update(state, points, &step);
-            }
-        }
-    });
+    let Some(state) = states.get(trail + AHEAD).filter(|_| size_of_val(points) >= MIN_FETCHED) else {
+        return;
+    };
+    let points = points.as_ptr().wrapping_add((trail + AHEAD) * stride);
+    let [first, second] = algorithm.busy_points(state);
+    prefetch(simd, points.wrapping_add(first.start), first.len().min(stride));
+    prefetch(simd, points.wrapping_add(second.start), second.len().min(stride));
 }

@@ -37,6 +37,10 @@ impl Swing {
     /// The frame after this one, in which the blade turned by `turn`.
     pub(super) fn then(&self, turn: Quat, chord: Vec3, across: Vec3) -> Self {
         let (axis, angle) = (if turn.w < 0.0 { -turn } else { turn }).to_axis_angle();
+        // A frame that is not divided is a chord, whichever way it curves.
+        if angle < MAX_TURN {
+            return Self { across, axis, angle, chord, curving: 1.0 };
+        }
         let [before, now] = [self.chord, chord].map(|chord| chord.reject_from_normalized(axis));
         let bent = before.cross(now).dot(axis).atan2(before.dot(now));
         let expected = 0.5 * (angle + self.angle * self.axis.dot(axis));
@@ -52,6 +56,11 @@ impl Swing {
 
     pub(super) fn parts(&self) -> usize {
         (self.angle / MAX_TURN) as usize + 1
+    }
+
+    /// The middle at the start of the frame, from where it ends up.
+    pub(super) fn start(&self) -> Vec3 {
+        -self.chord
     }
 
     /// The middle and the blade after a fraction of the frame. The middle is from where it ends up.

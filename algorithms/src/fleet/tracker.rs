@@ -1,9 +1,9 @@
 //! Turns an emitter's frames into the steps that algorithms get.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::swing::Swing;
-use crate::emitter::{Emitter, Step, Waypoint};
+use crate::emitter::{Emitter, Look, Step, Waypoint};
 
 /// Coordinates and speeds past this would overflow `f32` when squared, and count as bad samples.
 const MAX_COORDINATE: f32 = 1e12;
@@ -21,15 +21,26 @@ pub(crate) struct Tracker {
     placed: bool,
     drew: bool,
     teleported: bool,
+    /// An idle trail is empty, and every loop passes it by.
+    pub is_idle: bool,
+    /// It goes up whenever the trail is cleared or moved as a whole.
+    pub generation: u32,
+    pub look: Look,
 }
 
 impl Tracker {
+    pub(crate) fn clear(&mut self) {
+        *self =
+            Self { generation: self.generation.wrapping_add(1), is_idle: self.is_idle, ..Self::default() };
+    }
+
     /// Follows a shift of the world, and returns it if there is one.
     #[inline]
     pub(crate) fn follow_shift(&mut self, emitter: &Emitter) -> Option<Vec3> {
         let shift = emitter.world_shift;
         (shift != Vec3::ZERO && usable(shift)).then(|| {
             self.position += shift;
+            self.generation = self.generation.wrapping_add(1);
             shift
         })
     }
@@ -42,14 +53,14 @@ impl Tracker {
         if !usable(emitter.position) || !usable(emitter.velocity) {
             return None;
         }
-        let Self { position: from, owed, placed, drew, teleported } = *self;
+        let Self { position: from, owed, placed, drew, teleported, .. } = *self;
         if placed && dt == 0.0 {
             return None;
         }
         let to = emitter.position;
         let velocity = emitter.velocity;
         let drawing = placed && emitter.emitting && !teleported;
-        *self = Self { position: to, owed: 0.0, placed: true, drew: drawing, teleported: false };
+        *self = Self { position: to, owed: 0.0, placed: true, drew: drawing, teleported: false, ..*self };
         placed.then(|| Step {
             dt: owed,
             frames: 1.0,
@@ -71,7 +82,7 @@ impl Tracker {
         dt: f32,
         emitter: &Emitter,
         swing: Option<&Swing>,
-        mut take: impl FnMut(&Step),
+        mut take: &mut dyn FnMut(&Step),
     ) {
         let is_usable = |point: &Waypoint| usable(point.position) && point.fraction.is_finite();
         let stop = emitter.stopped.filter(is_usable);
@@ -110,6 +121,7 @@ pub(crate) fn usable_duration(dt: f32) -> f32 {
     if dt.is_finite() { dt.clamp(0.0, MAX_FRAME_TIME) } else { 0.0 }
 }
 
-pub(super) fn usable(vector: Vec3) -> bool {
-    vector.abs().cmple(Vec3::splat(MAX_COORDINATE)).all()
+#[inline(always)]
+pub(crate) fn usable(vector: Vec3) -> bool {
+    Vec3A::from(vector).abs().cmple(Vec3A::splat(MAX_COORDINATE)).all()
 }

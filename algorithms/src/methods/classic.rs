@@ -3,13 +3,15 @@
 //! A point is laid each time the emitter has moved a minimum distance, and nothing is smoothed.
 //! When a point is older than the lifetime it is dropped, so that the tail jumps, or it slides.
 
+use std::ops;
+
 use glam::Vec3;
 
-use super::chain::{Link, SPARE_POINTS};
-use super::laid_points::{LaidPoints, Point, SLACK};
+use super::laid_points::{LaidPoints, Point, Rules, SLACK};
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
 use crate::centreline::Centreline;
 use crate::emitter::Step;
+use crate::output::Upload;
 use crate::settings::{Mapping, Range, Setting, Settings};
 
 const MIN_DISTANCE: Setting = Setting::new(
@@ -33,9 +35,16 @@ const EXPECTED_WIDTHS_PER_SECOND: f64 = 20.0;
 /// The most that a point is laid early, as a fraction of the spacing, because the last one was late.
 const MAX_LATENESS: f32 = 0.5;
 
-pub(crate) struct Classic {
-    lifetime: f32,
-    capacity: usize,
+/// The `classic` algorithm, which adds a point each time the emitter has moved a minimum distance.
+///
+/// ```
+/// use trailbench_algorithms::{Classic, Tail};
+///
+/// let trails = Classic::builder().width(0.5).min_distance(0.2).tail(Tail::Slide).pool()?;
+/// # Ok::<(), trailbench_algorithms::Error>(())
+/// ```
+pub struct Classic {
+    rules: Rules,
     min_distance: f32,
     /// The minimum time between points, which stands in for an artist who raises the distance.
     /// There is none where the distance is given.
@@ -43,8 +52,9 @@ pub(crate) struct Classic {
     slides: bool,
 }
 
+/// What a trail stores once.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct State {
+pub struct State {
     laid: LaidPoints,
     /// How late the last point was laid, as a fraction of the spacing. Points fall on frames, so
     /// without this a spacing of just over one frame would become two, and waste half the budget.
@@ -71,8 +81,7 @@ impl TrailAlgorithm for Classic {
         let interval = settings.lifetime() / (settings.segments() - usize::from(slides)) as f64;
         let given = settings.number(&MIN_DISTANCE);
         Self {
-            lifetime: settings.lifetime() as f32,
-            capacity: settings.segments() + 1 + SPARE_POINTS,
+            rules: Rules::new(settings),
             min_distance: given.unwrap_or(EXPECTED_WIDTHS_PER_SECOND * settings.width() * interval) as f32,
             interval: given.is_none().then_some(interval as f32),
             slides,
@@ -80,20 +89,20 @@ impl TrailAlgorithm for Classic {
     }
 
     fn capacity(&self) -> usize {
-        self.capacity
+        self.rules.capacity()
     }
 
     #[inline(always)]
     fn update(&self, state: &mut State, points: &mut [Point], step: &Step) {
-        state.laid.age(points, step);
+        state.laid.age(&self.rules, points, step);
         self.expire(&mut state.laid, points);
-        state.attached &= step.drawing && state.laid.live > 0;
+        state.attached &= step.drawing && state.laid.live() > 0;
         if step.drawing && step.to != step.from {
             if !state.attached {
                 state.laid.begin_piece(points, step);
                 state.lateness = 0.0;
             }
-            let keeps_old = !state.attached || state.laid.live < 2 || self.is_due(state, points);
+            let keeps_old = !state.attached || state.laid.live() < 2 || self.is_due(state, points);
             state.laid.move_head(points, step, keeps_old);
             state.attached = true;
             // In a frame longer than the lifetime, even a new point is too old.
@@ -101,13 +110,23 @@ impl TrailAlgorithm for Classic {
         }
     }
 
-    fn translate(&self, state: &mut State, points: &mut [Point], offset: Vec3) {
-        state.laid.translate(points, offset);
+    fn translate(&self, _: &mut State, points: &mut [Point], offset: Vec3) {
+        LaidPoints::translate(points, offset);
     }
 
     #[inline(always)]
     fn centreline(&self, state: &State, points: &[Point], line: &mut Centreline) {
-        state.laid.centreline(points, self.lifetime, line);
+        state.laid.centreline(&self.rules, points, line);
+    }
+
+    #[inline(always)]
+    fn stream(&self, state: &State, points: &[Point], upload: Upload<'_>) {
+        state.laid.stream(&self.rules, points, usize::from(state.attached), self.slides, upload);
+    }
+
+    #[inline(always)]
+    fn busy_points(&self, state: &State) -> [ops::Range<usize>; 2] {
+        state.laid.busy_points()
     }
 }
 
@@ -115,22 +134,22 @@ impl Classic {
     #[inline(always)]
     fn expire(&self, laid: &mut LaidPoints, points: &mut [Point]) {
         if self.slides {
-            laid.slide_tail(points, self.lifetime);
+            laid.slide_tail(&self.rules, points);
         } else {
-            laid.drop_expired(points, self.lifetime);
+            laid.drop_expired(&self.rules, points);
         }
     }
 
     /// Whether the head has come far enough to be left behind.
     #[inline(always)]
     fn is_due(&self, state: &mut State, points: &[Point]) -> bool {
-        let by_distance = points[0].position.distance(points[1].position) / self.min_distance;
+        let [head, last] = [0, 1].map(|index| &points[state.laid.place(index)]);
+        let by_distance = head.position.distance(last.position) / self.min_distance;
         let Some(interval) = self.interval else { return by_distance >= 1.0 - SLACK };
-        let progress = by_distance.min((points[1].age() - points[0].age()) / interval) + state.lateness;
+        let progress = by_distance.min((last.age - head.age) / interval) + state.lateness;
         let is_due = progress >= 1.0 - SLACK;
-        if is_due {
-            state.lateness = (progress - 1.0).clamp(0.0, MAX_LATENESS);
-        }
+        let lateness = (progress - 1.0).clamp(0.0, MAX_LATENESS);
+        state.lateness = std::hint::select_unpredictable(is_due, lateness, state.lateness);
         is_due
     }
 }

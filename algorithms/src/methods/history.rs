@@ -3,25 +3,35 @@
 //! It is as exact as the frames are, and its cost grows with the frame rate. With fewer segments
 //! than a lifetime has frames, the trail is too short.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
-use super::chain::SPARE_POINTS;
-use super::laid_points::{LaidPoints, Point};
+use super::laid_points::{LaidPoints, Point, Rules};
 use crate::algorithm::{Description, TrailAlgorithm};
 use crate::centreline::Centreline;
 use crate::emitter::Step;
+use crate::output::Upload;
 use crate::settings::{Mapping, Settings};
 
 /// The parts of a divided frame add up to this much at least.
 const WHOLE_FRAME: f32 = 1.0 - 1e-5;
 
-pub(crate) struct History {
-    lifetime: f32,
-    capacity: usize,
+/// The `history` algorithm, which keeps the emitter's position in each frame.
+///
+/// ```
+/// use trailbench_algorithms::History;
+///
+/// let trails = History::builder().width(0.5).lifetime(0.5).pool()?;
+/// # Ok::<(), trailbench_algorithms::Error>(())
+/// ```
+pub struct History {
+    rules: Rules,
 }
 
+/// What a trail stores once.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct State {
+pub struct State {
     laid: LaidPoints,
     /// How much of a frame that comes in several steps has passed.
     into_frame: f32,
@@ -35,36 +45,46 @@ impl TrailAlgorithm for History {
     type Point = Point;
 
     fn new(settings: &Settings) -> Self {
-        Self { lifetime: settings.lifetime() as f32, capacity: settings.segments() + 1 + SPARE_POINTS }
+        Self { rules: Rules::new(settings) }
     }
 
     fn capacity(&self) -> usize {
-        self.capacity
+        self.rules.capacity()
     }
 
     #[inline(always)]
     fn update(&self, State { laid, into_frame }: &mut State, points: &mut [Point], step: &Step) {
-        laid.age(points, step);
+        laid.age(&self.rules, points, step);
         if step.drawing {
-            let begins_piece = step.begins_piece || laid.live == 0;
+            let begins_piece = step.begins_piece || laid.live() == 0;
             if begins_piece {
                 laid.begin_piece(points, step);
             }
             laid.move_head(points, step, begins_piece || *into_frame == 0.0);
         }
-        laid.drop_expired(points, self.lifetime);
+        laid.drop_expired(&self.rules, points);
         *into_frame += step.frames;
         if *into_frame >= WHOLE_FRAME {
             *into_frame = 0.0;
         }
     }
 
-    fn translate(&self, state: &mut State, points: &mut [Point], offset: Vec3) {
-        state.laid.translate(points, offset);
+    fn translate(&self, _: &mut State, points: &mut [Point], offset: Vec3) {
+        LaidPoints::translate(points, offset);
     }
 
     #[inline(always)]
     fn centreline(&self, state: &State, points: &[Point], line: &mut Centreline) {
-        state.laid.centreline(points, self.lifetime, line);
+        state.laid.centreline(&self.rules, points, line);
+    }
+
+    #[inline(always)]
+    fn stream(&self, state: &State, points: &[Point], upload: Upload<'_>) {
+        state.laid.stream(&self.rules, points, usize::from(state.into_frame > 0.0), false, upload);
+    }
+
+    #[inline(always)]
+    fn busy_points(&self, state: &State) -> [Range<usize>; 2] {
+        state.laid.busy_points()
     }
 }

@@ -4,11 +4,15 @@
 //! the one ahead of it, and on every frame the head is put on the emitter. `u` comes from the
 //! index, so the texture jumps with each shift, and the length follows the frame rate.
 
+use std::ops;
+
 use glam::Vec3;
 
+use super::chain::{around, ring_place};
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
 use crate::centreline::{Centreline, Sample};
 use crate::emitter::Step;
+use crate::output::{Changes, Upload};
 use crate::settings::{Mapping, Range, Setting, Settings};
 
 const CLOCK: Setting = Setting::new(
@@ -46,7 +50,15 @@ const TUNED_FPS: f64 = 60.0;
 /// How far rounding the interval may put the trail's duration off, before segments are given up.
 const DURATION_TOLERANCE: f64 = 0.125;
 
-pub(crate) struct Homeworld {
+/// The `homeworld` algorithm: a fixed array of points, shifted towards the tail every few frames.
+///
+/// ```
+/// use trailbench_algorithms::{Homeworld, Storage};
+///
+/// let trails = Homeworld::builder().width(0.5).storage(Storage::Ring).pool()?;
+/// # Ok::<(), trailbench_algorithms::Error>(())
+/// ```
+pub struct Homeworld {
     segments: usize,
     /// Between shifts, in frames or in seconds.
     interval: f32,
@@ -58,8 +70,9 @@ pub(crate) struct Homeworld {
     plane_normal: Vec3,
 }
 
+/// What a trail stores once.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct State {
+pub struct State {
     odometer: f64,
     since_shift: f32,
     /// How far the emitter has gone since it last drew.
@@ -71,10 +84,14 @@ pub(crate) struct State {
     used: u32,
     /// Where the newest is.
     head: u32,
+    /// These two count the shifts, and the times that the slots were changed in another way.
+    shifts: u32,
+    revision: u32,
 }
 
+/// What a trail stores many of.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Slot {
+pub struct Slot {
     position: Vec3,
     /// How far the emitter travelled from the next older slot to this one.
     travel: f32,
@@ -131,7 +148,7 @@ impl TrailAlgorithm for Homeworld {
 
     #[inline(always)]
     fn update(&self, state: &mut State, slots: &mut [Slot], step: &Step) {
-        if state.used as usize != self.capacity() {
+        if state.used as usize != self.capacity() || !self.is_ring && state.head > 0 {
             resize(state, slots, self.capacity());
         }
         let mut strip =
@@ -157,6 +174,7 @@ impl TrailAlgorithm for Homeworld {
             state.since_shift -= self.interval;
             pin_head(&mut strip, (1.0 - state.since_shift / tick).max(0.0));
             strip.shift();
+            state.shifts = state.shifts.wrapping_add(1);
             if self.waviness > 0.0 {
                 self.wave(state, &mut strip);
             }
@@ -182,18 +200,51 @@ impl TrailAlgorithm for Homeworld {
         let mut distance_behind = state.undrawn;
         let inv_segments = (self.segments as f32).recip();
         for part in [newer, older] {
-            line.extend_in_pieces(part, |slot| {
+            line.extend_in_pieces(part.iter().map(|slot| {
                 let sample = Sample::new(slot.position, index * inv_segments, distance_behind);
                 index += 1.0;
                 distance_behind += slot.travel;
                 (sample, slot.joined)
-            });
+            }));
         }
+    }
+
+    #[inline(always)]
+    fn stream(&self, state: &State, slots: &[Slot], upload: Upload<'_>) {
+        let slots = &slots[..state.used as usize];
+        let inv_segments = (self.segments as f32).recip();
+        let changes = Changes {
+            count: if state.started { slots.len().min(self.capacity()) } else { 0 },
+            added: state.shifts,
+            unsettled: 1,
+            revision: state.revision,
+            revised: slots.len(),
+            clock: f64::from(state.shifts) * f64::from(inv_segments),
+            odometer: state.odometer,
+            ..Changes::default()
+        };
+        let slot = |index: usize| &slots[ring_place(state.head as usize, index, slots.len())];
+        let mut passed = 0;
+        let mut distance_behind = state.undrawn;
+        upload.send(&changes, |index| {
+            distance_behind += (passed..index).map(|newer| slot(newer).travel).sum::<f32>();
+            passed = index;
+            (
+                Sample::new(slot(index).position, index as f32 * inv_segments, distance_behind),
+                slot(index).joined,
+            )
+        });
+    }
+
+    #[inline(always)]
+    fn busy_points(&self, state: &State) -> [ops::Range<usize>; 2] {
+        [if self.is_ring { around(state.head as usize) } else { 0..0 }, 0..0]
     }
 }
 
 impl Homeworld {
     fn wave(&self, state: &mut State, strip: &mut Strip) {
+        state.revision = state.revision.wrapping_add(1);
         for index in 1..=self.segments {
             let nudge = Vec3::from([(); 3].map(|()| {
                 state.draws = state.draws.wrapping_add(1);
@@ -224,8 +275,7 @@ struct Strip<'a> {
 impl Strip<'_> {
     #[inline(always)]
     fn slot(&mut self, index: usize) -> &mut Slot {
-        let place = self.head + index;
-        &mut self.slots[place.checked_sub(self.slots.len()).unwrap_or(place)]
+        &mut self.slots[ring_place(self.head, index, self.slots.len())]
     }
 
     /// The tutorial's shift: every point takes the place of the one ahead of it, and the oldest is lost.
@@ -251,6 +301,7 @@ fn resize(state: &mut State, slots: &mut [Slot], count: usize) {
     slots[kept - 1..count].fill(tail);
     state.used = count as u32;
     state.head = 0;
+    state.revision = state.revision.wrapping_add(1);
 }
 
 fn begin_piece(state: &mut State, strip: &mut Strip, position: Vec3) {
@@ -268,5 +319,11 @@ fn begin_piece(state: &mut State, strip: &mut Strip, position: Vec3) {
     } else {
         strip.slots.fill(head);
     }
-    *state = State { since_shift: 0.0, undrawn: 0.0, started: true, ..*state };
+    *state = State {
+        since_shift: 0.0,
+        undrawn: 0.0,
+        started: true,
+        revision: state.revision.wrapping_add(1),
+        ..*state
+    };
 }

@@ -1,102 +1,243 @@
 //! Points that stay where the emitter left them, joined by straight lines: what `classic` and `history` share.
+//!
+//! They lie in a ring, and a frame touches only its two ends.
+
+use std::ops::Range;
 
 use glam::Vec3;
 
-use super::chain::{self, Link};
+use super::chain::{SPARE_POINTS, around, ring_place};
+use super::elapsed::Elapsed;
 use crate::centreline::{Centreline, Sample};
 use crate::emitter::Step;
+use crate::output::{Changes, Upload};
+use crate::settings::Settings;
 
 /// Keeps rounding from laying or dropping a point on the wrong frame.
 pub(super) const SLACK: f32 = 1e-4;
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Point {
+/// What the settings decide.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rules {
+    lifetime: f32,
+    inv_lifetime: f32,
+    width: f32,
+    segments: usize,
+}
+
+impl Rules {
+    pub(super) fn new(settings: &Settings) -> Self {
+        let lifetime = settings.lifetime() as f32;
+        Self {
+            lifetime,
+            inv_lifetime: lifetime.recip(),
+            width: settings.width() as f32,
+            segments: settings.segments(),
+        }
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        self.segments + 1 + SPARE_POINTS
+    }
+}
+
+/// A point of a `classic` or a `history` trail.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Point {
+    // In this order, the position and the age are one load.
     pub(super) position: Vec3,
-    age: f32,
+    /// This and the distance are without what has elapsed.
+    pub(super) age: f32,
     distance_behind: f32,
     joined: bool,
 }
 
-impl Link for Point {
-    fn age(&self) -> f32 {
-        self.age
-    }
-
-    fn joined(&self) -> bool {
-        self.joined
-    }
-}
-
-impl Point {
-    #[inline(always)]
-    fn sample(&self, inv_lifetime: f32) -> Sample {
-        Sample::new(self.position, self.age * inv_lifetime, self.distance_behind)
-    }
-}
-
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct LaidPoints {
     odometer: f64,
-    pub live: usize,
+    time: f64,
+    elapsed: Elapsed,
+    /// The newest point's place. Older ones follow it, round a ring of `size`.
+    head: u16,
+    size: u16,
+    live: u16,
+    /// How many points have been laid since the newest piece's first, up to the greatest that fits.
+    unbroken: u16,
+    added: u32,
 }
 
 impl LaidPoints {
     #[inline(always)]
-    pub(super) fn age(&mut self, points: &mut [Point], step: &Step) {
-        self.odometer += f64::from(step.distance);
-        for point in &mut points[..self.live] {
-            point.age += step.dt;
-            point.distance_behind += step.distance;
+    pub(super) fn live(&self) -> usize {
+        self.live.into()
+    }
+
+    /// Of the point with this index from the head.
+    #[inline(always)]
+    pub(super) fn place(&self, index: usize) -> usize {
+        ring_place(self.head.into(), index, self.size.into())
+    }
+
+    #[inline(always)]
+    fn age_of(&self, points: &[Point], index: usize) -> f32 {
+        points[self.place(index)].age + self.elapsed.time
+    }
+
+    #[inline(always)]
+    pub(super) fn busy_points(&self) -> [Range<usize>; 2] {
+        let [head, tail] = [0, self.live().saturating_sub(1)].map(|index| self.place(index));
+        [around(head), around(tail)]
+    }
+
+    #[inline(always)]
+    pub(super) fn age(&mut self, rules: &Rules, points: &mut [Point], step: &Step) {
+        if usize::from(self.size) != points.len() {
+            self.resize(points);
         }
+        self.odometer += f64::from(step.distance);
+        self.time += f64::from(step.dt);
+        if let Some(elapsed) = self.elapsed.pass(step.dt, step.distance, rules.lifetime, rules.width) {
+            for point in points {
+                point.age += elapsed.time;
+                point.distance_behind += elapsed.distance;
+            }
+        }
+    }
+
+    /// A trail's points only ever grow in number.
+    #[cold]
+    fn resize(&mut self, points: &mut [Point]) {
+        points[..self.size.into()].rotate_left(self.head.into());
+        self.head = 0;
+        self.size = points.len() as u16;
+    }
+
+    #[inline(always)]
+    fn point(&self, position: Vec3, age: f32, distance_behind: f32, joined: bool) -> Point {
+        Point {
+            position,
+            age: age - self.elapsed.time,
+            distance_behind: distance_behind - self.elapsed.distance,
+            joined,
+        }
+    }
+
+    /// Adds a place at the head if `is_new`. When the ring is full, the oldest goes.
+    #[inline(always)]
+    fn set_head(&mut self, points: &mut [Point], point: Point, is_new: bool) {
+        // With no branch, since in a large fleet nothing can predict one.
+        let added = u16::from(is_new);
+        self.head = self.head.checked_sub(added).unwrap_or(self.size - 1);
+        self.live = (self.live + added).min(self.size);
+        self.unbroken = self.unbroken.saturating_add(added);
+        self.added = self.added.wrapping_add(added.into());
+        points[usize::from(self.head)] = point;
     }
 
     /// Lays the point at which the step starts.
     #[inline(always)]
     pub(super) fn begin_piece(&mut self, points: &mut [Point], step: &Step) {
-        let first =
-            Point { position: step.from, age: step.dt, distance_behind: step.distance, joined: false };
-        chain::push_front(points, &mut self.live, first);
+        self.set_head(points, self.point(step.from, step.dt, step.distance, false), true);
+        self.unbroken = 0;
     }
 
     /// Puts the head where the step ends, and leaves the old head behind if `keeps_old`.
     #[inline(always)]
     pub(super) fn move_head(&mut self, points: &mut [Point], step: &Step, keeps_old: bool) {
-        let head = Point { position: step.to, joined: true, ..Point::default() };
-        if keeps_old {
-            chain::push_front(points, &mut self.live, head);
-        } else {
-            points[0] = head;
-        }
+        self.set_head(points, self.point(step.to, 0.0, 0.0, true), keeps_old);
     }
 
     #[inline(always)]
-    pub(super) fn drop_expired(&mut self, points: &[Point], lifetime: f32) {
-        let is_alive = |point: &Point| point.age <= lifetime * (1.0 + SLACK);
-        self.live = points[..self.live].iter().rposition(is_alive).map_or(0, |last| last + 1);
+    pub(super) fn drop_expired(&mut self, rules: &Rules, points: &[Point]) {
+        let is_last_expired = |laid: &Self| {
+            laid.live > 0 && laid.age_of(points, laid.live() - 1) > rules.lifetime * (1.0 + SLACK)
+        };
+        // A frame seldom drops two, so the first goes with no branch.
+        self.live -= u16::from(is_last_expired(self));
+        while is_last_expired(self) {
+            self.live -= 1;
+        }
     }
 
     /// Moves an expired last point along its segment, to where the emitter was a lifetime ago.
     #[inline(always)]
-    pub(super) fn slide_tail(&mut self, points: &mut [Point], lifetime: f32) {
-        chain::expire(points, &mut self.live, lifetime * (1.0 - SLACK));
-        if let [.., next, last] = &mut points[..self.live]
-            && last.age > lifetime
-        {
+    pub(super) fn slide_tail(&mut self, rules: &Rules, points: &mut [Point]) {
+        let is_alive =
+            |laid: &Self, index: usize| laid.age_of(points, index) < rules.lifetime * (1.0 - SLACK);
+        while let Some(last) = self.live().checked_sub(1).filter(|last| !is_alive(self, *last)) {
+            if last > 0 && points[self.place(last - 1)].joined && is_alive(self, last - 1) {
+                break;
+            }
+            self.live -= 1;
+        }
+        let Some(next) = self.live().checked_sub(2) else { return };
+        let [next, last] = [points[self.place(next)], points[self.place(next + 1)]];
+        let lifetime = rules.lifetime - self.elapsed.time;
+        if last.age > lifetime {
             let fraction = (lifetime - next.age) / (last.age - next.age);
-            last.position = next.position.lerp(last.position, fraction);
-            last.distance_behind += (next.distance_behind - last.distance_behind) * (1.0 - fraction);
-            last.age = lifetime;
+            points[self.place(self.live() - 1)] = Point {
+                position: next.position.lerp(last.position, fraction),
+                age: lifetime,
+                distance_behind: last.distance_behind
+                    + (next.distance_behind - last.distance_behind) * (1.0 - fraction),
+                ..last
+            };
         }
     }
 
-    pub(super) fn translate(&self, points: &mut [Point], offset: Vec3) {
-        points[..self.live].iter_mut().for_each(|point| point.position += offset);
+    pub(super) fn translate(points: &mut [Point], offset: Vec3) {
+        points.iter_mut().for_each(|point| point.position += offset);
     }
 
     #[inline(always)]
-    pub(super) fn centreline(&self, points: &[Point], lifetime: f32, line: &mut Centreline) {
+    fn sample(&self, rules: &Rules, point: &Point) -> (Sample, bool) {
+        let age = (point.age + self.elapsed.time) * rules.inv_lifetime;
+        (Sample::new(point.position, age, point.distance_behind + self.elapsed.distance), point.joined)
+    }
+
+    #[inline(always)]
+    pub(super) fn centreline(&self, rules: &Rules, points: &[Point], line: &mut Centreline) {
         line.set_odometer(self.odometer);
-        let inv_lifetime = lifetime.recip();
-        line.extend_in_pieces(&points[..self.live], |point| (point.sample(inv_lifetime), point.joined));
+        let (older, newer) = points[..self.size.into()].split_at(self.head.into());
+        let newer = &newer[..newer.len().min(self.live())];
+        for part in [newer, &older[..self.live() - newer.len()]] {
+            line.extend_in_pieces(part.iter().map(|point| self.sample(rules, point)));
+        }
+    }
+
+    /// So many of the newest points are `unsettled`. With `slides`, the last may be on its way to the next.
+    #[inline(always)]
+    pub(super) fn stream(
+        &self,
+        rules: &Rules,
+        points: &[Point],
+        unsettled: usize,
+        slides: bool,
+        upload: Upload<'_>,
+    ) {
+        let sample = |index: usize| self.sample(rules, &points[self.place(index)]);
+        let mut count = self.live().min(rules.segments + 1);
+        // A break is no quad, and so leaves more of the budget.
+        if count < self.live() && usize::from(self.unbroken) < rules.segments {
+            let mut quads = 0;
+            let is_within_budget = |index: &usize| {
+                quads += usize::from(sample(index - 1).1);
+                quads <= rules.segments
+            };
+            count = 1 + (1..self.live()).take_while(is_within_budget).count();
+        }
+        let last = (slides && count > 1 && count == self.live()).then(|| sample(count - 1).0);
+        let tail = last.filter(|last| last.age >= 1.0 - SLACK);
+        let changes = Changes {
+            count: count - usize::from(tail.is_some()),
+            added: self.added,
+            unsettled,
+            clock: self.time * f64::from(rules.inv_lifetime),
+            odometer: self.odometer,
+            tail,
+            ..Changes::default()
+        };
+        upload.send(&changes, sample);
     }
 }

@@ -2,6 +2,7 @@
 
 mod chain;
 mod classic;
+mod elapsed;
 mod hermite;
 mod history;
 mod homeworld;
@@ -11,10 +12,10 @@ mod ronimo;
 mod steady;
 
 pub(crate) use chain::push_front;
-pub(crate) use classic::Classic;
-pub(crate) use hermite::Hermite;
-pub(crate) use history::History;
-pub(crate) use homeworld::Homeworld;
-pub(crate) use resampled::Resampled;
-pub(crate) use ronimo::Ronimo;
-pub(crate) use steady::Steady;
+pub use classic::Classic;
+pub use hermite::Hermite;
+pub use history::History;
+pub use homeworld::Homeworld;
+pub use resampled::Resampled;
+pub use ronimo::Ronimo;
+pub use steady::Steady;

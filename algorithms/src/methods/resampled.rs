@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::ronimo::{self, Particle, Ronimo};
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
-use crate::centreline::{Centreline, Sample};
+use crate::centreline::{Centreline, DrawnPath, Sample};
 use crate::emitter::Step;
 use crate::settings::{Mapping, Range, Setting, Settings};
 
@@ -44,7 +44,15 @@ enum Anchor {
     World,
 }
 
-pub(crate) struct Resampled {
+/// The `resampled` algorithm: Ronimo's particles, with the quads at equal distances along their path.
+///
+/// ```
+/// use trailbench_algorithms::{Anchor, Resampled};
+///
+/// let trails = Resampled::builder().width(0.5).anchor(Anchor::World).pool()?;
+/// # Ok::<(), trailbench_algorithms::Error>(())
+/// ```
+pub struct Resampled {
     particles: Ronimo,
     anchor: Anchor,
     segments: f32,
@@ -52,8 +60,9 @@ pub(crate) struct Resampled {
     spacing_may_double: bool,
 }
 
+/// What a trail stores once.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct State {
+pub struct State {
     particles: ronimo::State,
     /// Under the head and world anchors.
     spacing: f32,
@@ -144,13 +153,13 @@ impl TrailAlgorithm for Resampled {
 impl Resampled {
     /// Chooses the spacing and the anchor of the cuts, and lays them along each piece of `path`.
     #[inline(always)]
-    fn cut(&self, path: &Centreline, state: &State, line: &mut Centreline) {
+    fn cut(&self, path: DrawnPath<'_>, state: &State, line: &mut Centreline) {
         // Length from the head changes as particles are smoothed; the emitter's travel does not.
-        let along = if self.anchor == Anchor::World { &path.distances_behind } else { &path.distances };
-        let Some(&end) = along[..path.len].last() else { return };
+        let along = if self.anchor == Anchor::World { path.distances_behind() } else { path.distances() };
+        let Some(&end) = along.last() else { return };
         let spacing = match self.anchor {
             // Each break splits one quad in two.
-            Anchor::Even => end / (self.segments + 1.0 - path.pieces.len() as f32).max(1.0),
+            Anchor::Even => end / (self.segments + 1.0 - path.pieces().len() as f32).max(1.0),
             _ => state.spacing,
         };
         if spacing <= 0.0 {
@@ -161,7 +170,7 @@ impl Resampled {
         } else {
             0.0
         };
-        for piece in &path.pieces {
+        for piece in path.pieces() {
             let head = piece.start;
             let last = piece.end - 1;
             let sliver = SLIVER * spacing;
@@ -171,10 +180,10 @@ impl Resampled {
                 phase,
                 until: along[last].min(end - sliver),
             };
-            let walk = walk_at_equal_distances(path, &along[..piece.end], head, cuts);
-            line.push_at(path.sample(head), path.distances[head]);
-            line.extend_at(self.segments as usize, walk);
-            line.push_at(path.sample(last), path.distances[last]);
+            let walk = walk_at_equal_distances(path, along, head, cuts);
+            line.push_at(path.sample(head), path.distances()[head]);
+            line.extend_at(walk);
+            line.push_at(path.sample(last), path.distances()[last]);
             line.end_piece();
         }
     }
@@ -190,32 +199,32 @@ struct Cuts {
 
 /// The article's proposal: walks along the particles from `head`, and stops at equal distances.
 ///
-/// `along` says how far along the path each particle is. The walk takes the number of the next cut,
-/// and gives its sample and its distance from the head.
+/// `along` says how far along the path each particle is. Each cut has its sample, and its distance from the head.
 #[inline(always)]
 fn walk_at_equal_distances(
-    path: &Centreline,
+    path: DrawnPath<'_>,
     along: &[f32],
     head: usize,
     cuts: Cuts,
-) -> impl FnMut(i32) -> Option<(Sample, f32)> {
-    // Slices of one length share one bounds check.
-    let points = &path.points[..along.len()];
-    let [behind, distances] = [&path.distances_behind, &path.distances].map(|all| &all[..along.len()]);
-    let sample = move |index: usize| Sample::stored(points[index], behind[index]);
+) -> impl Iterator<Item = (Sample, f32)> {
+    let distances = path.distances();
+    let along = &along[..distances.len()];
     let mut older = head + 1;
-    #[inline(always)]
-    move |cut| {
-        let place = Some(cuts.phase + (cuts.first + cut as f32) * cuts.spacing)
-            .filter(|place| *place < cuts.until)?;
-        // A cut is before the piece's end, so this stops there at the latest.
-        while along[older] <= place {
-            older += 1;
-        }
-        let newer = older - 1;
-        let passed = place - along[newer];
-        let t = if passed > 0.0 { passed / (along[older] - along[newer]) } else { 0.0 };
-        let distance = distances[newer] + (distances[older] - distances[newer]) * t;
-        Some((sample(newer).lerp(sample(older), t), distance))
-    }
+    let mut cut = cuts.first;
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let place = Some(cuts.phase + cut * cuts.spacing).filter(|place| *place < cuts.until)?;
+            cut += 1.0;
+            // A cut is before the piece's end, so this stops there at the latest.
+            while along[older] <= place {
+                older += 1;
+            }
+            let newer = older - 1;
+            let passed = place - along[newer];
+            let t = if passed > 0.0 { passed / (along[older] - along[newer]) } else { 0.0 };
+            let distance = distances[newer] + (distances[older] - distances[newer]) * t;
+            Some((path.sample(newer).lerp(path.sample(older), t), distance))
+        },
+    )
 }

@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec3A};
 
-use super::joins::{Joiner, Station};
+use super::joins::{Joiner, Station, TooShort};
 use super::strip::Frame;
-use super::{COINCIDENT, Joint, Ribbon, Strip, Vertex};
+use super::{Beyond, COINCIDENT, Joint, Ribbon, Strip, Vertex, plain};
 use crate::centreline::Rung;
 use crate::settings::Facing;
 
@@ -15,19 +15,24 @@ pub(super) const END_ON: f32 = 1e-8;
 const ROUNDING: f32 = 1e-6;
 pub(super) const BLURRED_END_ON: f32 = 0.01;
 
+/// Lays a piece, or a stretch of one, as [`Joiner::lay`] says.
 #[inline]
 pub(super) fn lay<V: Vertex>(
     piece: &[Rung],
+    beyond: Beyond,
     camera: Vec3,
     joiner: &mut Joiner,
     strip: &mut Strip<'_, '_, V>,
-) {
+) -> Result<u32, TooShort> {
     let ribbon = strip.ribbon();
+    if ribbon.has_plain_joins {
+        return Ok(plain::lay(piece, camera, strip));
+    }
     let reach = [&piece[0], &piece[piece.len() - 1]].map(|end| end.sample.position.abs().max_element());
     let view = View { ribbon, camera, blur: (ROUNDING * reach[0].max(reach[1]) / ribbon.width).powi(2) };
     let mut last_side = None;
     joiner.stations.clear();
-    for joint in ribbon.joints(piece) {
+    for joint in ribbon.joints_within(piece, beyond) {
         let [before, after] =
             view.sides(&joint).unwrap_or_else(|| [last_side.unwrap_or_else(|| view.first_side(piece)); 2]);
         let normal = view.towards(&joint).normalize_or_zero();
@@ -47,9 +52,7 @@ pub(super) fn lay<V: Vertex>(
         }
         last_side = Some(after);
     }
-    if !joiner.stations.is_empty() {
-        joiner.lay(piece, strip);
-    }
+    if joiner.stations.is_empty() { Ok(0) } else { joiner.lay(piece, beyond.are_open(), strip) }
 }
 
 /// The stations of several samples that lie in one place, between the frames of its two legs.
@@ -78,6 +81,18 @@ fn share_joint<V: Vertex>(
     }
 }
 
+impl Ribbon {
+    /// What the ribbon faces at a sample.
+    #[inline(always)]
+    pub(super) fn faces(&self, rung: &Rung, camera: Vec3) -> Vec3A {
+        match self.facing {
+            Facing::Camera => self.offset_in_widths(rung.sample.position, camera),
+            Facing::Ground => rung.across.into(),
+            _ => self.plane_normal,
+        }
+    }
+}
+
 struct View<'a> {
     ribbon: &'a Ribbon,
     camera: Vec3,
@@ -86,14 +101,9 @@ struct View<'a> {
 }
 
 impl View<'_> {
-    /// What the ribbon faces at a joint.
     #[inline(always)]
     fn towards(&self, joint: &Joint<'_>) -> Vec3A {
-        match self.ribbon.facing {
-            Facing::Camera => self.ribbon.offset_in_widths(joint.centre(), self.camera),
-            Facing::Ground => joint.rungs[0].across.into(),
-            _ => self.ribbon.plane_normal,
-        }
+        self.ribbon.faces(&joint.rungs[0], self.camera)
     }
 
     /// The sides of the segments before and after a joint, unless both point at the camera.

@@ -6,7 +6,9 @@
 mod billboard;
 mod cap;
 mod joins;
+mod kept;
 mod oriented;
+mod plain;
 mod simd;
 mod star;
 mod strip;
@@ -16,13 +18,14 @@ use fearless_simd::Level;
 use glam::{Vec3, Vec3A, Vec4};
 
 use crate::centreline::{Centreline, KeyPlaces, Polyline, Rung};
-use crate::settings::{Facing, Keys, Mapping, Settings};
+use crate::settings::{Error, Facing, Keys, Mapping, Settings};
 use joins::Joiner;
+pub(crate) use kept::KeptStrips;
 use simd::SimdBuilder;
-pub(crate) use simd::{SPARE_INDICES, Upcoming};
-use strip::Strip;
-pub(crate) use strip::{Output, world_phase};
-pub use vertex::{BasicVertex, ColouredVertex, Corner, Vertex};
+pub(crate) use simd::{SPARE_INDICES, Upcoming, prefetch};
+pub(crate) use strip::{Output, TrailEnd, world_phase};
+use strip::{Strip, Texturing};
+pub use vertex::{BasicVertex, ColouredVertex, Corner, Positioned, Vertex};
 
 /// The cosine of the sharpest turn that is mitred: 120°, and a margin for the sag of the curves beside it.
 const CREASE_COSINE: f32 = -0.56;
@@ -33,39 +36,40 @@ const COINCIDENT_IF_ROUND: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ribbon {
-    width: f32,
+    pub width: f32,
     inv_width: f32,
-    facing: Facing,
-    plane_normal: Vec3A,
+    pub facing: Facing,
+    pub plane_normal: Vec3A,
     /// For the two sets of UVs.
-    mappings: [Mapping; 2],
+    pub mappings: [Mapping; 2],
     pub scrolled: [f32; 2],
     pub tile_length: f64,
     inv_tile_length: f32,
-    curves_by: Mapping,
-    width_curve: Keys<f32>,
-    colours: Keys<Vec4>,
+    pub curves_by: Mapping,
+    pub width_curve: Keys<f32>,
+    pub colours: Keys<Vec4>,
     is_projective: bool,
     has_back: bool,
     has_round_joins: bool,
+    has_plain_joins: bool,
     has_round_caps: bool,
     coincident: f32,
+    pub lifetime: f32,
     pub segments: usize,
     pub keys: KeyPlaces,
 }
 
 /// A number of vertices and a number of indices.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct MeshSize {
     pub vertices: usize,
     pub indices: usize,
 }
 
-/// What one thread builds with, and the vertices and indices that it last wrote.
+/// What one thread builds with.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch {
     pub line: Centreline,
-    pub written: MeshSize,
     /// The same trails, with samples for the keys of their curves.
     pinned: Centreline,
     simd: SimdBuilder,
@@ -86,6 +90,23 @@ struct Joint<'a> {
     incoming: Vec3A,
     /// Zero at the tail.
     outgoing: Vec3A,
+}
+
+/// The segments before and after a stretch of a piece, as a joint has them.
+#[derive(Clone, Copy)]
+struct Beyond {
+    incoming: Vec3A,
+    outgoing: Vec3A,
+}
+
+impl Beyond {
+    /// For a whole piece.
+    const NOTHING: Self = Self { incoming: Vec3A::ZERO, outgoing: Vec3A::ZERO };
+
+    /// Whether the piece runs on past the stretch's head, and past its tail.
+    fn are_open(&self) -> [bool; 2] {
+        [self.incoming, self.outgoing].map(|leg| leg != Vec3A::ZERO)
+    }
 }
 
 impl Joint<'_> {
@@ -116,6 +137,26 @@ impl Settings {
     /// The most indices that one trail can have, likewise.
     pub fn max_indices(&self) -> usize {
         self.max_mesh_size().indices
+    }
+
+    /// Why [`Fleet::stream`](crate::Fleet::stream) refuses these settings, if it does.
+    ///
+    /// A streamed ribbon faces the camera or lies in a plane, and has one side, flat ends and affine UVs.
+    pub fn check_streaming(&self) -> Result<(), Error> {
+        let unsupported = [
+            (Self::FACING, !matches!(self.facing(), Facing::Camera | Facing::Plane)),
+            (Self::JOINS, self.has_round_joins()),
+            (Self::CAPS, self.has_round_caps()),
+            (Self::SIDES, self.is_two_sided()),
+            (Self::UVS, self.is_projective()),
+            (Self::CHANGES_APPLY, self.do_changes_apply_onward()),
+        ];
+        match unsupported.iter().find(|(_, is_set)| *is_set) {
+            Some((setting, _)) => {
+                Err(Error::NotStreamed { key: setting.key, value: self.choice(setting).unwrap_or_default() })
+            }
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn max_mesh_size(&self) -> MeshSize {
@@ -155,6 +196,8 @@ impl Ribbon {
             is_projective: settings.is_projective(),
             has_back: settings.is_two_sided(),
             has_round_joins,
+            has_plain_joins: settings.has_plain_joins(),
+            lifetime: settings.lifetime() as f32,
             segments: settings.segments(),
             keys: KeyPlaces::new(settings),
             has_round_caps: settings.has_round_caps(),
@@ -162,8 +205,8 @@ impl Ribbon {
         }
     }
 
-    /// Builds the trails that `scratch` holds. `orient` takes a trail's place among them, and
-    /// gives its rungs what they need of the emitter's orientation.
+    /// Builds the trails that `scratch` holds. `orient` takes a trail's number, and gives its rungs
+    /// what they need of the emitter's orientation.
     pub(crate) fn append_batch<V: Vertex>(
         &self,
         scratch: &mut Scratch,
@@ -172,23 +215,29 @@ impl Ribbon {
         output: &mut Output<V>,
     ) {
         let Scratch { line, pinned, simd, scalar, .. } = scratch;
+        simd.reserve(line.points.len());
         scalar.path.reset(line.points.len());
         scalar.joiner.reserve(line.points.len(), self.has_round_joins);
         let is_plain = !self.is_projective && !self.has_back && !self.has_round_caps;
         let is_simd = matches!(self.facing, Facing::Camera | Facing::Plane) && is_plain;
-        if is_simd && self.keys.count() == 0 {
+        // The shader that plain joins stand for adds no samples.
+        let has_keys = self.keys.count() > 0 && !self.has_plain_joins;
+        if is_simd && !has_keys {
             return simd.build(Level::new(), self, line, scalar, camera, output);
         }
         pinned.start_like(line);
         for (place, trail) in line.trails.iter().enumerate() {
             line.copy_to(trail, &mut scalar.path);
-            orient(place, &mut scalar.path);
-            self.keys.pin(&mut scalar.path, self.segments);
+            orient(trail.number, &mut scalar.path);
+            if has_keys {
+                self.keys.pin(&mut scalar.path, self.segments);
+            }
             if !is_simd {
                 self.append(scalar, camera, output);
+                output.end_trail(trail.number);
                 continue;
             }
-            pinned.copy_from(&scalar.path, self.segments);
+            pinned.copy_from(trail.number, &scalar.path, self.segments);
             if !pinned.has_capacity() || place + 1 == line.trails.len() {
                 simd.build(Level::new(), self, pinned, scalar, camera, output);
                 pinned.start_like(line);
@@ -200,11 +249,12 @@ impl Ribbon {
     #[inline(never)]
     fn append<V: Vertex>(&self, scalar: &mut ScalarBuilder, camera: Vec3, output: &mut Output<V>) {
         let ScalarBuilder { path, joiner } = scalar;
-        let mut strip = Strip::new(self, path, output);
+        output.strips.forget_the_rest();
+        let mut strip = Strip::new(Texturing::new(self, path.length(), path.odometer), output);
         for piece in path.pieces() {
             match self.facing {
                 Facing::Camera | Facing::Plane | Facing::Ground => {
-                    billboard::lay(piece, camera, joiner, &mut strip)
+                    billboard::lay(piece, Beyond::NOTHING, camera, joiner, &mut strip).ok();
                 }
                 Facing::Star => star::lay(piece, &mut strip),
                 Facing::Emitter | Facing::Heading => oriented::lay(piece, &mut strip),
@@ -219,15 +269,25 @@ impl Ribbon {
         Vec3A::from(to - from) * self.inv_width
     }
 
+    pub(crate) fn are_in_one_place(&self, first: Vec3, second: Vec3) -> bool {
+        self.offset_in_widths(first, second).length_squared() <= self.coincident * self.coincident
+    }
+
     /// A piece's joints from head to tail; none if it has no length.
     #[inline(always)]
     fn joints<'a>(&self, piece: &'a [Rung]) -> impl Iterator<Item = Joint<'a>> {
+        self.joints_within(piece, Beyond::NOTHING)
+    }
+
+    /// The same for a stretch of a piece, which may run on at either end.
+    #[inline(always)]
+    fn joints_within<'a>(&self, piece: &'a [Rung], beyond: Beyond) -> impl Iterator<Item = Joint<'a>> {
         let mut rest = piece;
-        let mut incoming = Vec3A::ZERO;
+        let mut incoming = beyond.incoming;
         std::iter::from_fn(move || {
             let centre = rest.first()?.sample.position;
             let mut count = 1;
-            let mut outgoing = Vec3A::ZERO;
+            let mut outgoing = beyond.outgoing;
             while count < rest.len() {
                 let onward = self.offset_in_widths(centre, rest[count].sample.position);
                 if onward.length_squared() > self.coincident * self.coincident {

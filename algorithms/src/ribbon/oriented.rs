@@ -30,14 +30,16 @@ pub(super) fn lay_blade<V: Vertex>(piece: &[Rung], strip: &mut Strip<'_, '_, V>)
     let sweep = |from: &Rung, to: &Rung| {
         let moved = ribbon.offset_in_widths(from.sample.position, to.sample.position);
         let turned = ribbon.offset_in_widths(from.across, to.across);
-        [moved, turned].into_iter().find(|way| way.length() > COINCIDENT).map(Vec3A::normalize_or_zero)
+        [moved, turned].into_iter().find(|offset| offset.length() > COINCIDENT).map(Vec3A::normalize_or_zero)
     };
     let Some(mut along) = piece.iter().find_map(|rung| sweep(&piece[0], rung)) else { return };
     for (index, rung) in piece.iter().enumerate() {
         let [newer, older] =
             [index.saturating_sub(1), index + 1].map(|other| piece.get(other).unwrap_or(rung));
-        along = (sweep(newer, rung).unwrap_or_default() + sweep(rung, older).unwrap_or_default())
-            .normalize_or(along);
+        if V::READS_EXTRAS {
+            along = (sweep(newer, rung).unwrap_or_default() + sweep(rung, older).unwrap_or_default())
+                .normalize_or(along);
+        }
         let across = Vec3A::from(rung.across) * ribbon.inv_width;
         let Some((offset, v)) = hub(newer, rung, strip).filter(|_| !ribbon.is_projective) else {
             strip.lay(rung, across, [along; 2], rung.joined);
@@ -53,6 +55,7 @@ pub(super) fn lay_blade<V: Vertex>(piece: &[Rung], strip: &mut Strip<'_, '_, V>)
 }
 
 /// If a blade turned about a point of its own between two rungs: where that is from their middle, and its `v`.
+#[inline(always)]
 fn hub<V: Vertex>(from: &Rung, to: &Rung, strip: &Strip<'_, '_, V>) -> Option<(Vec3A, f32)> {
     let ribbon = strip.ribbon();
     let [start, end] =
@@ -60,8 +63,9 @@ fn hub<V: Vertex>(from: &Rung, to: &Rung, strip: &Strip<'_, '_, V>) -> Option<(V
     let moved = ribbon.offset_in_widths(from.sample.position, to.sample.position);
     let turned = end - start;
     // From -1 at the base to 1 at the tip.
-    let stillest = -moved.dot(turned) / turned.length_squared();
-    let is_hub =
-        stillest.abs() < MAX_HUB && (moved + turned * stillest).length() < MAX_HUB_DRIFT * turned.length();
+    let stillest = Some(-moved.dot(turned))
+        .filter(|along| along.abs() < MAX_HUB * turned.length_squared())?
+        / turned.length_squared();
+    let is_hub = (moved + turned * stillest).length() < MAX_HUB_DRIFT * turned.length();
     is_hub.then(|| (start.midpoint(end) * stillest, 0.5 + 0.5 * stillest))
 }

@@ -1,9 +1,11 @@
 //! From a ribbon's edges to its vertices and triangles.
 
-use glam::{Vec2, Vec3, Vec3A};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 
-use super::{Corner, Ribbon, Upcoming, Vertex, between};
-use crate::centreline::{Polyline, Rung, Sample};
+use super::{Corner, KeptStrips, MeshSize, Ribbon, Upcoming, Vertex, between};
+use crate::centreline::{Rung, Sample};
+use crate::emitter::Look;
+use crate::settings::Mapping;
 
 /// A quad's diagonals count as crossing no nearer than this to an end. In a quad that tapers to a
 /// point they cross at that point, where `q` would be zero.
@@ -21,11 +23,49 @@ pub(crate) struct Output<'a, V> {
     pub indices: &'a mut [u32],
     pub vertex_count: usize,
     pub index_count: usize,
+    pub ends: &'a mut Vec<TrailEnd>,
+    pub strips: &'a mut KeptStrips,
     /// Of the trails that come after the batch.
     pub next_states: Upcoming,
 }
 
+/// How much was written once a trail was.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TrailEnd {
+    pub number: usize,
+    pub written: MeshSize,
+}
+
 impl<V: Vertex> Output<'_, V> {
+    #[inline(always)]
+    pub(crate) fn written(&self) -> MeshSize {
+        MeshSize { vertices: self.vertex_count, indices: self.index_count }
+    }
+
+    /// If the indices of a strip of so many pairs are still there from the last frame, takes its places.
+    #[inline(always)]
+    pub(super) fn keeps_strip(&mut self, pairs: usize) -> bool {
+        let end =
+            MeshSize { vertices: self.vertex_count + 2 * pairs, indices: self.index_count + 6 * (pairs - 1) };
+        let is_kept = self.strips.has(self.written(), end);
+        if is_kept {
+            self.move_to(end);
+        }
+        is_kept
+    }
+
+    /// Goes on from there, which takes back all that was written since.
+    #[inline(always)]
+    pub(super) fn move_to(&mut self, to: MeshSize) {
+        self.vertex_count = to.vertices;
+        self.index_count = to.indices;
+    }
+
+    #[inline(always)]
+    pub(super) fn end_trail(&mut self, number: usize) {
+        self.ends.push(TrailEnd { number, written: self.written() });
+    }
+
     #[inline(always)]
     fn push<const N: usize>(&mut self, corners: [Corner; N]) {
         let places = &mut self.vertices[self.vertex_count..][..N];
@@ -34,7 +74,7 @@ impl<V: Vertex> Output<'_, V> {
     }
 
     #[inline(always)]
-    fn push_indices<const N: usize>(&mut self, indices: [u32; N]) {
+    pub(super) fn push_indices<const N: usize>(&mut self, indices: [u32; N]) {
         self.indices[self.index_count..][..N].copy_from_slice(&indices);
         self.index_count += N;
     }
@@ -96,25 +136,52 @@ impl<'a> Texturing<'a> {
         ]
     }
 
+    #[inline(always)]
+    fn on_curves(&self, rung: &Rung) -> f32 {
+        if self.ribbon.curves_by == Mapping::Age { rung.sample.age } else { rung.distance * self.inv_length }
+    }
+
     /// The vertex on the centreline, of a ribbon that runs tailwards `along` and has `side` on its left.
     #[inline(always)]
-    pub(super) fn centre(&self, sample: Sample, distance: f32, side: Vec3A, along: Vec3A) -> Corner {
-        let ribbon = self.ribbon;
-        let u_by_mapping = self.u_by_mapping(sample, distance);
-        let u_of = |set: usize| u_by_mapping[ribbon.mappings[set] as usize] - ribbon.scrolled[set];
-        let colour = ribbon.colours.at(u_by_mapping[ribbon.curves_by as usize]);
-        let bytes = colour * 255.0 + 0.5;
+    pub(super) fn centre(&self, rung: &Rung, side: Vec3A, along: Vec3A) -> Corner {
+        let u_by_mapping = self.u_by_mapping(rung.sample, rung.distance);
+        self.ribbon.centre(rung.sample.position, u_by_mapping, rung.look, along.cross(side))
+    }
+}
+
+impl Ribbon {
+    /// Half the width, in widths, this far along the curves.
+    #[inline(always)]
+    pub(super) fn radius(&self, on_curves: f32, look: Look) -> f32 {
+        (0.5 * self.width_curve.at(on_curves) * look.width_scale).max(MIN_RADIUS)
+    }
+
+    /// A vertex on the centreline. Its `normal` may have any length.
+    #[inline(always)]
+    pub(super) fn centre(&self, position: Vec3, u_by_mapping: [f32; 4], look: Look, normal: Vec3A) -> Corner {
+        let u_of = |set: usize| u_by_mapping[self.mappings[set] as usize] - self.scrolled[set];
+        let mut colour = self.colours.at(u_by_mapping[self.curves_by as usize]);
+        if look.tint != Look::PLAIN.tint {
+            colour *= look.colour();
+        }
         Corner {
-            position: sample.position,
+            position,
             uv: Vec2::new(u_of(0), 0.5),
             second_uv: Vec2::new(u_of(1), 0.5),
             q: 1.0,
             colour,
-            rgba8: [bytes.x as u8, bytes.y as u8, bytes.z as u8, bytes.w as u8],
-            normal: along.cross(side).normalize_or(ribbon.plane_normal).into(),
+            rgba8: bytes_of(colour),
+            normal: normal.normalize_or(self.plane_normal).into(),
             u_by_mapping,
         }
     }
+}
+
+/// A colour from 0 to 1, rounded to bytes. Added to 2²³, a float has its nearest whole number as
+/// its last bits, which is several times faster than a cast.
+#[inline(always)]
+fn bytes_of(colour: Vec4) -> [u8; 4] {
+    (colour * 255.0 + 8_388_608.0).to_array().map(|part| part.to_bits() as u8)
 }
 
 impl Corner {
@@ -135,8 +202,8 @@ pub(super) struct Strip<'a, 'b, V> {
 
 impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
     #[inline]
-    pub(super) fn new(ribbon: &'a Ribbon, path: &Polyline, output: &'a mut Output<'b, V>) -> Self {
-        Self { texturing: Texturing::new(ribbon, path.length(), path.odometer), output, waiting: None }
+    pub(super) fn new(texturing: Texturing<'a>, output: &'a mut Output<'b, V>) -> Self {
+        Self { texturing, output, waiting: None }
     }
 
     #[inline(always)]
@@ -152,9 +219,7 @@ impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
     /// Half the ribbon's width at a sample, in widths.
     #[inline(always)]
     pub(super) fn radius_at(&self, rung: &Rung) -> f32 {
-        let ribbon = self.ribbon();
-        let on_curve = self.texturing.u_by_mapping(rung.sample, rung.distance)[ribbon.curves_by as usize];
-        (0.5 * ribbon.width_curve.at(on_curve)).max(MIN_RADIUS)
+        self.ribbon().radius(self.texturing.on_curves(rung), rung.look)
     }
 
     /// Adds a pair of vertices, and if `joined` a quad to the pair before. `across` is the whole
@@ -187,7 +252,7 @@ impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
 
     #[inline(always)]
     fn pair(&self, rung: &Rung, to_edge: Vec3A, [right, left]: [f32; 2], legs: [Vec3A; 2]) -> [Corner; 2] {
-        let centre = self.texturing.centre(rung.sample, rung.distance, to_edge, between(legs));
+        let centre = self.texturing.centre(rung, to_edge, between(legs));
         let edge = to_edge * self.ribbon().width;
         [centre.beside(edge * -right, 0.5 - 0.5 * right), centre.beside(edge * left, 0.5 + 0.5 * left)]
     }
@@ -195,7 +260,7 @@ impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
     /// Adds a vertex that lies so many widths from its sample, and returns its index.
     #[inline(always)]
     pub(super) fn vertex(&mut self, rung: &Rung, frame: Frame, offset: Vec3A, v: f32) -> u32 {
-        let centre = self.texturing.centre(rung.sample, rung.distance, frame.side, between(frame.legs));
+        let centre = self.texturing.centre(rung, frame.side, between(frame.legs));
         self.output.push([centre.beside(offset * self.ribbon().width, v)]);
         self.output.vertex_count as u32 - 1
     }

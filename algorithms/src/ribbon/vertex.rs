@@ -23,7 +23,7 @@ pub struct Corner {
     pub rgba8: [u8; 4],
     /// The unit vector out of the front, on which triangles run anticlockwise.
     pub normal: Vec3,
-    pub(crate) u_by_mapping: [f32; Mapping::ALL.len()],
+    pub(crate) u_by_mapping: [f32; 4],
 }
 
 impl Corner {
@@ -46,7 +46,29 @@ impl Corner {
 }
 
 /// A vertex format. Implement it to have trails written in your renderer's layout.
+///
+/// ```
+/// use trailbench_algorithms::{Corner, Mesh, Vertex};
+///
+/// #[derive(Clone, Copy)]
+/// struct Lit {
+///     position: [f32; 3],
+///     normal: [f32; 3],
+/// }
+///
+/// impl Vertex for Lit {
+///     fn from_corner(corner: &Corner) -> Self {
+///         Self { position: corner.position.into(), normal: corner.normal.into() }
+///     }
+/// }
+///
+/// let mesh: Mesh<Lit> = Mesh::default();
+/// ```
 pub trait Vertex: Copy + Send + Sync {
+    /// Whether the format reads [`Corner::normal`], [`Corner::second_uv`] or [`Corner::u`]. If it
+    /// reads none of them, say `false`, and the builder skips the work that only they need.
+    const READS_EXTRAS: bool = true;
+
     /// The vertex for this corner.
     fn from_corner(corner: &Corner) -> Self;
 }
@@ -69,6 +91,8 @@ pub struct BasicVertex {
 }
 
 impl Vertex for BasicVertex {
+    const READS_EXTRAS: bool = false;
+
     #[inline]
     fn from_corner(corner: &Corner) -> Self {
         Self { position: corner.position.into(), uv: corner.uv.into() }
@@ -88,9 +112,35 @@ pub struct ColouredVertex {
 }
 
 impl Vertex for ColouredVertex {
+    const READS_EXTRAS: bool = false;
+
     #[inline]
     fn from_corner(corner: &Corner) -> Self {
         Self { position: corner.position.into(), uv: corner.uv.into(), colour: corner.rgba8 }
+    }
+}
+
+/// A vertex format that says where a vertex is, which [`Mesh::bounds`](crate::Mesh::bounds) needs.
+pub trait Positioned {
+    /// Where it is.
+    fn position(&self) -> Vec3;
+}
+
+impl Positioned for Corner {
+    fn position(&self) -> Vec3 {
+        self.position
+    }
+}
+
+impl Positioned for BasicVertex {
+    fn position(&self) -> Vec3 {
+        self.position.into()
+    }
+}
+
+impl Positioned for ColouredVertex {
+    fn position(&self) -> Vec3 {
+        self.position.into()
     }
 }
 

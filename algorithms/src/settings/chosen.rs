@@ -78,6 +78,20 @@ impl Facing {
 }
 
 /// Chosen values. Each is checked as it is set, and the rest keep their defaults.
+///
+/// They are set by name, as a data file or a command line has them. In code a [`Builder`](crate::Builder) is safer.
+///
+/// ```
+/// use trailbench_algorithms::{Registry, Settings};
+///
+/// let registry = Registry::builtin();
+/// let mut settings = Settings::default();
+/// settings.set(&Settings::WIDTH, 0.5)?;
+/// settings.set(registry.setting("steady.smoothing")?, "0.25")?;
+/// assert!(settings.set(&Settings::LIFETIME, -1).is_err());
+/// let fleet = registry.algorithm("steady")?.fleet(&settings, 100);
+/// # Ok::<(), trailbench_algorithms::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     chosen: BTreeMap<&'static str, Value>,
@@ -86,7 +100,7 @@ pub struct Settings {
 impl Settings {
     /// `lifetime`.
     pub const LIFETIME: Setting =
-        Setting::new("lifetime", Range::Number(0.01, 60.0), "1", "How long a point of the trail lasts.")
+        Setting::new("lifetime", Range::Number(0.01, 3600.0), "1", "How long a point of the trail lasts.")
             .with_unit("seconds");
     /// `segments`.
     pub const SEGMENTS: Setting = Setting::new(
@@ -149,6 +163,7 @@ impl Settings {
         Self::UVS,
         Self::JOINS,
         Self::CAPS,
+        Self::CHANGES_APPLY,
     ];
 
     /// Sets a value, given as a number or as text. A refused value changes nothing.
@@ -168,6 +183,10 @@ impl Settings {
         self.chosen
             .entry(Self::SEGMENTS.key)
             .or_insert(Value::Whole(frames.clamp(MIN_SEGMENTS, MAX_SEGMENTS)));
+    }
+
+    pub(crate) fn keep_tile_length_of(&mut self, before: &Self) {
+        self.chosen.insert(Self::TILE_LENGTH.key, Value::Number(before.tile_length()));
     }
 
     /// Takes over every value chosen in `other`.

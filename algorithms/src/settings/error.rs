@@ -37,6 +37,15 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// The vertex shader of a streamed trail cannot draw this.
+    #[error("a trail with `{key}={value}` cannot be streamed; build its mesh on the CPU")]
+    #[non_exhaustive]
+    NotStreamed {
+        /// The setting.
+        key: &'static str,
+        /// Its value.
+        value: &'static str,
+    },
     /// A registry already holds an algorithm of this name.
     #[error("an algorithm named `{0}` is already registered")]
     Duplicate(&'static str),
@@ -56,13 +65,13 @@ fn suggestion(nearest: Option<&str>) -> String {
 
 /// The name in `valid` that is spelled most like `name`; the first of equals.
 pub fn nearest_name<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name: String = name.to_lowercase().chars().take(100).collect();
+    let name: String = name.to_ascii_lowercase().chars().take(100).collect();
     let likeness = |candidate: &str| -> f64 {
         // People often leave out the algorithm's prefix.
         let unprefixed = candidate.rsplit('.').next().unwrap_or(candidate);
         let score = |text: &str| {
-            strsim::normalized_damerau_levenshtein(&name, &text.to_lowercase())
-                + strsim::jaro_winkler(&name, &text.to_lowercase())
+            strsim::normalized_damerau_levenshtein(&name, &text.to_ascii_lowercase())
+                + strsim::jaro_winkler(&name, &text.to_ascii_lowercase())
         };
         score(candidate).max(score(unprefixed))
     };

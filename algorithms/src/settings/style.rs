@@ -92,9 +92,10 @@ impl Settings {
     /// `joins`.
     pub const JOINS: Setting = Setting::new(
         "joins",
-        Range::Choice(&["mitre", "round"]),
+        Range::Choice(&["mitre", "round", "plain"]),
         "mitre",
-        "The outside of a turn, under `camera`, `plane` and `ground`. Round joins add triangles, but no segments.",
+        "The outside of a turn, under `camera`, `plane` and `ground`. Round joins add triangles, but no segments. \
+         Plain mitres may fold, and are what a streamed trail has.",
     );
     /// `caps`.
     pub const CAPS: Setting = Setting::new(
@@ -102,6 +103,13 @@ impl Settings {
         Range::Choice(&["flat", "round"]),
         "flat",
         "The ends of each piece, for any shape but a blade. Round caps add triangles, but no segments.",
+    );
+    /// `changes_apply`.
+    pub const CHANGES_APPLY: Setting = Setting::new(
+        "changes_apply",
+        Range::Choice(&["whole", "onward"]),
+        "whole",
+        "What a change of an emitter's tint or width scale applies to: its whole trail, or what is laid from then on.",
     );
 
     /// The unit vector that a ribbon in a plane faces.
@@ -159,6 +167,14 @@ impl Settings {
     pub fn has_round_joins(&self) -> bool {
         self.choice(&Self::JOINS) == Some("round")
             && matches!(self.facing(), Facing::Camera | Facing::Plane | Facing::Ground)
+    }
+
+    pub(crate) fn has_plain_joins(&self) -> bool {
+        self.choice(&Self::JOINS) == Some("plain")
+    }
+
+    pub(crate) fn do_changes_apply_onward(&self) -> bool {
+        self.choice(&Self::CHANGES_APPLY) == Some("onward")
     }
 
     /// Whether ends are round, for a shape that can have caps.

@@ -1,9 +1,9 @@
 //! What a renderer can ask of a fleet besides its basic mesh.
 
 use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{Curves, Mapping};
+use trailbench_algorithms::{Curves, Emitter, Mapping, Mesh, Registry};
 
-use crate::rig::{Rig, SPEED, circle, every_setup, line};
+use crate::rig::{CAMERA, Rig, SPEED, circle, every_setup, line, settings};
 
 #[test]
 fn a_corner_knows_its_u_under_every_mapping() {
@@ -56,5 +56,26 @@ fn a_cloned_fleet_goes_on_alone() {
         let mut copy = Rig { fleet: original.fleet.clone(), time: original.time, ..Rig::new(name, changes) };
         original.fly(circle, 60.0, 20);
         assert_eq!(copy.fly(circle, 60.0, 20).mesh.vertices(), original.mesh.vertices());
+    }
+}
+
+#[test]
+fn a_mesh_that_is_used_again_is_the_same_as_a_new_one() {
+    let registry = Registry::builtin();
+    let styles = [&[][..], &[("joins", "round")], &[("facing", "star")]];
+    let mut fleets = styles.map(|style| registry.algorithm("homeworld").unwrap().fleet(&settings(style), 4));
+    let mut used: Mesh = Mesh::default();
+    for frame in 0..600 {
+        let time = f64::from(frame) / 60.0;
+        // Now and then the second turns back, and the third breaks.
+        let places = [circle(time), line(time.sin()), circle(time) + 9.0, line(time)];
+        let mut emitters = places.map(|place| Emitter::new(place, Vec3::X));
+        emitters[2].teleported = frame % 200 == 0;
+        fleets.iter_mut().for_each(|fleet| fleet.update(1.0 / 60.0, &emitters));
+        let fleet = &fleets[frame as usize / 7 % 3];
+        let mut new: Mesh = Mesh::default();
+        fleet.build_mesh(CAMERA, &mut new);
+        fleet.build_mesh(CAMERA, &mut used);
+        assert_eq!(used.indices(), new.indices(), "frame {frame}");
     }
 }

@@ -1,6 +1,7 @@
 //! The algorithms against closed forms, through the public API alone.
 
 mod blades;
+mod builders;
 mod classic;
 mod curve_keys;
 mod every_algorithm;
@@ -9,8 +10,10 @@ mod hermite;
 mod history;
 mod homeworld;
 mod joins;
+mod looks;
 mod over_time;
 mod particle_physics;
+mod pools;
 mod properties;
 mod registry;
 mod resampled;
@@ -19,3 +22,4 @@ mod rig;
 mod ronimo;
 mod shapes;
 mod steady;
+mod streams;

@@ -7,6 +7,7 @@ use crate::rig::{Rig, every_setup};
 
 const STYLES: &[(&str, &str)] = &[
     ("uvs", "projective"),
+    ("changes_apply", "onward"),
     ("sides", "two"),
     ("colour_curve", "ffffff,00000000,ff0000,0000ff"),
     ("curves_by", "length"),
@@ -52,11 +53,11 @@ proptest! {
     fn any_input_gives_a_finite_mesh_within_budget(
         frames in prop::collection::vec((wild_dt(), wild_vector(), wild_vector(), 0..20u8), 1..120),
         segments in 2..70usize,
-        lifetime in prop::sample::select(vec!["0.01", "0.3", "1", "60"]),
+        lifetime in prop::sample::select(vec!["0.01", "0.3", "1", "3600"]),
         width in prop::sample::select(vec!["1e-9", "0.5", "1e12"]),
         mapping in prop::sample::select(vec!["stretch", "age", "tile", "world"]),
         facing in prop::sample::select(vec!["camera", "plane", "emitter", "heading", "blade", "star", "ground"]),
-        joins in prop::sample::select(vec!["mitre", "round"]),
+        joins in prop::sample::select(vec!["mitre", "round", "plain"]),
         caps in prop::sample::select(vec!["flat", "flat", "round"]),
         style in prop::sample::subsequence(STYLES, 0..4),
     ) {
@@ -71,6 +72,7 @@ proptest! {
                 emitter.teleported = *event == 0;
                 emitter.orientation = (*event > 9).then(|| Quat::from_vec4(velocity.extend(step.x)));
                 emitter.emitting = *event != 1;
+                emitter.width_scale = if *event == 3 { velocity.x } else { 1.0 };
                 emitter.world_shift = if *event == 2 { *step } else { Vec3::ZERO };
                 position = if step.is_finite() { emitter.position } else { position };
                 rig.frame(*dt, emitter);

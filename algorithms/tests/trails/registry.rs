@@ -19,7 +19,7 @@ fn an_unknown_name_gets_the_nearest() {
 #[test]
 fn a_bad_value_gets_the_range() {
     for value in ["0", "-1", "nan", "inf", "wide", ""] {
-        assert!(refusal("lifetime", value).contains("a number from 0.01 to 60"));
+        assert!(refusal("lifetime", value).contains("a number from 0.01 to 3600"));
         assert!(refusal("segments", value).contains("a whole number from 2 to 4096"));
         assert!(refusal("tile_length", value).contains("a number from 1e-9 to 4e12"));
         for key in ["width", "resampled.spacing", "classic.min_distance"] {

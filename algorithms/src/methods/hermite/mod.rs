@@ -33,7 +33,15 @@ const POINTS: Setting = Setting::new(
 /// A sample this near to an end, in intervals, would only add a sliver.
 const SLIVER: f32 = 1e-3;
 
-pub(crate) struct Hermite {
+/// The `hermite` algorithm: a cubic spline through a few offsets from the emitter.
+///
+/// ```
+/// use trailbench_algorithms::Hermite;
+///
+/// let trails = Hermite::builder().width(0.5).control_points(10).pool()?;
+/// # Ok::<(), trailbench_algorithms::Error>(())
+/// ```
+pub struct Hermite {
     lifetime: f32,
     tile_length: f64,
     segments: usize,
@@ -47,8 +55,9 @@ pub(crate) struct Hermite {
     sample_rate: f32,
 }
 
+/// What a trail stores once.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct State {
+pub struct State {
     odometer: f64,
     /// The laid points, and then any that slide.
     live: u32,
@@ -66,8 +75,9 @@ impl State {
     }
 }
 
+/// What a trail stores many of.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct ControlPoint {
+pub struct ControlPoint {
     /// The offset from the emitter, and in `w` how far the emitter has travelled since.
     offset: [f32; 4],
     /// How `offset` changes with age along the curve.
@@ -203,6 +213,10 @@ impl TrailAlgorithm for Hermite {
         }
     }
 
+    fn can_follow(&self, before: &Self) -> bool {
+        (self.sliding_points > 0) == (before.sliding_points > 0)
+    }
+
     fn shader_bytes(&self, state: &State) -> Option<usize> {
         // While a break is in the trail, one more header is sent.
         let count = state.controls().len();
@@ -320,15 +334,10 @@ impl Span {
         Self {
             start_age: newer.age,
             inv_duration: duration.max(f32::MIN_POSITIVE).recip(),
-            cubic: Cubic {
-                places: [
-                    first,
-                    leaving.with_w(duration * inv_lifetime),
-                    square.with_w(0.0),
-                    cube.with_w(0.0),
-                ],
-                distances_behind: [start.w, leaving.w, square.w, cube.w],
-            },
+            cubic: Cubic::new(
+                [first, leaving.with_w(duration * inv_lifetime), square.with_w(0.0), cube.with_w(0.0)],
+                [start.w, leaving.w, square.w, cube.w],
+            ),
         }
     }
 

@@ -82,7 +82,15 @@ pub(super) const SETTINGS: [Setting; 14] = [
     particle_physics::WAVE_FREQUENCY,
 ];
 
-pub(crate) struct Ronimo {
+/// The `ronimo` algorithm: particles joined by quads, which can fall, drift and wave.
+///
+/// ```
+/// use trailbench_algorithms::Ronimo;
+///
+/// let trails = Ronimo::builder().width(0.5).gravity([0.0, -9.8, 0.0]).drag(2.0).pool()?;
+/// # Ok::<(), trailbench_algorithms::Error>(())
+/// ```
+pub struct Ronimo {
     lifetime: f32,
     inv_lifetime: f32,
     /// The minimum time between particles.
@@ -96,9 +104,10 @@ pub(crate) struct Ronimo {
     physics: ParticlePhysics,
 }
 
+/// What a trail stores once.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct State {
-    pub odometer: f64,
+pub struct State {
+    pub(super) odometer: f64,
     live: usize,
     /// Whether the newest particle follows the emitter.
     attached: bool,
@@ -106,9 +115,10 @@ pub(crate) struct State {
     wave_phase: f32,
 }
 
+/// What a trail stores many of.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub(crate) struct Particle {
+pub struct Particle {
     // In this order, each vector and the number after it are one load.
     position: Vec3,
     age: f32,
@@ -238,7 +248,7 @@ impl TrailAlgorithm for Ronimo {
             });
         }
         let (alive, expired) = self.split_expired(&particles[..state.live]);
-        line.extend_in_pieces(alive, |particle| (self.sample(particle), particle.joined));
+        line.extend_in_pieces(alive.iter().map(|particle| (self.sample(particle), particle.joined)));
         expired.into_iter().for_each(|tail| line.push(tail));
     }
 
@@ -321,9 +331,9 @@ impl Ronimo {
             let chord = sum.advance(sample.position, joined);
             if sum.distance > self.max_length {
                 let sample = newer.lerp(sample, (self.max_length - reached) / chord);
-                return visit(Rung { sample, distance: self.max_length, joined: true, across: Vec3::ZERO });
+                return visit(Rung::new(sample, self.max_length, true));
             }
-            visit(Rung { sample, distance: sum.distance, joined, across: Vec3::ZERO });
+            visit(Rung::new(sample, sum.distance, joined));
             newer = sample;
             joined = runs_on;
         }

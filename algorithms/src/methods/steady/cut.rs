@@ -3,23 +3,25 @@
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::parabola::Parabola;
+use crate::methods::elapsed::Elapsed;
 
 /// In widths: the most that a cut is set outside a bend. More would show as a spike.
 const MAX_LEAN: f32 = 0.08;
 
+/// A cut of a `steady` trail. It stores its age and its distance without what has elapsed.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub(crate) struct Cut {
+pub struct Cut {
     // In this order, each vector and the number after it are one load.
-    pub position: Vec3,
-    pub age: f32,
+    pub(super) position: Vec3,
+    pub(super) age: f32,
     /// How far smoothing has moved it.
-    pub rounding: Vec3,
-    pub distance_behind: f32,
+    pub(super) rounding: Vec3,
+    pub(super) distance_behind: f32,
     /// Of the arc from the cut before, along which the tail glides.
-    pub bow: [f32; 4],
+    pub(super) bow: [f32; 4],
     /// Whether the ribbon comes from the cut before.
-    pub joined: bool,
+    pub(super) joined: bool,
 }
 
 impl Cut {
@@ -27,6 +29,22 @@ impl Cut {
     #[inline(always)]
     pub(super) fn first(place: Vec4, age: f32) -> Self {
         Self { position: place.truncate(), age, distance_behind: place.w, ..Self::default() }
+    }
+
+    /// With its true age and distance.
+    #[inline(always)]
+    pub(super) fn after(&self, elapsed: Elapsed) -> Self {
+        Self {
+            age: self.age + elapsed.time,
+            distance_behind: self.distance_behind + elapsed.distance,
+            ..*self
+        }
+    }
+
+    /// As it is stored.
+    #[inline(always)]
+    pub(super) fn before(&self, elapsed: Elapsed) -> Self {
+        self.after(Elapsed { time: -elapsed.time, distance: -elapsed.distance })
     }
 
     #[inline(always)]

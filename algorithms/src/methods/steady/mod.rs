@@ -9,22 +9,28 @@
 mod corrections;
 mod cut;
 mod follower;
+mod outline;
 mod parabola;
 mod pen;
 mod sag;
+mod shelf;
 mod smoothing;
 mod thinning;
 
-use glam::{Vec3, Vec3A};
+use std::ops;
+
+use glam::Vec3;
 
 use super::chain::SPARE_POINTS;
 use crate::algorithm::{Description, Knob, TrailAlgorithm};
-use crate::centreline::{Centreline, KeyPlaces, Sample};
+use crate::centreline::{Centreline, KeyPlaces};
 use crate::emitter::Step;
+use crate::output::Upload;
 use crate::settings::{Facing, Mapping, Range, Setting, Settings};
 use corrections::Corrections;
 use cut::Cut;
 use follower::Follower;
+use outline::Outline;
 use pen::Pen;
 use sag::Sag;
 
@@ -66,9 +72,6 @@ const FADE: Setting = Setting::new(
 const SAME_PLACE: f32 = 1.5e-3;
 /// In widths. Nearer cuts would follow the noise of a slow emitter, and turn the ribbon with it.
 const MIN_SPACING: f32 = 0.08;
-/// The first or last quad is left out under this fraction of the next, and under so many widths.
-const SLIVER: f32 = 0.1;
-const MAX_SLIVER: f32 = 0.06;
 /// Steps are this much longer than would just fill the budget, which leaves room for corners.
 const HEADROOM: f32 = 1.1;
 /// A straight run gets at least this fraction of the cuts that would fill the budget.
@@ -78,12 +81,20 @@ const MAX_TAPER: f32 = 0.04;
 /// Even the very tail is taken to keep the rest of its opacity.
 const MAX_FADE: f32 = 0.9;
 
-pub(crate) struct Steady {
+/// The `steady` algorithm, which cuts the curve between the frames where that needs it. The cuts then stay put.
+///
+/// ```
+/// use trailbench_algorithms::Steady;
+///
+/// let trails = Steady::builder().width(0.5).smoothing(0.25).pool()?;
+/// # Ok::<(), trailbench_algorithms::Error>(())
+/// ```
+pub struct Steady {
     lifetime: f32,
     inv_lifetime: f32,
     /// The budget, less what the builder will need for the keys of curves.
     segments: usize,
-    capacity: usize,
+    max_cuts: usize,
     /// Or a blade's length.
     width: f32,
     sag: Sag,
@@ -101,14 +112,33 @@ pub(crate) struct Steady {
     smoothing_duration: f32,
 }
 
+/// What a trail stores once.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct State {
+pub struct State {
     corrections: Corrections,
     follower: Follower,
     pen: Pen,
     odometer: f64,
-    /// The pen's cuts, and those of the draft.
-    live: usize,
+    time: f64,
+    /// Where the pen's cuts and those of the draft end.
+    end: u16,
+    /// For a streamed trail: how many of the newest cuts smoothing has gone over, and the last change of older ones.
+    smoothed: u16,
+    revised: u16,
+    revision: u32,
+}
+
+impl State {
+    /// The number of the oldest cut that smoothing has gone over. It lasts while the cuts are moved.
+    #[inline(always)]
+    fn first_smoothed(&self) -> u32 {
+        self.pen.shelf.moved.wrapping_add(self.end.into()).wrapping_sub(self.smoothed.into())
+    }
+
+    #[inline(always)]
+    fn live(&self) -> ops::Range<usize> {
+        self.pen.shelf.range().start..self.end.into()
+    }
 }
 
 impl TrailAlgorithm for Steady {
@@ -147,7 +177,7 @@ impl TrailAlgorithm for Steady {
             inv_lifetime: (lifetime as f32).recip(),
             segments,
             width: width as f32,
-            capacity: settings.segments() + 1 + SPARE_POINTS,
+            max_cuts: settings.segments() + 1 + SPARE_POINTS,
             sag,
             step_per_load: HEADROOM / steps,
             min_cut_rate: min_cuts / lifetime as f32,
@@ -161,11 +191,13 @@ impl TrailAlgorithm for Steady {
     }
 
     fn capacity(&self) -> usize {
-        self.capacity
+        // A long trail gets more than that, so that its cuts are seldom moved.
+        self.max_cuts + self.max_cuts.saturating_sub(64) / 8
     }
 
     #[inline(always)]
     fn update(&self, state: &mut State, cuts: &mut [Cut], step: &Step) {
+        let first_smoothed = state.first_smoothed();
         let mut from = step.from;
         if self.carries_corrections {
             let carry = state.corrections.judge(step, self.width);
@@ -174,69 +206,71 @@ impl TrailAlgorithm for Steady {
             }
             if let Some(jump) = carry.now {
                 self.translate(state, cuts, jump);
+                state.pen.shelf.revised = u16::MAX;
                 from += jump;
             }
         }
         let was_drawing = state.follower.is_drawing();
         let stride = state.follower.advance(self, step, from);
         state.odometer += f64::from(stride.length);
+        state.time += f64::from(step.dt);
 
         let pen = &mut state.pen;
         pen.age(self, cuts, step.dt, stride.length, was_drawing);
-        let final_distance_behind = cuts[pen.count.saturating_sub(2)].distance_behind;
+        let laid = pen.shelf.range();
+        let final_distance_behind =
+            cuts.get(laid.end.saturating_sub(2).max(laid.start)).map_or(0.0, |cut| cut.distance_behind);
         if let Some(mut arc) = stride.settled {
             if let Some(onward) = stride.after_corner {
                 pen.trace_to_corner(self, cuts, &std::mem::replace(&mut arc, onward));
             }
             pen.trace(self, cuts, &arc, !step.drawing);
         }
-        state.live = pen.count;
+        state.end = pen.shelf.range().end as u16;
         if let Some(arc) = stride.draft {
             if !was_drawing {
                 pen.begin(self, cuts, &arc);
             }
-            state.live = pen.draft(self, cuts, &arc);
+            state.end = pen.draft(self, cuts, &arc) as u16;
         }
         if self.smoothing_reach > 0.0 && (was_drawing || step.drawing) {
-            smoothing::smooth(self, &mut cuts[..state.live], final_distance_behind);
+            let elapsed = state.pen.shelf.elapsed;
+            state.smoothed =
+                smoothing::smooth(self, &mut cuts[state.live()], elapsed, final_distance_behind) as u16;
+            // After thinning it may go over cuts that a stream took for settled.
+            if (state.first_smoothed().wrapping_sub(first_smoothed) as i32) < 0 {
+                state.pen.shelf.revised = u16::MAX;
+            }
+        }
+        // The end of a piece settles whether its last quad is a sliver.
+        let revised = if was_drawing && !step.drawing { u16::MAX } else { state.pen.shelf.revised };
+        if revised > 0 {
+            state.pen.shelf.revised = 0;
+            state.revised = revised;
+            state.revision = state.revision.wrapping_add(1);
         }
     }
 
     fn translate(&self, state: &mut State, cuts: &mut [Cut], offset: Vec3) {
-        cuts[..state.live].iter_mut().for_each(|cut| cut.position += offset);
+        cuts[state.live()].iter_mut().for_each(|cut| cut.position += offset);
         state.follower.translate(offset);
         state.pen.translate(offset);
     }
 
     #[inline(always)]
     fn centreline(&self, state: &State, cuts: &[Cut], line: &mut Centreline) {
-        line.set_odometer(state.odometer);
-        let cuts = &cuts[..state.live];
-        let is_whole = cuts.iter().skip(1).all(|cut| cut.joined);
-        let mut length = 0.0;
-        let mut rest = cuts;
-        while !rest.is_empty() {
-            let start = if is_whole { 0 } else { rest.iter().rposition(|cut| !cut.joined).unwrap_or(0) };
-            let piece = &rest[start..];
-            rest = &rest[..start];
-            let Some((tail, [inner @ .., newest])) = self.tail_of(piece) else { continue };
-            let mut inner = inner;
-            // From the piece's own head, since after a long gap `distance_behind` is too large to add to.
-            let head = newest.distance_behind;
-            if let [.., older, last] = inner
-                && self.is_sliver([older.drawn(), last.drawn(), newest.drawn()])
-            {
-                inner = &inner[..inner.len() - 1];
-            }
-            line.push_at(self.sample(newest), length);
-            let mut from_head = inner.iter().rev();
-            line.extend_at(inner.len(), |_| {
-                from_head.next().map(|cut| (self.sample(cut), length + (cut.distance_behind - head)))
-            });
-            length += tail.behind - head;
-            line.push_at(tail, length);
-            line.end_piece();
-        }
+        Outline::new(self, state, cuts).draw(line);
+    }
+
+    #[inline(always)]
+    fn stream(&self, state: &State, cuts: &[Cut], upload: Upload<'_>) {
+        Outline::new(self, state, cuts).stream(upload);
+    }
+
+    #[inline(always)]
+    fn busy_points(&self, state: &State) -> [ops::Range<usize>; 2] {
+        let ops::Range { start, end } = state.live();
+        [start..start + 4, end.saturating_sub(4)..end.saturating_sub(4) + 5]
     }
 }
 
@@ -260,45 +294,8 @@ impl Steady {
         let added = state.follower.move_start(jump);
         state.pen.translate(jump);
         state.odometer += f64::from(added);
-        for cut in &mut cuts[..state.pen.count] {
-            cut.position += jump;
-            cut.distance_behind += added;
-        }
-    }
-
-    #[inline(always)]
-    fn sample(&self, cut: &Cut) -> Sample {
-        Sample::new(cut.drawn(), cut.age * self.inv_lifetime, cut.distance_behind)
-    }
-
-    /// Whether the quad from a cut to an end is too short to be worth its pair, beside the quad before.
-    /// Its rungs would cross, which takes the builder far longer.
-    #[inline(always)]
-    fn is_sliver(&self, [before, cut, end]: [Vec3; 3]) -> bool {
-        let max = (SLIVER * SLIVER * before.distance_squared(cut)).min((MAX_SLIVER * self.width).powi(2));
-        cut.distance_squared(end) < max
-    }
-
-    /// Where a piece ends, and its cuts from there to its head; `None` if nothing of it is left.
-    #[inline(always)]
-    fn tail_of<'a>(&self, piece: &'a [Cut]) -> Option<(Sample, &'a [Cut])> {
-        let alive = piece.iter().position(|cut| cut.age < self.lifetime)?;
-        let mut tail = self.sample(&piece[alive]);
-        let mut newer = &piece[alive + 1..];
-        if let [.., expired, next] = &piece[..=alive] {
-            let arc = expired.arc_to(next);
-            let place = arc.at(arc.t_at(self.lifetime));
-            tail.position = place.truncate();
-            tail.behind = place.w;
-            // Right beside the next cut, the tail stands in for it.
-            if Vec3A::from_vec4(place - arc.to).length_squared() >= self.same_place * self.same_place {
-                tail.age = 1.0;
-                let is_sliver = newer
-                    .first()
-                    .is_some_and(|cut| self.is_sliver([cut.drawn(), next.drawn(), tail.position]));
-                newer = &piece[alive + usize::from(is_sliver)..];
-            }
-        }
-        Some((tail, newer))
+        state.pen.lengthen(added);
+        state.pen.shelf.revised = u16::MAX;
+        cuts[state.pen.shelf.range()].iter_mut().for_each(|cut| cut.position += jump);
     }
 }

@@ -7,25 +7,34 @@ use glam::DVec3;
 
 use super::Steady;
 use super::cut::Cut;
+use crate::methods::elapsed::Elapsed;
 
 /// A mean over this much path to either side passes one unit inside a right angle: 2√2.
 pub(super) const REACH_PER_CUT: f64 = 2.0 * std::f64::consts::SQRT_2;
 
 /// Smooths the newest piece. From `final_distance_behind` back, its path is as it was in the last frame.
-pub(super) fn smooth(rules: &Steady, cuts: &mut [Cut], final_distance_behind: f32) {
+/// Returns how many of the newest cuts it has gone over.
+pub(super) fn smooth(
+    rules: &Steady,
+    cuts: &mut [Cut],
+    elapsed: Elapsed,
+    final_distance_behind: f32,
+) -> usize {
     let start = cuts.iter().rposition(|cut| !cut.joined).unwrap_or(0);
     let piece = &mut cuts[start..];
-    let [oldest, next, ..] = *piece else { return };
+    let [oldest, next, ..] = *piece else { return 0 };
     let newest = piece.len() - 1;
     // The tail glides, so the reach next to it does not jump when a cut expires.
-    let alive = ((rules.lifetime - next.age) / (oldest.age - next.age)).clamp(0.0, 1.0);
+    let alive = ((rules.lifetime - elapsed.time - next.age) / (oldest.age - next.age)).clamp(0.0, 1.0);
     let head = piece[newest].distance_behind;
     let tail = next.distance_behind + (oldest.distance_behind - next.distance_behind) * alive;
     let mut ends = [Sum { index: newest, total: DVec3::ZERO }; 2];
     for index in (1..newest).rev() {
         let Cut { position, age, distance_behind, .. } = piece[index];
-        if age > rules.smoothing_duration || distance_behind - final_distance_behind > rules.smoothing_reach {
-            break;
+        if age + elapsed.time > rules.smoothing_duration
+            || distance_behind - final_distance_behind > rules.smoothing_reach
+        {
+            return newest - index;
         }
         let reach = f64::from(rules.smoothing_reach.min(distance_behind - head).min(tail - distance_behind));
         if reach > f64::from(rules.same_place) {
@@ -35,6 +44,7 @@ pub(super) fn smooth(rules: &Steady, cuts: &mut [Cut], final_distance_behind: f3
             piece[index].rounding = (window / (2.0 * reach) - position.as_dvec3()).as_vec3();
         }
     }
+    newest
 }
 
 /// Positions summed over distance, from the head to a cut.

@@ -5,45 +5,41 @@ use glam::{Vec3, Vec3A};
 use super::Steady;
 use super::cut::Cut;
 use super::parabola::Parabola;
+use crate::methods::elapsed::Elapsed;
 
-/// Removes cuts until `added` more fit the budget and the memory, and returns how many are left.
-/// The newest stays, and must be on the path.
-#[inline(never)]
-pub(super) fn make_room(rules: &Steady, cuts: &mut [Cut], mut count: usize, added: usize) -> usize {
-    loop {
-        let capacity = cuts.len();
-        let live = &mut cuts[..count];
-        let quads = live.iter().skip(1).filter(|cut| cut.joined).count();
-        if quads + added <= rules.segments && count + added <= capacity {
-            return count;
-        }
-        // A tail that has left its cut behind takes it along, so that no quad grows for ever.
-        if let [expired, next, ..] = live
-            && next.joined
-            && (next.age..expired.age).contains(&rules.lifetime)
-        {
-            let arc = expired.arc_to(next);
-            let [_, rest] = arc.split(arc.t_at(rules.lifetime), rules.lifetime);
-            *expired = Cut::first(rest.from, rules.lifetime);
-            next.bow = rest.bow.into();
-        }
-        let inner = live.array_windows().zip(1..).filter(|([_, own, newer], _)| own.joined && newer.joined);
-        let mut least = f32::INFINITY;
-        let mut is_least =
-            |three: &[Cut; 3]| miss_under(rules, three, least).map(|miss| least = miss).is_some();
-        match inner.filter(|(three, _)| is_least(three)).last() {
-            Some((_, index)) => remove(rules, live, index),
-            None => live.copy_within(1.., 0),
-        }
-        count -= 1;
+/// The index of the cut within a piece that is missed least, if there is any.
+pub(super) fn least_missed(rules: &Steady, cuts: &mut [Cut], elapsed: Elapsed) -> Option<usize> {
+    // A tail that has left its cut behind takes it along, so that no quad grows for ever.
+    let lifetime = rules.lifetime - elapsed.time;
+    if let [expired, next, ..] = cuts
+        && next.joined
+        && (next.age..expired.age).contains(&lifetime)
+    {
+        let arc = expired.arc_to(next);
+        let [_, rest] = arc.split(arc.t_at(lifetime), lifetime);
+        *expired = Cut::first(rest.from, lifetime);
+        next.bow = rest.bow.into();
     }
+    let mut least = f32::INFINITY;
+    let mut found = None;
+    for (index, three @ [_, own, newer]) in (1..).zip(cuts.array_windows()) {
+        if own.joined
+            && newer.joined
+            && let Some(miss) = miss_under(rules, three, elapsed, least)
+        {
+            least = miss;
+            found = Some(index);
+        }
+    }
+    found
 }
 
 /// How much the middle one of three cuts would be missed, unless that is over `max`.
 #[inline(always)]
-fn miss_under(rules: &Steady, [older, own, newer]: &[Cut; 3], max: f32) -> Option<f32> {
+fn miss_under(rules: &Steady, [older, own, newer]: &[Cut; 3], elapsed: Elapsed, max: f32) -> Option<f32> {
     let [start, middle, end] = [older, own, newer].map(|cut| Vec3A::from(cut.drawn()));
-    let opacity = if own.age < rules.lifetime { 1.0 - rules.fading * own.age } else { 0.0 };
+    let Cut { age, distance_behind, .. } = own.after(elapsed);
+    let opacity = if age < rules.lifetime { 1.0 - rules.fading * age } else { 0.0 };
     // Most cuts are ruled out by how far they lie beside the chord, which takes no root.
     let [chord, off] = [end - start, middle - start].map(|vector| vector * rules.sag.inv_width);
     if off.cross(chord).length_squared() * opacity * opacity > max * max * chord.length_squared() {
@@ -58,12 +54,12 @@ fn miss_under(rules: &Steady, [older, own, newer]: &[Cut; 3], max: f32) -> Optio
     // The diagonal of a tapered quad kinks the texture by a quarter of the change in width.
     let sag = sag.max(0.25 * rules.sag.taper * duration * rules.inv_lifetime);
     // A corner may yet come, whose rounding needs the cuts before it.
-    let may_be_rounded = own.distance_behind < rules.smoothing_reach && own.age < rules.smoothing_duration;
+    let may_be_rounded = distance_behind < rules.smoothing_reach && age < rules.smoothing_duration;
     let miss = ((sag + f32::from(u8::from(may_be_rounded))) * opacity).min(f32::MAX);
     (miss < max).then_some(miss)
 }
 
-/// Makes one arc of the two that meet at this cut, and moves the newer cuts up.
+/// Makes one arc of the two that meet at this cut, and moves the older cuts up, so that the first place is free.
 pub(super) fn remove(rules: &Steady, cuts: &mut [Cut], index: usize) {
     let lean = |three: [Option<&Cut>; 3]| match three {
         [Some(older), Some(own), Some(newer)] if own.joined && newer.joined => {
@@ -89,5 +85,5 @@ pub(super) fn remove(rules: &Steady, cuts: &mut [Cut], index: usize) {
     newer.position += leans[1];
     cuts[index - 1] = older;
     cuts[index + 1] = newer;
-    cuts.copy_within(index + 1.., index);
+    cuts.copy_within(..index, 1);
 }

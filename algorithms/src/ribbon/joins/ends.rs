@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::Station;
 use super::rim::{REACH, RimPoint, into_circle};
-use super::round::{LEFT, Pass, fan};
+use super::round::{End, LEFT, Pass, fan};
 use crate::ribbon::{Strip, Vertex};
 
 /// In widths: a corner that sticks out less far is left out.
@@ -22,7 +22,7 @@ impl Pass<'_> {
     }
 
     fn is_capped<V: Vertex>(&self, end: usize, strip: &Strip<'_, '_, V>) -> bool {
-        self.are_own[end] && strip.ribbon().has_round_caps
+        self.ends[end] == End::Own && strip.ribbon().has_round_caps
     }
 
     /// The `v` at this distance to one side of a station.
@@ -132,7 +132,7 @@ impl Pass<'_> {
             fan(centre, [from, to], side != end, strip);
             met
         });
-        if self.are_own[end] {
+        if self.ends[end] == End::Own {
             let edges =
                 edges.map(|edge| Vec2::new(edge.dot(station.direction), station.direction.perp_dot(edge)));
             strip.cap(&self.rungs[index], station.frame, edges, LEFT[end]);

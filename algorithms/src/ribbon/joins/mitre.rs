@@ -122,6 +122,11 @@ impl Mitres {
         }
     }
 
+    /// Whether unfolding has left the head's rung as it was, and the tail's.
+    pub(super) fn are_ends_alone(&self) -> [bool; 2] {
+        [self.clusters.first(), self.clusters.last()].map(|end| end.is_some_and(|end| end.first == end.last))
+    }
+
     /// Gives a cluster the rungs of one corner or crease, unless it is a loop.
     fn join_as_one(&mut self, stations: &[Station], Cluster { first, last, .. }: Cluster) -> bool {
         let stations = &stations[first..=last];

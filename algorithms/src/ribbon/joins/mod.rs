@@ -65,6 +65,17 @@ impl Station {
     }
 }
 
+/// Whether a join reaches to the open head of a stretch, and to its open tail. What was written is of no use.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TooShort(pub [bool; 2]);
+
+impl TooShort {
+    fn unless(are_open: [bool; 2], are_plain: [bool; 2]) -> Result<(), Self> {
+        let ends = [0, 1].map(|end| are_open[end] && !are_plain[end]);
+        if ends == [false; 2] { Ok(()) } else { Err(Self(ends)) }
+    }
+}
+
 /// The buffers of one thread.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Joiner {
@@ -86,7 +97,16 @@ impl Joiner {
     }
 
     /// Writes the piece whose stations it holds.
-    pub(super) fn lay<V: Vertex>(&mut self, piece: &[Rung], strip: &mut Strip<'_, '_, V>) {
+    ///
+    /// It may be only a stretch of one, which runs on past an end that is open. That end then gets the
+    /// same mitred pair as in the whole piece. The first two vertices are the pair at an open head, and
+    /// the result is the first vertex of that at an open tail.
+    pub(super) fn lay<V: Vertex>(
+        &mut self,
+        piece: &[Rung],
+        are_open: [bool; 2],
+        strip: &mut Strip<'_, '_, V>,
+    ) -> Result<u32, TooShort> {
         let mut place = Vec2::ZERO;
         let mut direction = Vec2::X;
         for station in &mut self.stations {
@@ -101,11 +121,13 @@ impl Joiner {
         let folds = self.mitres.start(stations);
         if strip.ribbon().has_round_joins && (folds || stations.iter().any(|at| at.turn.x < ARC_STEP_COSINE))
         {
-            return self.rounds.lay(stations, piece, strip);
+            return self.rounds.lay(stations, piece, are_open, strip);
         }
         if folds {
             self.mitres.unfold(stations);
+            TooShort::unless(are_open, self.mitres.are_ends_alone())?;
         }
         self.mitres.lay(stations, piece, strip);
+        Ok(strip.written()[0] as u32 - 2)
     }
 }

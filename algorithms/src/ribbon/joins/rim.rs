@@ -63,10 +63,11 @@ pub(super) fn trace(
     stations: &[Station],
     progress: &[Progress],
     left: f32,
+    are_open: [bool; 2],
     sides: &mut Vec<Side>,
     rim: &mut Vec<RimPoint>,
 ) {
-    offset(stations, progress, left, sides);
+    offset(stations, progress, left, are_open, sides);
     rim.clear();
     let mut index = 0;
     let mut at = sides[0].from;
@@ -102,7 +103,7 @@ pub(super) fn trace(
                     .or(under);
             }
             let area = span.perp_dot(other_span) * left;
-            let [here, there] = [other_span, span].map(|way| (other.from - side.from).perp_dot(way) * left);
+            let [here, there] = [other_span, span].map(|span| (other.from - side.from).perp_dot(span) * left);
             let is_within = |part: f32, [from, to]: [f32; 2]| {
                 ((from - ROUNDING) * area..=(to + ROUNDING) * area).contains(&part)
             };
@@ -161,7 +162,13 @@ pub(super) fn into_circle(outside: Vec2, inside: Vec2, radius: f32) -> Option<Ve
 }
 
 /// The offset with all its loops. It runs on past both ends, for an end that is just past a turn.
-fn offset(stations: &[Station], progress: &[Progress], left: f32, sides: &mut Vec<Side>) {
+fn offset(
+    stations: &[Station],
+    progress: &[Progress],
+    left: f32,
+    are_open: [bool; 2],
+    sides: &mut Vec<Side>,
+) {
     let last = stations.len() - 1;
     let edge = |index: usize, direction: Vec2| {
         stations[index].place + direction.perp() * (left * stations[index].radius)
@@ -175,19 +182,23 @@ fn offset(stations: &[Station], progress: &[Progress], left: f32, sides: &mut Ve
         is_short: false,
     };
     sides.clear();
-    let mut from = edge(0, stations[0].direction);
-    sides.push(within(0, from - stations[0].direction * (REACH * stations[0].radius), from));
+    let before_head = if are_open[0] { stations[0].incoming() } else { stations[0].direction };
+    let past_tail = stations[last - usize::from(!are_open[1])].direction;
+    let mut from = edge(0, before_head) - before_head * (REACH * stations[0].radius);
     // How much the mitre at its start takes off the next side.
     let mut taken = 0.0;
-    for index in 1..=last {
-        let Station { direction, length, .. } = stations[index - 1];
+    for index in 0..=last {
+        let first = index.saturating_sub(1);
+        let Station { direction, length, .. } = stations[first];
+        let (direction, length) = if index > 0 { (direction, length) } else { (before_head, f32::INFINITY) };
         let Station { place, radius, turn, .. } = stations[index];
-        let turn = if index < last { Vec2::new(turn.x, left * turn.y) } else { Vec2::X };
+        let is_joint = (index > 0 || are_open[0]) && (index < last || are_open[1]);
+        let turn = if is_joint { Vec2::new(turn.x, left * turn.y) } else { Vec2::X };
         let inward = turn.y;
         let mut steps = 1.0;
         let mut half_step = turn + Vec2::X;
         if inward < 0.0 && turn.x < ARC_STEP_COSINE {
-            let angle = left * (progress[index].heading - progress[index - 1].heading);
+            let angle = left * (progress[index].heading - progress[first].heading);
             steps = (-angle / ARC_STEP).ceil().max(1.0);
             half_step = Vec2::from_angle(0.5 * angle / steps);
         }
@@ -196,7 +207,7 @@ fn offset(stations: &[Station], progress: &[Progress], left: f32, sides: &mut Ve
         let corner = square - direction * lean;
         let to = if inward > 0.0 { square } else { corner };
         let is_short = taken + lean.max(0.0) > length + ROUNDING;
-        sides.push(Side { from, to, first: index - 1, last: index, corner, is_short });
+        sides.push(Side { from, to, first, last: index, corner, is_short });
         taken = lean.max(0.0);
         from = if inward > 0.0 { edge(index, stations[index].direction) } else { corner };
         let step = half_step.rotate(half_step) * Vec2::new(1.0, left);
@@ -206,5 +217,5 @@ fn offset(stations: &[Station], progress: &[Progress], left: f32, sides: &mut Ve
             from = to;
         }
     }
-    sides.push(within(last, from, from + stations[last - 1].direction * (REACH * stations[last].radius)));
+    sides.push(within(last, from, from + past_tail * (REACH * stations[last].radius)));
 }

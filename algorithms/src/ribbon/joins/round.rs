@@ -7,7 +7,7 @@
 use glam::Vec2;
 
 use super::rim::{self, HAIRPIN, MAX_SIDES, Progress, RimPoint, Side};
-use super::{ARC_STEP, ARC_STEP_COSINE, Station};
+use super::{ARC_STEP, ARC_STEP_COSINE, Station, TooShort};
 use crate::centreline::Rung;
 use crate::ribbon::{Strip, Vertex};
 
@@ -40,8 +40,17 @@ pub(super) struct Pass<'a> {
     pub progress: &'a [Progress],
     pub sides: &'a [Vec<Side>; 2],
     pub rims: &'a [Vec<RimPoint>; 2],
-    /// Whether its two ends are the piece's own, and not at a hairpin.
-    pub are_own: [bool; 2],
+    pub ends: [End; 2],
+}
+
+/// What a pass ends on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum End {
+    /// The piece's own head or tail.
+    Own,
+    Hairpin,
+    /// A mitred pair, from which other code goes on.
+    Open,
 }
 
 impl Rounds {
@@ -60,8 +69,9 @@ impl Rounds {
         &mut self,
         stations: &[Station],
         piece: &[Rung],
+        are_open: [bool; 2],
         strip: &mut Strip<'_, '_, V>,
-    ) {
+    ) -> Result<u32, TooShort> {
         self.progress.clear();
         let mut reached = Progress { along: 0.0, heading: 0.0, is_hairpin: false };
         for station in stations {
@@ -76,8 +86,19 @@ impl Rounds {
             let hairpin = (first + 1..stations.len()).find(|index| self.progress[*index].is_hairpin);
             let range = first..hairpin.map_or(stations.len(), |index| index + 1);
             let progress = &self.progress[range.clone()];
+            let is_outermost = [range.start == 0, range.end == stations.len()];
+            let ends = [0, 1].map(|end| match (is_outermost[end], are_open[end]) {
+                (false, _) => End::Hairpin,
+                (true, false) => End::Own,
+                (true, true) => End::Open,
+            });
+            let are_open = ends.map(|end| end == End::Open);
             for ((sides, rim), left) in self.sides.iter_mut().zip(&mut self.rims).zip(LEFT) {
-                rim::trace(&stations[range.clone()], progress, left, sides, rim);
+                rim::trace(&stations[range.clone()], progress, left, are_open, sides, rim);
+                TooShort::unless(
+                    are_open,
+                    [is_plain(rim, 0, 0), is_plain(rim, rim.len() - 1, range.len() - 1)],
+                )?;
             }
             let pass = Pass {
                 stations: &stations[range.clone()],
@@ -85,7 +106,7 @@ impl Rounds {
                 progress,
                 sides: &self.sides,
                 rims: &self.rims,
-                are_own: [range.start == 0, range.end == stations.len()],
+                ends,
             };
             let [start, end] = pass.lay(strip);
             if let Some(before) = before.replace(end) {
@@ -93,7 +114,15 @@ impl Rounds {
             }
             first = range.end - 1;
         }
+        Ok(before.map_or(0, |last| last.edges[0]))
     }
+}
+
+/// Whether a rim's point is this station's only one, and where it would be if nothing else were near.
+#[inline(always)]
+fn is_plain(rim: &[RimPoint], point: usize, station: usize) -> bool {
+    let RimPoint { first, last, is_own, .. } = rim[point];
+    is_own && [first, last] == [station; 2] && rim.get(point + 1).is_none_or(|next| next.first > station)
 }
 
 /// Most turns are gentle, and a series is then as good as a library call.
@@ -243,14 +272,10 @@ impl Pass<'_> {
                     outermost[1][side] = section.edges[side];
                 }
             }
-            let is_plain = |side: usize| {
-                let RimPoint { first, last, is_own, .. } = self.rims[side][points[side]];
-                is_own
-                    && first == last
-                    && self.rims[side].get(points[side] + 1).is_none_or(|next| next.first > index)
-            };
+            let is_plain = |side: usize| is_plain(&self.rims[side], points[side], index);
             let end = [0, last].iter().position(|end| *end == index);
-            let is_simple = end.map_or(station.turn.x >= ARC_STEP_COSINE, |end| self.are_own[end]);
+            let is_simple =
+                end.map_or(station.turn.x >= ARC_STEP_COSINE, |end| self.ends[end] != End::Hairpin);
             let is_pair = is_simple && is_plain(0) && is_plain(1);
             section.centre = (!is_pair).then(|| self.vertex(index, station.place, 0.5, strip));
             match (index, before.centre, section.centre) {
@@ -278,10 +303,12 @@ impl Pass<'_> {
         }
         ends[1] = section;
         let [vertices, triangles] = strip.written();
-        let used =
-            (vertices - started[0]).max(triangles - started[1]) + if self.are_own[0] { 0 } else { MAX_FAN };
+        let used = (vertices - started[0]).max(triangles - started[1])
+            + if self.ends[0] == End::Hairpin { MAX_FAN } else { 0 };
         let mut spare = (MAX_PER_SEGMENT * last).saturating_sub(used);
-        [0, 1].into_iter().for_each(|end| self.finish(end, outermost[end], &mut spare, strip));
+        for end in (0..2).filter(|end| self.ends[*end] != End::Open) {
+            self.finish(end, outermost[end], &mut spare, strip);
+        }
         ends
     }
 

@@ -1,35 +1,48 @@
-//! Asks for the memory that comes next while the mitres are worked out, so that it is there in time.
+//! Asks for the memory that comes next while other work is done, so that it is there in time.
 
 use fearless_simd::Simd;
 
 const CACHE_LINE: usize = 64;
 /// Trails that draw little still have all their state, which is then not worth fetching.
-const MAX_BYTES_PER_BLOCK: usize = 1024;
+const MAX_BYTES_PER_SAMPLE: usize = 128;
 
 /// Memory that is about to be gone through. It is never read here, so any address will do.
 #[derive(Clone, Copy)]
 pub(crate) struct Upcoming {
     next: *const i8,
-    bytes_per_block: usize,
+    bytes_per_sample: usize,
 }
 
 impl Upcoming {
-    pub(crate) const NONE: Self = Self { next: std::ptr::null(), bytes_per_block: 0 };
+    pub(crate) const NONE: Self = Self { next: std::ptr::null(), bytes_per_sample: 0 };
 
     /// So many of its items go with each sample.
     #[inline(always)]
     pub(crate) fn new<T>(items: &[T], per_sample: f32) -> Self {
-        let bytes_per_block = (per_sample * (super::kernels::LANES * size_of::<T>()) as f32) as usize;
-        Self { next: items.as_ptr().cast(), bytes_per_block: bytes_per_block.min(MAX_BYTES_PER_BLOCK) }
+        let bytes_per_sample = (per_sample * size_of::<T>() as f32 + 0.99) as usize;
+        Self { next: items.as_ptr().cast(), bytes_per_sample: bytes_per_sample.min(MAX_BYTES_PER_SAMPLE) }
     }
 
-    /// Fetches what goes with one block of samples.
+    /// Fetches what goes with so many samples.
     #[inline(always)]
-    pub(super) fn fetch_block<S: Simd>(&mut self, simd: S) {
-        for line in 0..self.bytes_per_block.div_ceil(CACHE_LINE) {
+    pub(super) fn fetch<S: Simd>(&mut self, simd: S, samples: usize) {
+        let bytes = samples * self.bytes_per_sample;
+        for line in 0..bytes.div_ceil(CACHE_LINE) {
             fetch(simd, self.next.wrapping_add(line * CACHE_LINE));
         }
-        self.next = self.next.wrapping_add(self.bytes_per_block);
+        self.next = self.next.wrapping_add(bytes);
+    }
+}
+
+/// Fetches so many items. How many lines it asks for hangs on their count alone, so that the loop is predicted.
+#[inline(always)]
+pub(crate) fn prefetch<S: Simd, T>(simd: S, first: *const T, count: usize) {
+    let bytes = count * size_of::<T>();
+    for line in 0..bytes.div_ceil(CACHE_LINE) {
+        fetch(simd, first.cast::<i8>().wrapping_add(line * CACHE_LINE));
+    }
+    if bytes > 0 {
+        fetch(simd, first.cast::<i8>().wrapping_add(bytes - 1));
     }
 }
 
