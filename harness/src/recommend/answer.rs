@@ -65,6 +65,12 @@ pub struct Recommendation {
     pub study: String,
     /// A Rust program that builds the chosen trail.
     pub snippet: Option<String>,
+    /// The same in C, which is also C++. The bindings hold only the built-in algorithms.
+    pub snippet_c: Option<String>,
+    /// The same in C#.
+    pub snippet_csharp: Option<String>,
+    /// The same in JavaScript.
+    pub snippet_javascript: Option<String>,
     /// The study itself. It is in no file.
     #[serde(skip)]
     pub candidates_study: Study,

@@ -52,6 +52,8 @@ pub struct Profile {
     pub(super) trials: usize,
     /// Whether the finalists get a perceptual score.
     pub(super) jod: bool,
+    /// Whether the game can build its trails in a vertex shader.
+    pub(super) gpu_meshing: bool,
     pub(super) algorithms: Vec<Algorithm>,
     pub(super) limits: Amounts,
     /// Whether the choice goes by the rule, since no priorities are given.
@@ -82,6 +84,7 @@ struct ProfileFile<Values, Numbers> {
     #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
     seed: Option<u64>,
     jod: Option<bool>,
+    gpu_meshing: Option<bool>,
     look: Option<Values>,
     view: Option<toml::Table>,
     limits: Option<Numbers>,
@@ -152,6 +155,7 @@ impl Profile {
             trials: Some(self.trials),
             seed: Some(self.seed),
             jod: (!self.jod).then_some(false),
+            gpu_meshing: self.gpu_meshing.then_some(true),
             look: stored(&look),
             view: stored_view(&self.view),
             limits: numbers(&self.limits),
@@ -219,6 +223,7 @@ impl Reader<'_> {
             trails: self.count(file.trails.unwrap_or(1), "trails", limits::TRAILS)?,
             trials: self.count(file.trials.unwrap_or(DEFAULT_TRIALS), "trials", limits::TRIALS)?,
             jod: file.jod.unwrap_or(true),
+            gpu_meshing: file.gpu_meshing.unwrap_or_default(),
             algorithms: self.algorithms(file.algorithms)?,
             limits: self.amounts(file.limits.unwrap_or_default(), "limits")?,
             follows_rule,

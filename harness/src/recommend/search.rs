@@ -3,6 +3,7 @@
 //! The first trials are the defaults at a spread of segment budgets. Each later one is a step away
 //! from the best so far: one knob turned, or the budget a little more or less. Under the rule the
 //! join is a knob too, and the first trials have round ones, since a mitre's spike would hide all else.
+//! A game that can mesh on the GPU tries plain joins too, which are then streamed.
 
 use trailbench_algorithms::Settings;
 
@@ -61,9 +62,16 @@ fn next_round(judge: &Judge, trials: &[Trial], algorithm: usize) -> Result<Vec<S
     };
     let ranked = judge.ranked(trials, places_of(trials, algorithm), &profile.priorities);
     let tries_joins = profile.follows_rule && is_free(Settings::JOINS.key);
+    let tries_streaming =
+        profile.gpu_meshing && is_free(Settings::JOINS.key) && profile.look.check_streaming().is_ok();
     let with_join = |settings: &Settings, join: &str| {
         let mut settings = settings.clone();
-        tries_joins.then(|| settings.set(&Settings::JOINS, join)).transpose()?;
+        match join {
+            "plain" if tries_streaming => settings.set(&Settings::JOINS, join)?,
+            "mitre" | "round" if tries_joins => settings.set(&Settings::JOINS, join)?,
+            "mitre" => settings.unset(&Settings::JOINS),
+            _ => {}
+        }
         Ok::<_, Error>(settings)
     };
     let mut offers: Vec<Settings> = Vec::new();
@@ -72,7 +80,9 @@ fn next_round(judge: &Judge, trials: &[Trial], algorithm: usize) -> Result<Vec<S
         let description = profile.algorithms[algorithm].description();
         let own = description.at_frame_rate(&profile.look, profile.fps[profile.fps.len() - 1]).segments();
         for segments in description.has_segment_per_frame.then_some(own).into_iter().chain(FIRST_SEGMENTS) {
-            offers.push(with_segments(&with_join(&Settings::default(), "round")?, segments)?);
+            // A streamed trail's segments cost the CPU little, so it gets the larger budgets.
+            let join = if tries_streaming && segments > FIRST_SEGMENTS[0] { "plain" } else { "round" };
+            offers.push(with_segments(&with_join(&Settings::default(), join)?, segments)?);
         }
     }
     for trial in ranked.iter().map(|place| &trials[*place]) {
@@ -85,7 +95,7 @@ fn next_round(judge: &Judge, trials: &[Trial], algorithm: usize) -> Result<Vec<S
         let is_clean = judge.merit(trial).fault < 1.0;
         // A mitre is cheaper and seldom cleaner, so one trial of it is enough while a fault shows.
         if is_clean || ranked.len() <= FIRST_SEGMENTS.len() {
-            offers.extend([with_join(from, "mitre")?, with_join(from, "round")?]);
+            offers.extend([with_join(from, "plain")?, with_join(from, "mitre")?, with_join(from, "round")?]);
         }
         if profile.follows_rule && is_clean {
             offers.extend(budgets(&STEPS_DOWN)?);

@@ -77,12 +77,14 @@ impl<'a> Verdict<'a> {
             });
         let front = |algorithm: usize| judge.front(held_out, places_of(held_out, algorithm));
         let candidates = |trials: &[&Trial]| trials.iter().map(|trial| self.candidate(trial)).collect();
-        let snippet = |choice: &Trial| {
+        let chosen = choice.map(|choice: &Trial| {
             let algorithm = &profile.algorithms[choice.setup.algorithm];
             let given = profile.settings_of(&choice.setup);
             let replay = profile.replay(&split.held_out[0][0].tape, algorithm, &given, profile.fps[0], 0)?;
-            Ok::<_, Error>(snippet::write(&replay, &given, profile.trails))
-        };
+            Ok::<_, Error>(snippet::Chosen { replay, given, trails: profile.trails })
+        });
+        let chosen = chosen.transpose()?;
+        let in_binding = |language: snippet::Language| chosen.as_ref()?.in_binding(&language);
         let study = self.study();
         let log_next = split.log_next(profile);
         let has_evidence = log_next.is_none() && judge.breaches(first).iter().all(Breach::is_measured);
@@ -122,7 +124,10 @@ impl<'a> Verdict<'a> {
             machine: Machine::this(),
             profile: profile.to_toml()?,
             study: study.to_toml()?,
-            snippet: choice.map(snippet).transpose()?,
+            snippet: chosen.as_ref().map(|chosen| chosen.write(&snippet::RUST)),
+            snippet_c: in_binding(snippet::C),
+            snippet_csharp: in_binding(snippet::C_SHARP),
+            snippet_javascript: in_binding(snippet::JAVASCRIPT),
             candidates_study: study,
         })
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_with::{As, DefaultOnNull};
 use trailbench_algorithms::Fleet;
 
+use super::delivery::Delivery;
 use super::timing::{Rounds, Timing};
 use crate::mesh::{DrawSize, Triangles};
 use crate::metrics::{Ideal, Overdraw};
@@ -24,7 +25,7 @@ const OVERDRAW_FRAMES: f64 = 12.0;
 pub struct Cost {
     /// Advancing the trail.
     pub update_ns: Timing,
-    /// Building its triangles.
+    /// Building its triangles; under `joins=plain`, writing what a shader builds them from.
     pub mesh_ns: Timing,
     /// Both together.
     pub total_ns: Timing,
@@ -34,7 +35,7 @@ pub struct Cost {
     /// The memory that the trail keeps.
     #[serde(serialize_with = "null_for_zero", deserialize_with = "As::<DefaultOnNull>::deserialize")]
     pub state_bytes: usize,
-    /// The mean size of its vertices and indices.
+    /// The mean size of its vertices and indices; under `joins=plain`, of what a shader builds them from.
     #[serde(deserialize_with = "As::<NumberOrNan>::deserialize")]
     pub upload_bytes: f64,
     /// The mean upload if a vertex shader builds the mesh, where the algorithm allows that.
@@ -60,6 +61,8 @@ pub(crate) struct Meter {
     sums: Cost,
     frames: f64,
     vertex_bytes: usize,
+    /// A recording has none.
+    delivery: Option<Delivery>,
     overdraw: Overdraw,
     overdraw_interval: f64,
     next_overdraw: f64,
@@ -73,6 +76,7 @@ impl Meter {
             sums: Cost { update_ns: untimed, mesh_ns: untimed, total_ns: untimed, ..Cost::default() },
             frames: 0.0,
             vertex_bytes: ideal.settings.vertex_bytes(),
+            delivery: None,
             overdraw: Overdraw::default(),
             overdraw_interval: interval,
             next_overdraw: 0.5 * interval,
@@ -93,15 +97,17 @@ impl Meter {
 
     pub(crate) fn add_state(&mut self, fleet: &Fleet) {
         self.sums.state_bytes = fleet.state_bytes();
-        if let Some(bytes) = fleet.shader_bytes() {
+        if let Some(bytes) = self.delivery.get_or_insert_with(|| Delivery::of(fleet)).shader_bytes(fleet) {
             *self.sums.shader_upload_bytes.get_or_insert(0.0) += bytes as f64;
         }
     }
 
     pub(crate) fn finish(self) -> Cost {
+        let is_meshed = matches!(self.delivery, None | Some(Delivery::Mesh));
+        let uploaded = self.sums.shader_upload_bytes.filter(|_| !is_meshed).unwrap_or(self.sums.upload_bytes);
         Cost {
             vertices: self.sums.vertices / self.frames,
-            upload_bytes: self.sums.upload_bytes / self.frames,
+            upload_bytes: uploaded / self.frames,
             shader_upload_bytes: self.sums.shader_upload_bytes.map(|bytes| bytes / self.frames),
             overdraw: self.overdraw.get(),
             ..self.sums

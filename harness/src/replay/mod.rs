@@ -1,6 +1,7 @@
 //! Plays a tape through an algorithm, one frame at a time.
 
 mod cost;
+mod delivery;
 mod dump;
 mod formation;
 mod header_check;
@@ -21,6 +22,7 @@ use crate::tape::{Break, Clock, Events, Moment, Tape};
 use crate::view::{Eye, View};
 pub use cost::Cost;
 pub(crate) use cost::Meter;
+pub(crate) use delivery::is_meshed_on_gpu;
 pub(crate) use playback::Playback;
 pub use playback::{MeshReading, RecordingScore, score_recording};
 pub use player::{Framing, Player};
@@ -77,7 +79,7 @@ impl<'a> Replay<'a> {
         let is_seen_flat = match self.settings.facing() {
             Facing::Camera => false,
             Facing::Plane => true,
-            _ => self.tape.is_planar(),
+            _ => self.tape.is_in_xy_plane(),
         };
         let [mapping, _] = self.settings.mappings(self.algorithm.description().native_mapping);
         Ideal::new(&self.tape, &self.settings, mapping, &self.view, is_seen_flat)
@@ -155,7 +157,8 @@ fn fit_to_tape(given: &Settings, tape: &Tape) -> Result<Settings, Error> {
     }
     let is_open =
         tape.stage.recorded.is_none() && settings.chosen().all(|(key, _)| key != Settings::PLANE_NORMAL.key);
-    let normal = tape.normal.filter(|_| is_open && !tape.is_planar() && settings.facing() == Facing::Plane);
+    let normal =
+        tape.normal.filter(|_| is_open && !tape.is_in_xy_plane() && settings.facing() == Facing::Plane);
     if let Some([x, y, z]) = normal.map(|normal| normal.as_vec3().to_array()) {
         settings.set(&Settings::PLANE_NORMAL, format!("{x},{y},{z}"))?;
     }

@@ -82,7 +82,7 @@ impl Player {
         let longest_trail = ideal.longest as f32;
         let [base, tip] = replay.settings.blade();
         let reach = if ideal.facing == Facing::Blade { base.length().max(tip.length()) } else { 0.0 };
-        let formation = Formation::new(trails, longest_trail, tape.is_planar());
+        let formation = Formation::new(trails, longest_trail, tape.is_in_xy_plane());
         let fleet = replay.algorithm.fleet(&replay.settings, trails);
         let max_checkpoints = (CHECKPOINT_BYTES / (fleet.state_bytes() * trails)).max(1);
         let mut player = Self {
@@ -92,7 +92,7 @@ impl Player {
             framing: Framing {
                 origin: tape.origin,
                 extent: tape.extent.as_vec3() + formation.extent() + 2.0 * reach,
-                planar: tape.is_planar(),
+                planar: tape.is_in_xy_plane(),
                 camera: tape.camera().as_vec3(),
                 longest_trail,
             },

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::As;
 use trailbench_algorithms::{Emitter, Fleet, Mesh};
 
+use super::delivery::Delivery;
 use super::{Replay, fleet_frames};
 use crate::support::lenient::NumberOrNan;
 use crate::support::statistics::median;
@@ -76,7 +77,7 @@ impl Replay<'_> {
 
 /// Warm fleets for replays that share one tape and clock.
 struct WarmFleets {
-    fleets: Vec<Fleet>,
+    fleets: Vec<(Fleet, Delivery)>,
     /// The frames of all rounds.
     frames: Vec<(f32, Vec<Emitter>)>,
     camera: Vec3,
@@ -97,7 +98,8 @@ impl WarmFleets {
         let warm_fleet = |replay: &&Replay| {
             let mut fleet = replay.algorithm.fleet(&replay.settings, trails);
             warming.iter().for_each(|(dt, emitters)| fleet.update(*dt, emitters));
-            fleet
+            let delivery = Delivery::of(&fleet);
+            (fleet, delivery)
         };
         Self { fleets: replays.iter().map(warm_fleet).collect(), frames, camera: tape.camera().as_vec3() }
     }
@@ -121,14 +123,18 @@ pub(crate) fn time_in_turns(groups: &[Vec<&Replay>], trails: usize, mesh: &mut M
     timings
 }
 
-fn time_round(fleet: &mut Fleet, frames: &[(f32, Vec<Emitter>)], camera: Vec3, mesh: &mut Mesh) -> [f64; 2] {
+fn time_round(
+    (fleet, delivery): &mut (Fleet, Delivery),
+    frames: &[(f32, Vec<Emitter>)],
+    camera: Vec3,
+    mesh: &mut Mesh,
+) -> [f64; 2] {
     let mut spent = [Duration::ZERO; 2];
     for (index, (dt, emitters)) in frames.iter().enumerate() {
         let start = Instant::now();
         fleet.update(*dt, black_box(emitters));
         let updated = Instant::now();
-        fleet.build_mesh(camera, mesh);
-        black_box(&*mesh);
+        delivery.fill(fleet, camera, mesh);
         // The first frame only brings this fleet back into the cache.
         if index > 0 {
             spent = [spent[0] + (updated - start), spent[1] + updated.elapsed()];

@@ -20,13 +20,18 @@ impl Tape {
             knot.time -= from;
             knot.drawn -= start.drawn;
         }
-        let turns = (first..first + knots.len()).filter_map(|sample| self.orientations.get(sample));
+        let samples = first..first + knots.len();
+        let mut turns: Vec<[f32; 4]> =
+            samples.filter_map(|sample| self.orientations.get(sample).copied()).collect();
+        if let [head, .., tail] = &mut turns[..] {
+            [*head, *tail] = [from, to].map(|time| self.orientation(&self.at(time)).as_quat().into());
+        }
         let mut stage = self.stage.clone();
         stage.camera_path = stage.camera_path.map(|path| path.starting_at(from));
         stage.settings.set(&Settings::WIDTH, self.default_width())?;
         Ok(Self {
             start_time: self.start_time + from,
-            orientations: Arc::new(turns.copied().collect()),
+            orientations: Arc::new(turns),
             knots: Arc::new(knots),
             stage,
             ..self.clone()
@@ -66,7 +71,9 @@ impl Tape {
 
 #[cfg(test)]
 mod tests {
-    use glam::DVec3;
+    use std::sync::Arc;
+
+    use glam::{DQuat, DVec3, Quat};
 
     use crate::tape::{BuiltinTape, Reading, Row, Tape};
 
@@ -87,6 +94,24 @@ mod tests {
                     assert!((own.drawn - (whole.drawn - tape.at(from).drawn)).abs() < 1e-9);
                 }
             }
+        }
+    }
+
+    #[test]
+    fn an_excerpt_is_turned_as_the_tape_is_between_its_samples() {
+        let rows: Vec<Row> =
+            (0..4).map(|second| Row::at(second.into(), DVec3::X * f64::from(second))).collect();
+        let turns = [0.0, 1.0, 2.0, 3.0].map(|angle| Quat::from_rotation_x(angle).into());
+        let tape = Tape {
+            orientations: Arc::new(turns.into()),
+            ..Tape::from_rows("rolls", rows, Reading::default()).unwrap()
+        };
+        let part = tape.excerpt(0.5, 2.25).unwrap();
+        for time in [0.0, 0.25, 1.0, 1.6, 1.75] {
+            assert!(
+                part.orientation(&part.at(time)).abs_diff_eq(DQuat::from_rotation_x(0.5 + time), 1e-6),
+                "{time}"
+            );
         }
     }
 }

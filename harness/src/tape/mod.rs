@@ -259,7 +259,7 @@ impl Tape {
     }
 
     /// Whether it lies in the XY plane, as a 2D game does.
-    pub(crate) fn is_planar(&self) -> bool {
+    pub(crate) fn is_in_xy_plane(&self) -> bool {
         self.normal == Some(DVec3::Z)
     }
 

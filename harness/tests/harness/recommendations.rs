@@ -218,7 +218,7 @@ fn a_bad_profile_is_refused_with_its_line() {
         ("mapping = 'wrold'", "world"),
         ("mapping = 'age'\nlook.mapping = 'age'", "both"),
         ("algorithms = ['stedy']", "steady"),
-        ("look.lifetime = -1", "from 0.01 to 60"),
+        ("look.lifetime = -1", "from 0.01 to 3600"),
         ("limits.fliker = 1", "flicker"),
         ("limits.bytes = -1", "from 0"),
         ("limits.bytes = nan", "from 0"),
@@ -309,4 +309,21 @@ fn every_cost_can_be_a_limit() {
         limited("limits.overdraw = 0.9").choice.is_none()
             && limited("limits.overdraw = 1.1").choice.is_some()
     );
+}
+
+#[test]
+fn a_game_that_meshes_on_the_gpu_is_charged_only_for_what_it_streams() {
+    let game = "motions = ['line']\nalgorithms = ['history']\nlook.segments = 64\ntrials = 2\nlimits.upload_bytes = 60\n\
+                priorities.upload_bytes = 1\n";
+    assert!(recommend(game).choice.is_none());
+    // A frame sends a header and a point, of 28 bytes each.
+    let answer = recommend(&format!("{game}gpu_meshing = true"));
+    let choice = answer.choice.as_ref().unwrap();
+    let upload = choice.figures.iter().find(|figure| figure.name == Concern::Upload).unwrap().worst;
+    assert!(choice.settings["joins"].to_string() == "plain" && (upload - 56.0).abs() < 0.5, "{upload}");
+    assert!(
+        answer.snippet.unwrap().contains("Fleet::stream") && answer.profile.contains("gpu_meshing = true")
+    );
+    // The shader has no round caps.
+    assert!(recommend(&format!("{game}gpu_meshing = true\nlook.caps = 'round'")).choice.is_none());
 }

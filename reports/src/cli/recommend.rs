@@ -17,11 +17,14 @@ use crate::render::pictures::Pictures;
 /// At which the page shows each candidate, besides its own.
 const BUDGETS: [u32; 5] = [8, 16, 32, 64, 128];
 const SNIPPET: File = File::Editable("trail.rs", "snippet");
-const FILES: [File; 5] = [
+const FILES: [File; 8] = [
     File::Signed("recommendation.json", r#""format": "trailbench-recommendation""#),
     File::Editable("profile.toml", "profile"),
     STUDY,
     SNIPPET,
+    File::Editable("trail.c", "snippet_c"),
+    File::Editable("trail.cs", "snippet_csharp"),
+    File::Editable("trail.js", "snippet_javascript"),
     PAGE,
 ];
 
@@ -49,8 +52,16 @@ pub(super) fn run(arguments: &Recommend, registry: &Registry, out: &mut impl Wri
     let stored = folder.with_kept(&answer);
     let json = serde_json::to_string_pretty(&stored).map_err(Failure::other)? + "\n";
     let page = advice.render().map_err(Failure::other)?;
-    let texts =
-        [Some(&*json), Some(&answer.profile), Some(&answer.study), answer.snippet.as_deref(), Some(&page)];
+    let texts = [
+        Some(&*json),
+        Some(&answer.profile),
+        Some(&answer.study),
+        answer.snippet.as_deref(),
+        answer.snippet_c.as_deref(),
+        answer.snippet_csharp.as_deref(),
+        answer.snippet_javascript.as_deref(),
+        Some(&page),
+    ];
     let index = folder.write(&stored, texts, card.charts.iter().chain([&chart]))?;
     if arguments.format.json {
         return Ok(out.write_all(json.as_bytes())?);
@@ -59,7 +70,9 @@ pub(super) fn run(arguments: &Recommend, registry: &Registry, out: &mut impl Wri
     let [study, snippet] = [STUDY, SNIPPET].map(|file| arguments.out.join(file.name()));
     writeln!(out, "\nReport:  {}\nViewer:  trailbench-viz --study {}", index.display(), study.display())?;
     if answer.snippet.is_some() {
-        writeln!(out, "Snippet: {}", snippet.display())?;
+        let others =
+            if answer.snippet_c.is_some() { ", and beside it trail.c, trail.cs and trail.js" } else { "" };
+        writeln!(out, "Snippet: {}{others}", snippet.display())?;
     }
     Ok(())
 }

@@ -84,11 +84,22 @@ pub(crate) fn reasons(answer: &Recommendation, hard_motions: &[HardMotion]) -> V
         ("Figures", Some(figures(first))),
         ("Visible", Some(visible(first))),
         ("Perceived", perceived(answer)),
+        ("On the GPU", on_gpu(answer)),
         ("Close call", answer.choice.as_ref().and_then(close_calls)),
         ("Other priorities", (!answer.other_priorities.is_empty()).then(|| other_priorities(answer))),
         ("Hard motions", Some(missed(first, hard_motions))),
     ];
     found.into_iter().filter_map(|(topic, text)| Some(Finding { topic, text: text? })).collect()
+}
+
+fn on_gpu(answer: &Recommendation) -> Option<String> {
+    let is_plain =
+        |own: &Candidate| own.settings.get("joins").is_some_and(|joins| joins.to_string() == "plain");
+    answer.candidates.iter().any(is_plain).then(|| {
+        "A trail with joins=plain is left to a vertex shader. Its time is only the CPU's, for the update and for \
+         writing what is uploaded. The GPU's time is not measured."
+            .to_owned()
+    })
 }
 
 /// What was tuned, as `--set` takes it.

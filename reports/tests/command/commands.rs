@@ -25,7 +25,7 @@ fn list_gives_every_algorithm_setting_and_tape() {
     let lifetime = &list["algorithms"][0]["settings"][0];
     assert_eq!(
         [&lifetime["unit"], &lifetime["min"], &lifetime["max"]],
-        [&json!("seconds"), &json!(0.01), &json!(60.0)]
+        [&json!("seconds"), &json!(0.01), &json!(3600.0)]
     );
 
     let text = desk.run("list");

@@ -1,0 +1,44 @@
+//! How a trail gets to the GPU, which decides what it costs.
+
+use std::hint::black_box;
+
+use glam::Vec3;
+use trailbench_algorithms::{Curves, Fleet, Mesh, Settings, Stream};
+
+/// Plain joins are the shader's, so a trail that has them is left to a shader wherever its style allows.
+pub(crate) fn is_meshed_on_gpu(settings: &Settings) -> bool {
+    settings.choice(&Settings::JOINS) == Some("plain") && settings.check_streaming().is_ok()
+}
+
+/// What a game would fill in each frame for one fleet.
+pub(super) enum Delivery {
+    Mesh,
+    /// A spline's control points are less than its samples.
+    Curves(Box<Curves>),
+    Stream(Box<Stream>),
+}
+
+impl Delivery {
+    pub(super) fn of(fleet: &Fleet) -> Self {
+        match fleet.shader_bytes() {
+            _ if !is_meshed_on_gpu(fleet.settings()) => Self::Mesh,
+            Some(_) => Self::Curves(Box::default()),
+            None => Self::Stream(Box::default()),
+        }
+    }
+
+    pub(super) fn fill(&mut self, fleet: &Fleet, camera: Vec3, mesh: &mut Mesh) {
+        match self {
+            Self::Mesh => fleet.build_mesh(camera, mesh),
+            Self::Curves(curves) => fleet.pack_curves(curves),
+            Self::Stream(stream) => fleet.stream(stream).expect("no style that it refuses changes over time"),
+        }
+        black_box((self, mesh));
+    }
+
+    /// This frame's upload if a shader builds the mesh.
+    pub(super) fn shader_bytes(&mut self, fleet: &Fleet) -> Option<usize> {
+        let Self::Stream(stream) = self else { return fleet.shader_bytes() };
+        fleet.stream(stream).ok().map(|()| size_of_val(stream.writes()))
+    }
+}
