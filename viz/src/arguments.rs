@@ -94,9 +94,9 @@ struct LayoutOptions {
 #[derive(Args)]
 #[command(next_help_heading = "Look")]
 struct LookOptions {
-    /// What a trail is made of
-    #[arg(long, value_enum, default_value_t)]
-    shape: Shape,
+    /// What a trail is made of [default: mesh, and streamed for a fleet]
+    #[arg(long, value_enum)]
+    shape: Option<Shape>,
     /// checker, glow, flame, or a PNG with the trail's head on its left [default: the view's]
     #[arg(long, value_name = "NAME|FILE")]
     texture: Option<PathBuf>,
@@ -154,9 +154,11 @@ impl Arguments {
         let mut setup = Setup::new(registry, study, tape)?;
         setup.pacing = self.pacing;
         setup.transport.speed = self.speed;
+        let shape = self.look.shape;
         setup.look = self.look.over(setup.look)?;
         let view = &self.layout;
-        setup.layout = if view.fleet.is_some() { Layout::Fleet } else { view.layout };
+        setup.set_layout(if view.fleet.is_some() { Layout::Fleet } else { view.layout });
+        setup.look.shape = shape.unwrap_or(setup.look.shape);
         setup.ships = view.fleet.unwrap_or(setup.ships);
         setup.camera = Camera::at(view.camera.or(setup.camera.viewpoint));
         setup.overlays.extend(&view.show);
@@ -220,7 +222,7 @@ impl LookOptions {
     fn over(&self, look: Look) -> Result<Look, Failure> {
         let open = |name: &PathBuf| Texture::open(name, Path::new(""));
         Ok(Look {
-            shape: self.shape,
+            shape: self.shape.unwrap_or_default(),
             first: self.texture.as_ref().map_or(Ok(look.first), open)?,
             second: self.second_texture.as_ref().map(open).transpose()?,
             combine: self.combine,

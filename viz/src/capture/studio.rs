@@ -26,6 +26,8 @@ impl Studio {
         let gpu = Gpu::open()?;
         // A fleet is timed, and so is drawn as the window would draw it.
         let renderer = Renderer::new(&gpu, viewer.setup.fleet().is_none() || !gpu.driver().is_software);
+        // Another renderer may hold what was streamed so far.
+        viewer.geometries = Default::default();
         viewer.driver = gpu.driver();
         viewer.gpu_clock = renderer.gpu_clock();
         let context = egui::Context::default();

@@ -22,6 +22,8 @@ pub(crate) enum Shape {
     Star,
     /// Ray-traced cylinders that glow by the ray's length inside
     Cylinders,
+    /// A fleet's points stay on the GPU, and only their changes are uploaded. Other scenes show the mesh
+    Streamed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]

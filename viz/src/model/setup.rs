@@ -8,7 +8,7 @@ use trailbench_algorithms::Registry;
 use trailbench_harness::internal::Failure;
 use trailbench_harness::{BuiltinTape, Contender, Pacing, Sketch, Study, Tape, TapeSource};
 
-use super::{Blind, Camera, Look, Overlay, Transport};
+use super::{Blind, Camera, Look, Overlay, Shape, Transport};
 
 pub(crate) const MAX_CONTENDERS: usize = 16;
 /// A pause is left out, since the timeline goes by time and could not stop in one.
@@ -120,6 +120,12 @@ impl Setup {
         (self.layout == Layout::Fleet).then_some(self.ships)
     }
 
+    /// The shapes that this scene can show. Only a fleet is streamed.
+    pub(crate) fn shapes(&self) -> Vec<Shape> {
+        let all = Shape::value_variants().iter().copied();
+        all.filter(|shape| *shape != Shape::Streamed || self.fleet().is_some()).collect()
+    }
+
     /// Whether nothing may tell the contenders apart but their trails.
     pub(crate) fn hides_names(&self) -> bool {
         self.blind.as_ref().is_some_and(|blind| blind.pick.is_none())
@@ -142,11 +148,16 @@ impl Setup {
 
     pub(crate) fn set_layout(&mut self, layout: Layout) {
         self.layout = layout;
+        self.look.shape = match (self.look.shape, layout) {
+            (Shape::Mesh, Layout::Fleet) => Shape::Streamed,
+            (Shape::Streamed, Layout::Panels | Layout::Overlay | Layout::Flip) => Shape::Mesh,
+            (shape, _) => shape,
+        };
         self.blind = None;
     }
 
     pub(crate) fn start_blind_test(&mut self, blind: Blind) {
-        self.layout = Layout::Panels;
+        self.set_layout(Layout::Panels);
         self.blind = Some(blind);
     }
 

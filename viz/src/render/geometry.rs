@@ -1,11 +1,12 @@
 //! From a fleet to what the renderer uploads.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec3;
-use trailbench_algorithms::{Corner, Curves, Fleet, Mesh};
+use trailbench_algorithms::{Corner, Curves, Fleet, Mesh, Stream};
 
-use super::{Geometry, MAPPINGS, StyledMesh, StyledVertex};
+use super::{Geometry, MAPPINGS, StreamFrame, StyledMesh, StyledVertex};
 use crate::model::Shape;
 
 /// The measured triangles as seen from `eye`, and the bytes that the report counts for them.
@@ -44,15 +45,47 @@ pub(crate) fn styled_mesh(fleet: &Fleet, eye: Vec3) -> (StyledMesh, usize) {
 pub(crate) struct Geometries {
     meshes: Vec<Arc<Mesh>>,
     curves: Vec<Arc<Curves>>,
+    stream: Stream,
+    frames: Vec<Arc<StreamFrame>>,
+    /// How many frames the stream has had since it started afresh.
+    sent: u64,
+    is_lost: Arc<AtomicBool>,
 }
 
 impl Geometries {
-    /// The fleet as a game would upload it for this shape.
+    /// The fleet as a game would upload it for this shape. A style that cannot be streamed is meshed.
     pub(crate) fn build(&mut self, fleet: &Fleet, eye: Vec3, shape: Shape) -> Geometry {
         match shape {
-            Shape::Mesh => Geometry::Basic(refill(&mut self.meshes, |mesh| fleet.build_mesh(eye, mesh))),
+            Shape::Streamed if let Some(frame) = self.stream(fleet) => Geometry::Streamed(frame),
+            Shape::Mesh | Shape::Streamed => {
+                Geometry::Basic(refill(&mut self.meshes, |mesh| fleet.build_mesh(eye, mesh)))
+            }
             _ => Geometry::Curves(refill(&mut self.curves, |curves| fleet.pack_curves(curves))),
         }
+    }
+
+    fn stream(&mut self, fleet: &Fleet) -> Option<Arc<StreamFrame>> {
+        let Self { stream, frames, sent, is_lost, .. } = self;
+        // A scene that was never drawn took its writes with it.
+        if is_lost.swap(false, Ordering::Relaxed) {
+            stream.reset();
+            *sent = 0;
+        }
+        fleet.stream(stream).ok()?;
+        *sent += 1;
+        Some(refill(frames, |frame| {
+            let mut writes = std::mem::take(&mut frame.writes);
+            stream.writes().clone_into(&mut writes);
+            *frame = StreamFrame {
+                writes,
+                style: *stream.style(),
+                slots: stream.slot_count(),
+                vertices_per_trail: stream.vertices_per_trail(),
+                trails: fleet.trail_count(),
+                number: *sent - 1,
+                is_lost: Arc::clone(is_lost),
+            };
+        }))
     }
 }
 

@@ -3,6 +3,7 @@
 mod geometry;
 mod gpu;
 mod pipelines;
+mod rings;
 mod scene;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use crate::model::{Shape, Texture};
 pub(crate) use geometry::{Geometries, styled_mesh};
 pub(crate) use gpu::{Driver, Gpu, cannot_show, cleared};
 use pipelines::{LIGHT_FORMAT, Pipelines};
+use rings::{Rings, StreamFrame};
 pub(crate) use scene::{Geometry, Grid, MAPPINGS, Scene, StyledMesh, StyledVertex, Trails, View};
 pub(crate) use timer::GpuClock;
 use timer::Timer;
@@ -25,6 +27,7 @@ pub(crate) struct Renderer {
     gpu: Gpu,
     pipelines: Pipelines,
     uploads: Uploads,
+    rings: Rings,
     timer: Option<Timer>,
     canvas: Canvas,
     /// Made for the kind of target that was last presented to.
@@ -64,6 +67,7 @@ impl Renderer {
             gpu: gpu.clone(),
             uploads: Uploads::new(gpu, &pipelines.bindings),
             pipelines,
+            rings: Rings::new(gpu),
             timer: Timer::new(gpu),
             canvas: Canvas::new(gpu, [1, 1], samples),
             presenter: None,
@@ -83,6 +87,11 @@ impl Renderer {
         }
         self.uploads.start_frame();
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        for trails in scene.views.iter().flat_map(|view| &view.trails) {
+            if let Geometry::Streamed(frame) = &trails.geometry {
+                self.rings.apply(&mut encoder, frame);
+            }
+        }
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(self.canvas.attachment())],
             timestamp_writes: self.timer.as_ref().map(Timer::around_pass),
@@ -115,9 +124,19 @@ impl Renderer {
             let (pipeline, index_count) = match &trails.geometry {
                 Geometry::Styled(mesh) => (&pipelines.styled, mesh.indices.len()),
                 Geometry::Basic(mesh) => (&pipelines.basic, mesh.indices().len()),
+                Geometry::Streamed(frame) => {
+                    pass.set_pipeline(&pipelines.streamed);
+                    pass.set_bind_group(
+                        1,
+                        &self.rings.bindings(&pipelines.streamed.get_bind_group_layout(1)),
+                        &[],
+                    );
+                    pass.draw(0..frame.vertices_per_trail as u32, 0..frame.trails as u32);
+                    continue;
+                }
                 Geometry::Curves(curves) => {
                     let template = match trails.look.shape {
-                        Shape::Mesh | Shape::Planes => &pipelines.planes,
+                        Shape::Mesh | Shape::Streamed | Shape::Planes => &pipelines.planes,
                         Shape::Star => &pipelines.star,
                         Shape::Cylinders => &pipelines.cylinders,
                     };

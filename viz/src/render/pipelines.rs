@@ -1,6 +1,6 @@
 //! The shaders, compiled, and the static vertex buffers that the spline is bent over.
 
-use trailbench_algorithms::{BasicVertex, Range, Settings};
+use trailbench_algorithms::{BasicVertex, Range, Settings, Stream};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 use super::scene::{StyledVertex, Trails};
@@ -32,6 +32,7 @@ pub(super) struct Pipelines {
     pub backdrop: wgpu::RenderPipeline,
     pub styled: wgpu::RenderPipeline,
     pub basic: wgpu::RenderPipeline,
+    pub streamed: wgpu::RenderPipeline,
     pub planes: Template,
     pub star: Template,
     pub cylinders: Template,
@@ -96,11 +97,18 @@ impl Template {
 impl Pipelines {
     pub(super) fn new(device: &wgpu::Device, samples: u32) -> Self {
         let bindings = bindings(device);
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&bindings)],
-            ..Default::default()
-        });
-        let module = compile(device, TRAIL_SHADERS);
+        let rings = layout_of(device, &[buffer(wgpu::BufferBindingType::Uniform), STORAGE]);
+        let [layout, streamed_layout] =
+            [&[Some(&bindings)][..], &[Some(&bindings), Some(&rings)]].map(|bind_group_layouts| {
+                device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    bind_group_layouts,
+                    ..Default::default()
+                })
+            });
+        let module = compile(
+            device,
+            &[TRAIL_SHADERS, Stream::VERTEX_WGSL, include_str!("shaders/streamed.wgsl")].concat(),
+        );
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let target = wgpu::ColorTargetState { blend, ..LIGHT_FORMAT.into() };
         let program =
@@ -115,6 +123,11 @@ impl Pipelines {
             backdrop: program.pipeline(["backdrop_vertex", "backdrop_fragment"], &[], None),
             styled: surface("styled_vertex", &[vertex_layout::<StyledVertex>(&styled)]),
             basic: surface("basic_vertex", &[vertex_layout::<BasicVertex>(&basic)]),
+            streamed: Program { layout: Some(&streamed_layout), ..program.clone() }.pipeline(
+                ["streamed_vertex", "surface_fragment"],
+                &[],
+                None,
+            ),
             planes: Template::new(&program, ["plane_vertex", "plane_fragment"], None, &QUAD),
             star: Template::new(&program, ["star_vertex", "surface_fragment"], None, &STAR),
             cylinders: Template::new(
@@ -201,25 +214,30 @@ fn vertex_layout<Vertex>(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBu
     }
 }
 
+const fn buffer(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
+const STORAGE: wgpu::BindingType = buffer(wgpu::BufferBindingType::Storage { read_only: true });
+
 fn bindings(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let buffer = |ty: wgpu::BufferBindingType| wgpu::BindingType::Buffer {
-        ty,
-        has_dynamic_offset: false,
-        min_binding_size: None,
-    };
-    let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true });
     let texture = wgpu::BindingType::Texture {
         sample_type: wgpu::TextureSampleType::Float { filterable: true },
         view_dimension: wgpu::TextureViewDimension::D2,
         multisampled: false,
     };
     let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-    let types =
-        [buffer(wgpu::BufferBindingType::Uniform), texture, texture, sampler, sampler, storage, storage];
+    layout_of(
+        device,
+        &[buffer(wgpu::BufferBindingType::Uniform), texture, texture, sampler, sampler, STORAGE, STORAGE],
+    )
+}
+
+fn layout_of(device: &wgpu::Device, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
     // Compute is for reading the spline back in tests.
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE;
     let entries: Vec<_> = (0..)
-        .zip(types)
+        .zip(types.iter().copied())
         .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
         .collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })

@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::{Vec3, Vec4};
 use trailbench_algorithms::{Curves, Keys, Mapping, Mesh, Settings};
 
+use super::StreamFrame;
 use crate::model::{Blend, Lens, Look};
 
 #[derive(Clone, Default)]
@@ -69,6 +70,8 @@ pub(crate) enum Geometry {
     Basic(Arc<Mesh>),
     /// For the vertex shader to build the look's shape from.
     Curves(Arc<Curves>),
+    /// What has changed of the records that the GPU keeps.
+    Streamed(Arc<StreamFrame>),
 }
 
 #[derive(Default)]
@@ -100,11 +103,15 @@ impl Geometry {
                 [cast_slice(&curves.pieces), cast_slice(&curves.control_points)]
             }
             Self::Curves(curves) => [cast_slice(&curves.pieces), cast_slice(&curves.samples)],
+            Self::Streamed(_) => [&[], &[]],
         }
     }
 
     pub(crate) fn upload_bytes(&self) -> usize {
-        self.buffers().iter().map(|bytes| bytes.len()).sum()
+        match self {
+            Self::Streamed(frame) => size_of_val(&frame.writes[..]),
+            _ => self.buffers().iter().map(|bytes| bytes.len()).sum(),
+        }
     }
 
     pub(crate) fn is_spline(&self) -> bool {

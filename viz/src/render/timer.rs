@@ -53,10 +53,25 @@ impl Timer {
         encoder.map_buffer_on_submit(&readable, wgpu::MapMode::Read, .., move |mapped| {
             if mapped.is_ok() {
                 let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&buffer.get_mapped_range(..));
-                let time =
-                    end.checked_sub(start).map(|ticks| Duration::from_nanos((ticks as f64 * tick_ns) as u64));
-                *latest.lock().unwrap_or_else(PoisonError::into_inner) = time;
+                *latest.lock().unwrap_or_else(PoisonError::into_inner) = time_between(start, end, tick_ns);
             }
         });
+    }
+}
+
+/// A timestamp of zero was never written, as happens under Metal.
+fn time_between(start: u64, end: u64, tick_ns: f64) -> Option<Duration> {
+    let ticks = end.checked_sub(start).filter(|_| start > 0)?;
+    Some(Duration::from_nanos((ticks as f64 * tick_ns) as u64))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn timestamps_that_are_zero_or_run_backwards_are_no_measurement() {
+        assert_eq!(time_between(100, 150, 2.0), Some(Duration::from_nanos(100)));
+        assert_eq!([(0, 0), (0, 150), (150, 0)].map(|(start, end)| time_between(start, end, 2.0)), [None; 3]);
     }
 }

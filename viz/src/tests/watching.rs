@@ -136,9 +136,21 @@ fn a_blind_test_gives_nothing_away_until_the_pick() {
 }
 
 #[test]
+fn no_scenes_controls_widen_the_sidebar() {
+    for scene in ["", "--fleet 10", "--layout overlay --second-texture flame"] {
+        let user = User::starts(&format!("circle --at 0.5 {scene}"));
+        let left = user.scene.views[0].viewport[0];
+        assert!((310.0..315.0).contains(&left), "{scene}: {left}");
+    }
+}
+
+#[test]
 fn the_fleet_scene_counts_its_upload_and_labels_a_software_driver() {
     // On this tape no ship runs out within the first frames, in which each lays one quad a frame.
-    let mut user = User::starts("circle --algorithm homeworld --set segments=60 --fleet 10 --at 0.5");
+    let fleet = "circle --algorithm homeworld --set segments=60 --fleet 10 --at 0.5";
+    // While it is paused, each ship sends only its header and its head.
+    assert!(User::starts(fleet).waits(2).sees("560 B  a frame: changed records"));
+    let mut user = User::starts(&format!("{fleet} --shape mesh"));
     let bytes = 10 * (61 * 2 * 20 + 60 * 6 * 4);
     assert_eq!(user.scene.views[0].trails[0].geometry.upload_bytes(), bytes);
     assert!(

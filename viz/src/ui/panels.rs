@@ -190,7 +190,7 @@ fn trail(viewer: &mut Viewer, tracer: &Tracer<'_>, contender: usize) -> (Option<
     }
     let vertices = mesh.vertices.len();
     let (upload_bytes, geometry) = match setup.look.shape {
-        Shape::Mesh => (mesh_bytes, Geometry::Styled(Arc::new(mesh))),
+        Shape::Mesh | Shape::Streamed => (mesh_bytes, Geometry::Styled(Arc::new(mesh))),
         shape => {
             let geometry = viewer.geometries.build(player.fleet(), eye, shape);
             (geometry.upload_bytes(), geometry)
@@ -240,6 +240,8 @@ fn fleet(viewer: &mut Viewer, tracer: &Tracer<'_>, dt: f32) -> Trails {
     let uploaded = match geometry {
         Geometry::Curves(_) if geometry.is_spline() => "control points",
         Geometry::Curves(_) => "centrelines",
+        Geometry::Streamed(_) => "changed records",
+        _ if setup.look.shape == Shape::Streamed => "a mesh, as this style cannot be streamed",
         _ => "vertices and indices",
     };
     captions::fleet(tracer.painter, tracer.panel, viewer, geometry.upload_bytes(), uploaded);

@@ -17,9 +17,10 @@ pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
     ui.separator();
     view(viewer, ui);
     ui.separator();
+    let shapes = viewer.setup.shapes();
     egui::CollapsingHeader::new("Look")
         .default_open(true)
-        .show_unindented(ui, |ui| look(&mut viewer.setup.look, ui));
+        .show_unindented(ui, |ui| look(&mut viewer.setup.look, &shapes, ui));
     ui.separator();
     if viewer.setup.hides_names() {
         ui.colored_label(FAINT, "Contenders are hidden until you pick.");
@@ -110,8 +111,8 @@ fn view(viewer: &mut Viewer, ui: &mut Ui) {
     }
 }
 
-fn look(look: &mut Look, ui: &mut Ui) {
-    look.shape = choose(ui, "shape", look.shape).unwrap_or(look.shape);
+fn look(look: &mut Look, shapes: &[Shape], ui: &mut Ui) {
+    look.shape = choose_among(ui, "shape", shapes, look.shape).unwrap_or(look.shape);
     if look.shape != Shape::Cylinders {
         texture(ui, "texture", &mut look.first);
         ui.horizontal(|ui| {
@@ -154,16 +155,21 @@ fn row<R>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
         let taken = ui.label(name).rect.width();
         ui.add_space((48.0 - taken).max(0.0));
         ui.spacing_mut().item_spacing.x = 4.0;
-        controls(ui)
+        // A long row would else push the sidebar over the panels.
+        ui.horizontal_wrapped(controls).inner
     })
     .inner
 }
 
 /// A row of all of a type's choices. Returns the one that was clicked.
 fn choose<T: ValueEnum + PartialEq>(ui: &mut Ui, name: &str, current: T) -> Option<T> {
+    choose_among(ui, name, T::value_variants(), current)
+}
+
+fn choose_among<T: ValueEnum + PartialEq>(ui: &mut Ui, name: &str, choices: &[T], current: T) -> Option<T> {
     row(ui, name, |ui| {
         let mut clicked = None;
-        for choice in T::value_variants() {
+        for choice in choices {
             let (name, help) = name_and_help(choice);
             if help
                 .into_iter()

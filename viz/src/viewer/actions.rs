@@ -10,7 +10,7 @@ use super::Viewer;
 use super::dialog::{Dialog, FileJob};
 use super::export::{Export, Order, Subject};
 use crate::files;
-use crate::model::{Blind, Camera, Drawing, Layout, OpenTape, Overlay, PACINGS, Shape, Texture, Viewpoint};
+use crate::model::{Blind, Camera, Drawing, Layout, OpenTape, Overlay, PACINGS, Texture, Viewpoint};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -74,7 +74,7 @@ impl Viewer {
                 setup.look.first = next;
             }
             Action::NextShape => {
-                setup.look.shape = after(Shape::value_variants(), |shape| *shape == setup.look.shape)
+                setup.look.shape = after(&setup.shapes(), |shape| *shape == setup.look.shape)
             }
             Action::NextViewpoint => {
                 let current = setup.camera.viewpoint_for(lead);

@@ -3,6 +3,7 @@
 mod cylinders;
 mod joins;
 mod spline;
+mod streamed;
 mod surfaces;
 
 use std::sync::Arc;
