@@ -1,12 +1,20 @@
 // Babylon.js's TrailMesh at its defaults: a four-sided tube of 60 frames, which tapers to nothing.
 import BABYLON from "babylonjs";
-import { fps, frames, print, printHeader, width } from "./tape.js";
+import { fps, frames, print, printHeader, timedTrails, timeFleet, width } from "./tape.js";
 
 const DEFAULT_FRAMES = 60;
 
 BABYLON.Logger.LogLevels = BABYLON.Logger.NoneLogLevel;
 const scene = new BABYLON.Scene(new BABYLON.NullEngine());
 scene.activeCamera = new BABYLON.FreeCamera("camera", BABYLON.Vector3.Zero(), scene);
+if (timedTrails) {
+  const generators = Array.from({ length: timedTrails }, () => new BABYLON.TransformNode("generator", scene));
+  const trails = generators.map((generator) => new BABYLON.TrailMesh("trail", generator, scene, { autoStart: false }));
+  timeFleet(generators, () => {
+    generators.forEach((generator) => generator.computeWorldMatrix(true));
+    trails.forEach((trail) => trail.update());
+  });
+}
 const generator = new BABYLON.TransformNode("generator", scene);
 
 /** A ring lies across the generator's Z axis, so that is turned the way it moves. @param {number[]} position */

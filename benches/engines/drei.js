@@ -1,6 +1,6 @@
 // drei's Trail at its defaults: the last ten frames, as a strip that its shader widens.
 import { createRequire } from "node:module";
-import { fps, frames, width } from "./tape.js";
+import { fps, frames, timedTrails, timeFleet, width } from "./tape.js";
 import { TrailLog } from "./trail-log.js";
 
 // Node can load only drei's CommonJS build, and all must share one copy of three.js.
@@ -30,6 +30,11 @@ await root.configure({
   size: { width: 1920, height: 1080, top: 0, left: 0 },
   frameloop: "never",
 });
+if (timedTrails) {
+  const emitters = Array.from({ length: timedTrails }, () => new Object3D());
+  await act(async () => root.render(emitters.map((current, key) => createElement(Trail, { key, target: { current } }))));
+  timeFleet(emitters, advance);
+}
 await act(async () => root.render(createElement(Trail, { ref: trail, target: { current: emitter } })));
 
 const log = new TrailLog({ contender: "drei", lifetime: (DEFAULT_POINTS - 1) / fps, width });

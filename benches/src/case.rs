@@ -4,7 +4,7 @@ use std::fmt;
 
 use trailbench_algorithms::{Algorithm, Error, Registry, Settings};
 
-use crate::motion::{FPS, WIDTH};
+use crate::motion::{Course, FPS, WIDTH};
 
 /// The fleet that the targets are stated for.
 pub(crate) const HEADLINE: Size = Size { trails: 10_000, segments: 32, threads: 1 };
@@ -48,10 +48,36 @@ pub(crate) enum Approach {
     Ring,
     /// Packing only its control points.
     Packed,
+    /// Writing only the records that changed.
+    Streamed,
+    /// With a width that falls to a tenth at the tail. At nothing, lyon gives NaN.
+    Tapered,
+    /// As a blade that lies across the path.
+    Blade,
+    /// With round joins, on a path with corners.
+    Round,
+    /// On a path that stops, turns sharply and teleports.
+    Rough,
     /// In place of its mesh, a copy of as many bytes.
     Floor,
     /// In place of its mesh, lyon's stroke of its polylines.
     Lyon,
+    /// The same, tapered.
+    TaperedLyon,
+}
+
+impl Approach {
+    pub(crate) fn course(self) -> Course {
+        match self {
+            Self::Round => Course::Corners,
+            Self::Rough => Course::Rough,
+            _ => Course::Gentle,
+        }
+    }
+
+    pub(crate) fn is_tapered(self) -> bool {
+        matches!(self, Self::Tapered | Self::TaperedLyon)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +90,7 @@ impl Contender {
     pub(crate) fn name(&self) -> &'static str {
         match self.approach {
             Approach::Floor => "floor",
-            Approach::Lyon => "lyon",
+            Approach::Lyon | Approach::TaperedLyon => "lyon",
             _ => self.algorithm.description().name,
         }
     }
@@ -73,7 +99,12 @@ impl Contender {
         match self.approach {
             Approach::Ring => Some("ring"),
             Approach::Packed => Some("packed"),
-            _ => None,
+            Approach::Streamed => Some("streamed"),
+            Approach::Tapered | Approach::TaperedLyon => Some("tapered"),
+            Approach::Blade => Some("blade"),
+            Approach::Round => Some("round"),
+            Approach::Rough => Some("rough"),
+            Approach::Plain | Approach::Floor | Approach::Lyon => None,
         }
     }
 
@@ -100,11 +131,14 @@ impl Case {
     pub(crate) fn all(registry: &Registry) -> Vec<Self> {
         let mut contenders = Vec::new();
         for &algorithm in registry.algorithms() {
+            use Approach::*;
             let approaches: &[Approach] = match algorithm.description().name {
                 // Its trails are always full, so the peers take theirs from it.
-                "homeworld" => &[Approach::Lyon, Approach::Floor, Approach::Plain, Approach::Ring],
-                "hermite" => &[Approach::Plain, Approach::Packed],
-                _ => &[Approach::Plain],
+                "homeworld" => &[Lyon, TaperedLyon, Floor, Plain, Ring, Streamed, Tapered, Rough],
+                "hermite" => &[Plain, Packed, Rough],
+                "classic" | "history" => &[Plain, Streamed, Rough],
+                "steady" => &[Plain, Streamed, Tapered, Blade, Round, Rough],
+                _ => &[Plain, Rough],
             };
             contenders.extend(approaches.iter().map(|&approach| Contender { algorithm, approach }));
         }
@@ -126,6 +160,9 @@ impl Case {
             Approach::Floor => case.part == Part::Frame,
             Approach::Lyon => case.part == Part::Frame && case.size.threads == 1,
             Approach::Packed => case.size.threads == 1,
+            Approach::Streamed => case.size.threads == 1 && case.size.trails >= SEGMENT_SWEEP_TRAILS,
+            Approach::TaperedLyon => case.part == Part::Frame && case.size == HEADLINE,
+            Approach::Tapered | Approach::Blade | Approach::Round | Approach::Rough => case.size == HEADLINE,
             Approach::Plain | Approach::Ring => true,
         };
         cases.filter(applies).collect()
@@ -144,8 +181,17 @@ impl Case {
         settings.set(&Settings::WIDTH, WIDTH)?;
         settings.set(&Settings::FACING, "camera")?;
         settings.set(&Settings::COLOUR_CURVE, "ffc060ff,ff400000")?;
-        if self.contender.approach == Approach::Ring {
-            settings.set(Registry::builtin().setting("homeworld.storage")?, "ring")?;
+        let (key, value) = match self.contender.approach {
+            // An array's shift would take longer than all the rest of a streamed frame.
+            Approach::Ring | Approach::Streamed => ("homeworld.storage", "ring"),
+            Approach::Tapered | Approach::TaperedLyon => ("width_curve", "1,0.1"),
+            Approach::Blade => ("facing", "blade"),
+            Approach::Round => ("joins", "round"),
+            _ => return Ok(settings),
+        };
+        settings.set(Registry::builtin().setting(key)?, value)?;
+        if self.contender.approach == Approach::Blade {
+            settings.set(&Settings::BLADE_BASE, format!("0,{},0", -WIDTH / 2.0))?;
         }
         Ok(settings)
     }

@@ -1,9 +1,9 @@
 //! A wrong result is not worth timing.
 
 use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{ColouredVertex, Curves, Emitter, Mesh, SplitMesh, check_mesh};
+use trailbench_algorithms::{ColouredVertex, Curves, Emitter, Mesh, Settings, SplitMesh, Stream, check_mesh};
 
-use crate::motion::WIDTH;
+use crate::motion::{Course, WIDTH};
 
 pub(crate) fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault()) }
@@ -18,38 +18,57 @@ pub(crate) fn area(vertices: &[ColouredVertex], indices: &[u32]) -> f64 {
     corners.map(|[a, b, c]| f64::from((b - a).cross(c - a).length()) / 2.0).sum()
 }
 
-/// Every trail starts on its emitter, and together they keep to the budget and have the area of
-/// their speed, lifetime and width.
+/// The trails fill their budget and keep to it, and have the area of their speed, lifetime and width.
+/// Each fades, and unless it has just jumped or stopped, starts on its emitter.
 pub(crate) fn ribbons(
-    vertices: &[ColouredVertex],
-    indices: &[u32],
+    mesh: &Mesh<ColouredVertex>,
     emitters: &[Emitter],
-    segments: usize,
-    lifetime: f64,
+    settings: &Settings,
+    course: Course,
 ) -> Result<(), String> {
-    let quads = indices.len() as f64 / 6.0 / emitters.len() as f64;
-    // `steady` leaves up to two thirds of it unspent where the curve is gentle.
-    require(quads >= (segments - 2) as f64 / 3.0, || {
-        format!("it draws {quads} quads a trail on a budget of {segments}")
+    let count = emitters.len() as f64;
+    let filled = mesh.indices().len() as f64 / 6.0 / count / settings.segments() as f64;
+    // `steady` leaves up to two thirds of it unspent on a gentle curve, as a lone trail's may be.
+    let is_full_fleet = emitters.len() >= 100 && course != Course::Rough;
+    require(filled >= if is_full_fleet { 0.8 } else { 0.25 }, || {
+        format!("it fills {filled:.2} of its budget")
     })?;
     let numbers = |vertex: &ColouredVertex| vertex.position.into_iter().chain(vertex.uv);
-    check_mesh(vertices, indices, 2 * segments * emitters.len(), numbers)?;
+    check_mesh(mesh.vertices(), mesh.indices(), settings.max_indices() / 3 * emitters.len(), numbers)?;
 
-    // `u` falls only where one trail ends and the next begins.
-    let trails = || vertices.chunk_by(|newer, older| newer.uv[0] <= older.uv[0]);
-    let is_right = |(trail, emitter): (&[ColouredVertex], &Emitter)| {
-        let head = Vec3::from(trail[0].position).midpoint(trail[1].position.into());
-        head.distance(emitter.position) < 0.01 * WIDTH
-            && trail[0].colour[3] > trail[trail.len() - 1].colour[3]
+    let is_right = |(number, emitter): (usize, &Emitter)| {
+        let Some(trail) = mesh.trail(number) else { return false };
+        let vertices = &mesh.vertices()[trail.vertices];
+        let head = Vec3::from(vertices[0].position).midpoint(vertices[1].position.into());
+        // A corner right behind the head cuts into its pair.
+        let allowed = if course == Course::Gentle { 0.01 * WIDTH } else { WIDTH };
+        (emitter.teleported || head.distance(emitter.position) < allowed)
+            && vertices[0].colour[3] > vertices[vertices.len() - 1].colour[3]
     };
-    require(trails().count() == emitters.len() && trails().zip(emitters).all(is_right), || {
+    require(emitters.iter().enumerate().all(is_right), || {
         "a trail is off its emitter, or does not fade".into()
     })?;
 
-    let ideal: f64 =
-        emitters.iter().map(|emitter| lifetime * f64::from(emitter.velocity.length() * WIDTH)).sum();
-    let fraction = area(vertices, indices) / ideal;
-    require((0.85..1.15).contains(&fraction), || format!("it has {fraction:.2} of the right area"))
+    let speeds: f64 = emitters.iter().map(|emitter| f64::from(emitter.velocity.length())).sum();
+    let ideal = speeds * settings.lifetime() * f64::from(WIDTH * settings.width_curve().at(0.5));
+    let fraction = area(mesh.vertices(), mesh.indices()) / ideal;
+    // Of a few rough trails, any number may be at rest just now.
+    let is_known = course != Course::Rough || emitters.len() >= 100;
+    require(!is_known || (0.85..1.15).contains(&fraction), || {
+        format!("it has {fraction:.2} of the right area")
+    })
+}
+
+/// Each trail's records hold its emitter's position.
+pub(crate) fn records(stream: &Stream, emitters: &[Emitter]) -> Result<(), String> {
+    let each = stream.slot_count() / emitters.len();
+    let mut are_found = vec![false; emitters.len()];
+    for write in stream.writes() {
+        let trail = write.slot as usize / each;
+        let position = Vec3::from_slice(&write.record.map(f32::from_bits));
+        are_found[trail] |= position.distance(emitters[trail].position) < 0.01 * WIDTH;
+    }
+    require(!are_found.contains(&false), || "a trail's head is not among its writes".into())
 }
 
 pub(crate) fn parts(split: &SplitMesh<ColouredVertex>, whole: &Mesh<ColouredVertex>) -> Result<(), String> {

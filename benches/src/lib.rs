@@ -31,6 +31,7 @@ pub fn run() -> Result<(), Box<dyn Error>> {
         .sample_size(SAMPLES)
         .nresamples(10_000)
         .configure_from_args();
+    let is_quick = std::env::args().any(|argument| argument == "--quick");
     let registry = Registry::builtin();
     let mut rows = Vec::new();
     let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
@@ -39,18 +40,23 @@ pub fn run() -> Result<(), Box<dyn Error>> {
         group.throughput(Throughput::Elements(case.size.trails as u64)).sampling_mode(SamplingMode::Flat);
         let mut flight = None;
         let mut stopwatch = Stopwatch::new();
+        let sample = |stopwatch: &mut Stopwatch, flight: &mut Flight, frames: u64| {
+            let mut sample = || stopwatch.sample((0..frames).map(|_| flight.frame(case.part)));
+            if case.size.threads == 1 { sample() } else { two_threads.install(sample) }
+        };
         group.bench_function(BenchmarkId::new(case.contender.label(), case.size), |bencher| {
             let flight = flight.get_or_insert_with(|| {
                 two_threads
                     .install(|| Flight::warmed(&case))
                     .unwrap_or_else(|fault| panic!("{case:?} is not timed, because {fault}"))
             });
-            bencher.iter_custom(|frames| {
-                let mut sample = || stopwatch.sample((0..frames).map(|_| flight.frame(case.part)));
-                if case.size.threads == 1 { sample() } else { two_threads.install(sample) }
-            });
+            bencher.iter_custom(|frames| sample(&mut stopwatch, flight, frames));
         });
         group.finish();
+        // Criterion counts a large fleet's warming as its first frame, and then has no time left for a second.
+        if let Some(flight) = flight.as_mut().filter(|_| is_quick && stopwatch.times().is_none()) {
+            sample(&mut stopwatch, flight, 2);
+        }
         rows.extend(
             flight.zip(stopwatch.times()).map(|(flight, times)| Row::new(&case, times, flight.bytes)),
         );

@@ -40,15 +40,17 @@ pub(crate) struct Lyon {
     polylines: Curves,
     tessellator: StrokeTessellator,
     buffers: VertexBuffers<ColouredVertex, u32>,
+    is_tapered: bool,
     failed: bool,
 }
 
 impl Lyon {
-    pub(crate) fn checked(fleet: &Fleet, right_area: f64) -> Result<Self, String> {
+    pub(crate) fn checked(fleet: &Fleet, is_tapered: bool, right_area: f64) -> Result<Self, String> {
         let mut lyon = Self {
             polylines: Curves::default(),
             tessellator: StrokeTessellator::new(),
             buffers: VertexBuffers::new(),
+            is_tapered,
             failed: false,
         };
         fleet.pack_curves(&mut lyon.polylines);
@@ -60,10 +62,11 @@ impl Lyon {
         .map(|()| lyon)
     }
 
-    /// A point's attributes are its fraction of the width, and its age.
+    /// A point's attributes are its fraction of the width, which only a tapered stroke reads, and its age.
     pub(crate) fn stroke(&mut self) {
         self.buffers.clear();
-        let options = StrokeOptions::default().with_line_width(WIDTH).with_variable_line_width(0);
+        let mut options = StrokeOptions::default().with_line_width(WIDTH);
+        options.variable_line_width = self.is_tapered.then_some(0);
         let mut output = BuffersBuilder::new(&mut self.buffers, |mut vertex: StrokeVertex| {
             let place = vertex.position();
             let side = vertex.side();
@@ -78,7 +81,7 @@ impl Lyon {
             let samples = &self.polylines.samples[piece.first_point as usize..][..piece.point_count as usize];
             for (index, sample) in samples.iter().enumerate() {
                 let at = point(sample.position[0], sample.position[1]);
-                let attributes = [1.0, sample.age];
+                let attributes = [1.0 - 0.9 * sample.age, sample.age];
                 if index == 0 {
                     builder.begin(at, &attributes)
                 } else {

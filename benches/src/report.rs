@@ -52,17 +52,27 @@ impl Row {
         }
     }
 
-    /// The floor is scaled to this row's own bytes, so that drawing fewer vertices gains nothing.
+    /// The floor is scaled to this row's own bytes, so that drawing fewer vertices gains nothing. A
+    /// streamed row is held against the copy of the whole mesh, and a tapered one against lyon's tapered stroke.
     fn with_ratios(mut self, all: &[Self]) -> Self {
-        let peer = |name: &str| all.iter().find(|row| row.name == name && row.size == self.size);
-        let per_byte = |row: &Self| row.times.timing.median / row.bytes as f64;
-        self.times_floor = peer("floor").map(|floor| per_byte(&self) / per_byte(floor));
-        self.lyon_over_this = peer("lyon").map(|lyon| lyon.times.timing.median / self.times.timing.median);
+        let peer = |name: &str, variant: Option<&str>| {
+            all.iter().find(|row| (row.name, row.variant, row.size) == (name, variant, self.size))
+        };
+        let own = self.times.timing.median;
+        self.times_floor = peer("floor", None).map(|floor| {
+            let bytes = if self.variant == Some("streamed") { floor.bytes } else { self.bytes };
+            own / floor.times.timing.median * floor.bytes as f64 / bytes as f64
+        });
+        let lyon = peer("lyon", self.variant.filter(|variant| *variant == "tapered"));
+        // lyon strokes only the gentle fleet.
+        let is_same_work = !matches!(self.variant, Some("blade" | "round" | "rough"));
+        self.lyon_over_this = lyon.filter(|_| is_same_work).map(|lyon| lyon.times.timing.median / own);
         self
     }
 
     fn cells(&self) -> [String; HEADINGS.len()] {
-        let FrameTimes { timing: Timing { median: ns_per_frame, low, high, .. }, mean, slowest } = self.times;
+        let FrameTimes { timing: Timing { median: ns_per_frame, low, high, .. }, mean, slowest, .. } =
+            self.times;
         let micros = |nanos: f64| figure(nanos / 1e3);
         let per_trail = ns_per_frame / self.size.trails as f64;
         let [floor, lyon] =
@@ -113,7 +123,7 @@ pub(crate) fn publish(timed: Vec<Row>, registry: &Registry) -> Result<(), Box<dy
     write_file(&folder.join("index.html"), &page)?;
 
     let line = |label: &str, cells: &[String]| {
-        println!("{label:<15}{}", cells.iter().map(|cell| format!("{cell:>16}")).collect::<String>())
+        println!("{label:<19}{}", cells.iter().map(|cell| format!("{cell:>16}")).collect::<String>())
     };
     for table in tables.iter().filter(|table| is_headline(&table[0]) || !is_headline(&all[0])) {
         println!("\n{}", table[0].heading());
@@ -154,7 +164,11 @@ fn charts(all: &[Row], registry: &Registry) -> Vec<String> {
         .collect();
     let chart = |((x_label, subtitle, x_of), is_ratio): (Sweep, bool)| {
         let mut series: Vec<Series> = Vec::new();
-        for row in all.iter().filter(|row| row.part == Part::Frame.name() && row.size.threads == 1) {
+        // A variant that has only one size would be a lone dot.
+        let is_swept = |row: &Row| all.iter().any(|other| other.label == row.label && other.size != row.size);
+        for row in
+            all.iter().filter(|row| row.part == Part::Frame.name() && row.size.threads == 1 && is_swept(row))
+        {
             let Timing { median: ns_per_frame, low, high, .. } = row.times.timing;
             let scale = if is_ratio {
                 row.times_floor.map(|ratio| ratio / ns_per_frame)
@@ -165,7 +179,14 @@ fn charts(all: &[Row], registry: &Registry) -> Vec<String> {
             let place = series.iter().position(|(label, ..)| *label == row.label).unwrap_or(series.len());
             if place == series.len() {
                 let colour = names.iter().position(|name| *name == row.name).unwrap_or_default();
-                series.push((row.label.clone(), [colour, usize::from(row.variant.is_some())], Vec::new()));
+                series.push((
+                    row.label.clone(),
+                    [
+                        colour,
+                        usize::from(row.variant.is_some()) + usize::from(row.variant == Some("streamed")),
+                    ],
+                    Vec::new(),
+                ));
             }
             series[place].2.push([x as f64, ns_per_frame * scale, low * scale, high * scale]);
             series[place].2.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -203,10 +224,16 @@ mod tests {
         let peers = [
             row("floor", Size { trails: 1, ..HEADLINE }, 1.0, 1),
             row("floor", HEADLINE, 100.0, 1000),
+            row("lyon-tapered", HEADLINE, 5000.0, 1000),
             row("lyon", HEADLINE, 3000.0, 1000),
         ];
         let own = row("ronimo", HEADLINE, 200.0, 500).with_ratios(&peers);
         assert_eq!((own.times_floor, own.lyon_over_this), (Some(4.0), Some(15.0)));
+        assert_eq!(row("steady-streamed", HEADLINE, 50.0, 10).with_ratios(&peers).times_floor, Some(0.5));
+        assert_eq!(
+            row("steady-tapered", HEADLINE, 200.0, 500).with_ratios(&peers).lyon_over_this,
+            Some(25.0)
+        );
     }
 
     #[test]

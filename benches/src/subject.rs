@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use trailbench_algorithms::{ColouredVertex, Curves, Fleet, Mesh, SplitMesh};
+use trailbench_algorithms::{ColouredVertex, Curves, Fleet, Mesh, SplitMesh, Stream};
 
 use crate::case::{Approach, Case, Part};
 use crate::check;
@@ -17,6 +17,7 @@ enum Output {
     Mesh(Mesh<ColouredVertex>),
     Split(SplitMesh<ColouredVertex>),
     Packed(Box<Curves>),
+    Streamed(Box<Stream>),
     Floor(Floor),
     Lyon(Box<Lyon>),
 }
@@ -25,7 +26,7 @@ pub(crate) struct Flight {
     motion: Motion,
     fleet: Fleet,
     output: Output,
-    /// Of the vertices, or control points, that one frame writes.
+    /// Of the vertices, control points or streamed records that one frame writes.
     pub bytes: usize,
 }
 
@@ -34,7 +35,8 @@ impl Flight {
     pub(crate) fn warmed(case: &Case) -> Result<Self, String> {
         let settings = case.settings().map_err(|error| error.to_string())?;
         let trails = case.size.trails;
-        let mut motion = Motion::new(trails);
+        let approach = case.contender.approach;
+        let mut motion = Motion::new(trails, approach.course());
         let mut fleet = case.contender.algorithm.fleet(&settings, trails);
         for frame in 0..PHASES + 2 * case.size.segments + 8 {
             // Fibonacci hashing, since a plain remainder is a pattern that a branch predictor learns.
@@ -48,18 +50,27 @@ impl Flight {
         }
         let mut mesh = Mesh::default();
         fleet.build_mesh(CAMERA, &mut mesh);
-        check::ribbons(
-            mesh.vertices(),
-            mesh.indices(),
-            &motion.emitters,
-            case.size.segments,
-            settings.lifetime(),
-        )?;
+        check::ribbons(&mesh, &motion.emitters, &settings, approach.course())?;
         let mut bytes = size_of_val(mesh.vertices());
-        let output = match case.contender.approach {
+        let output = match approach {
             Approach::Floor => Output::Floor(Floor::checked(mesh.vertices(), case.size.threads)?),
-            Approach::Lyon => {
-                Output::Lyon(Box::new(Lyon::checked(&fleet, check::area(mesh.vertices(), mesh.indices()))?))
+            Approach::Lyon | Approach::TaperedLyon => {
+                let area = check::area(mesh.vertices(), mesh.indices());
+                Output::Lyon(Box::new(Lyon::checked(&fleet, approach.is_tapered(), area)?))
+            }
+            Approach::Streamed => {
+                let mut stream = Stream::default();
+                bytes = 0;
+                for frame in 0..=PHASES {
+                    motion.advance();
+                    fleet.update(1.0 / FPS, &motion.emitters);
+                    fleet.stream(&mut stream).map_err(|error| error.to_string())?;
+                    check::records(&stream, &motion.emitters)?;
+                    // The first frame sends everything.
+                    bytes += if frame > 0 { size_of_val(stream.writes()) } else { 0 };
+                }
+                bytes /= PHASES;
+                Output::Streamed(Box::new(stream))
             }
             Approach::Packed => {
                 let mut curves = Curves::default();
@@ -88,7 +99,7 @@ impl Flight {
         let emitters = black_box(&motion.emitters);
         match output {
             Output::Split(_) => fleet.update_in_parallel(1.0 / FPS, emitters),
-            Output::Mesh(_) | Output::Packed(_) => fleet.update(1.0 / FPS, emitters),
+            Output::Mesh(_) | Output::Packed(_) | Output::Streamed(_) => fleet.update(1.0 / FPS, emitters),
             Output::Floor(_) | Output::Lyon(_) => {}
         }
         let updated = if part == Part::Frame { start } else { Instant::now() };
@@ -96,6 +107,7 @@ impl Flight {
             Output::Mesh(mesh) => fleet.build_mesh(CAMERA, mesh),
             Output::Split(mesh) => fleet.build_mesh_in_parallel(CAMERA, mesh),
             Output::Packed(curves) => fleet.pack_curves(curves),
+            Output::Streamed(stream) => fleet.stream(stream).expect("it was streamed before"),
             Output::Floor(floor) => floor.copy(),
             Output::Lyon(lyon) => lyon.stroke(),
         }
@@ -106,10 +118,11 @@ impl Flight {
 
 #[cfg(test)]
 mod tests {
-    use trailbench_algorithms::Registry;
+    use trailbench_algorithms::{Registry, Setting, Settings};
 
     use super::*;
     use crate::case::Size;
+    use crate::motion::Course;
 
     #[test]
     fn every_case_passes_its_check_on_a_small_fleet() {
@@ -125,19 +138,22 @@ mod tests {
         let case = Case::all(&Registry::builtin())
             .into_iter()
             .find(|case| case.size.trails == 1 && case.contender.approach == Approach::Plain);
-        let lifetime = case.unwrap().settings().unwrap().lifetime();
+        let settings = case.unwrap().settings().unwrap();
         let Flight { mut motion, output: Output::Mesh(mesh), .. } = Flight::warmed(&case.unwrap()).unwrap()
         else {
             panic!("no mesh")
         };
-        let vertices = mesh.vertices();
-        let indices = mesh.indices();
-        let narrow: Vec<_> = vertices.chunks(2).flat_map(|pair| [pair[0]; 2]).collect();
-        assert!(check::ribbons(vertices, indices, &motion.emitters, 32, lifetime).is_ok());
-        assert!(check::ribbons(&[], &[], &motion.emitters, 32, lifetime).is_err());
-        assert!(check::ribbons(&narrow, indices, &motion.emitters, 32, lifetime).is_err());
-        assert!(check::ribbons(vertices, indices, &motion.emitters, 16, lifetime).is_err());
+        let passes = |mesh: &Mesh<ColouredVertex>, motion: &Motion, change: (Setting, &str)| {
+            let mut settings = settings.clone();
+            settings.set(&change.0, change.1).unwrap();
+            check::ribbons(mesh, &motion.emitters, &settings, Course::Gentle).is_ok()
+        };
+        let same = (Settings::SEGMENTS, "32");
+        assert!(passes(&mesh, &motion, same));
+        assert!(!passes(&Mesh::default(), &motion, same));
+        assert!(!passes(&mesh, &motion, (Settings::WIDTH_CURVE, "2")));
+        assert!(!passes(&mesh, &motion, (Settings::SEGMENTS, "16")));
         motion.advance();
-        assert!(check::ribbons(vertices, indices, &motion.emitters, 32, lifetime).is_err());
+        assert!(!passes(&mesh, &motion, same));
     }
 }

@@ -8,7 +8,7 @@ use super::Outcome;
 use super::blocks::{Block, checkout, table};
 use super::quality::worst_of;
 
-const ENGINES: [&str; 3] = ["babylon", "drei", "pixi"];
+const ENGINES: [&str; 4] = ["babylon", "drei", "pixi", "trailbench"];
 const TAPES: [&str; 3] = ["sword", "zigzag", "platformer"];
 const FAULTS: [Metric; 6] = [
     Metric::FacetPx,
@@ -45,9 +45,8 @@ pub fn tables() -> Outcome<Vec<Block>> {
         let tapes: Vec<usize> = standings.all_tapes().collect();
         let [classic, steady, recorded] = [0, 1, 2];
         let own = Condition::Segments(standings.contenders[recorded].segments);
-        for (who, condition) in
-            [(recorded, own), (steady, Condition::Baseline), (steady, own), (classic, own)]
-        {
+        let shown = [(recorded, own), (steady, Condition::Baseline), (steady, own), (classic, own)];
+        for (who, condition) in shown.into_iter().take(if engine == "trailbench" { 1 } else { shown.len() }) {
             let run = standings.run(who, 0, condition).ok_or("a run is missing")?;
             let name = match run.recording {
                 Some(_) => format!(

@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release --example doc_tables` writes them all. `--help` says how to write or check some.
 
+mod benchmarks;
 pub mod blocks;
 mod engines;
 mod jobs;
@@ -34,6 +35,8 @@ enum Group {
     Pictures,
     /// The other perceptual scores, and `steady` on many seeds
     Perception,
+    /// The speeds from `cargo bench`, which depend on this machine
+    Benchmarks,
     /// Times, memory and recommendations, which depend on this machine
     Timings,
 }
@@ -74,6 +77,7 @@ fn run(arguments: &Arguments) -> Outcome<()> {
             Group::Engines => engines::tables()?,
             Group::Pictures => perception::pictures(!arguments.check)?,
             Group::Perception => perception::tables()?,
+            Group::Benchmarks => benchmarks::tables()?,
             Group::Timings => timings::tables()?,
         };
         let stale = blocks::stale_files(&measured)?;

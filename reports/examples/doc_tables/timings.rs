@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -10,7 +9,7 @@ use trailbench_algorithms::Registry;
 use trailbench_harness::internal::{Standings, figure, listed};
 use trailbench_harness::{Concern, Machine, Profile, Results};
 
-use super::blocks::{Block, checkout, paragraph, table};
+use super::blocks::{Block, paragraph, table};
 use super::jobs::{self, Job};
 use super::{Outcome, quality};
 
@@ -21,14 +20,13 @@ pub fn tables() -> Outcome<Vec<Block>> {
         return Err("the timings of a debug build mean little; run with --release".into());
     }
     let folder = TempDir::new()?;
-    let mut blocks = benchmarks()?;
-    blocks.extend(comparison(folder.path())?);
+    let mut blocks = Vec::from(comparison(folder.path())?);
     blocks.extend(recommendations(folder.path())?);
     blocks.push(Block::new("docs/results.md", "long-tapes", on_this_machine(&jobs::long_tapes()?)));
     Ok(blocks)
 }
 
-fn on_this_machine(table: &str) -> String {
+pub fn on_this_machine(table: &str) -> String {
     let Machine { cpu, threads, system, .. } = Machine::this();
     format!("{table}\n\nThese are from {threads} threads of {cpu}, under {system}.")
 }
@@ -37,7 +35,7 @@ fn copy(from: &Path, file: &'static str) -> Outcome<Block> {
     Ok(Block { file, name: None, text: fs::read_to_string(from)? })
 }
 
-fn read_json(path: &Path) -> Outcome<Value> {
+pub fn read_json(path: &Path) -> Outcome<Value> {
     Ok(serde_json::from_slice(&fs::read(path)?)?)
 }
 
@@ -63,11 +61,11 @@ fn comparison(folder: &Path) -> Outcome<[Block; 2]> {
     ])
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
-fn text(value: &Value) -> String {
+pub fn text(value: &Value) -> String {
     match (value.as_str(), value.as_f64()) {
         (Some(text), _) => text.to_owned(),
         (_, Some(number)) => number.to_string(),
@@ -142,78 +140,4 @@ fn recommendations(folder: &Path) -> Outcome<Vec<Block>> {
         Block::new("docs/recommend.md", "seeds", table(&["Profile", &first, &second], 3, reseeded)),
     ]);
     Ok(blocks)
-}
-
-fn benchmarks() -> Outcome<Vec<Block>> {
-    let filter = "/(10000|100000)x32(-two-threads)?$";
-    if !Command::new(env!("CARGO"))
-        .args(["bench", "--locked", "--", filter])
-        .current_dir(checkout())
-        .status()?
-        .success()
-    {
-        return Err("`cargo bench` failed".into());
-    }
-    // An example runs from `TARGET/PROFILE/examples`.
-    let bench = read_json(&std::env::current_exe()?.with_file_name("../../trailbench/bench/bench.json"))?;
-    let all = || items(&bench["rows"]).chain(items(&bench["details"]));
-    let is_at = |row: &Value, part: &str, trails: u32, threads: u32| {
-        row["part"] == part && row["trails"] == trails && row["threads"] == threads
-    };
-    let headline: Vec<&Value> = all().filter(|row| is_at(row, "frame", 10_000, 1)).collect();
-    let value = |of: &Value, key: &str, part: &str, trails: u32, threads: u32| {
-        let is_same = |row: &&Value| row["name"] == of["name"] && row["variant"] == of["variant"];
-        all().filter(is_same).find(|row| is_at(row, part, trails, threads))?[key].as_f64()
-    };
-    let per_trail = |of: &Value, part: &str, threads: u32| {
-        Some(value(of, "ns_per_frame", part, 10_000, threads)? / 10_000.0)
-    };
-    let in_a_millisecond = |of: &Value| Some(1e6 / per_trail(of, "frame", 1)?);
-    let row = |of: &&Value| {
-        let figures = [
-            per_trail(of, "frame", 1),
-            per_trail(of, "update", 1),
-            per_trail(of, "mesh", 1),
-            in_a_millisecond(of),
-            of["times_floor"].as_f64(),
-            of["lyon_over_this"].as_f64(),
-            per_trail(of, "frame", 1).zip(per_trail(of, "frame", 2)).map(|(one, two)| one / two),
-            value(of, "times_floor", "frame", 100_000, 1),
-        ];
-        let label = of["variant"]
-            .as_str()
-            .map_or(text(&of["name"]), |variant| format!("{} ({variant})", text(&of["name"])));
-        std::iter::once(label).chain(figures.map(|value| value.map(figure).unwrap_or_default())).collect()
-    };
-    let headings = [
-        "Contender",
-        "ns a trail",
-        "Update alone",
-        "Mesh alone",
-        "Trails in 1 ms",
-        "× floor",
-        "lyon ÷ this",
-        "Speed-up on two threads",
-        "× floor at 100,000 trails",
-    ];
-
-    let registry = Registry::builtin();
-    let algorithms = headline
-        .iter()
-        .filter(|row| row["variant"].is_null() && registry.algorithm(&text(&row["name"])).is_ok());
-    let mut speeds: Vec<f64> = algorithms.filter_map(|row| in_a_millisecond(row)).collect();
-    speeds.sort_by(f64::total_cmp);
-    let [slowest, fastest] = [speeds.first(), speeds.last()].map(|speed| figure(speed.copied()));
-    let speed = format!(
-        "One thread of {} updates and meshes {slowest} to {fastest} trails of 32 segments in a millisecond, depending on the algorithm.",
-        Machine::this().cpu
-    );
-    Ok(vec![
-        Block::new(
-            "docs/benchmarks.md",
-            "results",
-            on_this_machine(&table(&headings, 1, headline.iter().map(row))),
-        ),
-        Block::new("README.md", "speed", paragraph(&speed)),
-    ])
 }
