@@ -5,5 +5,6 @@ export default [
   js.configs.recommended,
   { files: ["reports/**"], languageOptions: { globals: globals.browser } },
   { files: ["benches/**"], languageOptions: { globals: globals.node } },
-  { files: [".ci/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["algorithms/bindings/js/**"], languageOptions: { globals: globals.browser } },
+  { files: [".ci/**", "algorithms/bindings/tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
