@@ -8,8 +8,8 @@ use trailbench_harness::Machine;
 use trailbench_harness::internal::figure;
 
 use super::Outcome;
-use super::blocks::{Block, checkout, paragraph, table};
-use super::timings::{items, on_this_machine, read_json, text};
+use super::blocks::{Block, checkout, on_this_machine, paragraph, table};
+use super::json::{items, read_json, text};
 
 pub fn tables() -> Outcome<Vec<Block>> {
     let filter = "/(10000|100000)x32(-two-threads)?$|streamed/1000x(32|256)$";
@@ -24,16 +24,19 @@ pub fn tables() -> Outcome<Vec<Block>> {
     // An example runs from `TARGET/PROFILE/examples`.
     let bench = read_json(&std::env::current_exe()?.with_file_name("../../trailbench/bench/bench.json"))?;
     let all = || items(&bench["rows"]).chain(items(&bench["details"]));
-    let is_at = |row: &Value, part: &str, trails: u32, threads: u32| {
-        row["part"] == part && row["trails"] == trails && row["threads"] == threads
+    let is_at = |row: &Value, part: &str, trails: u32, segments: u32, threads: u32| {
+        row["part"] == part
+            && row["trails"] == trails
+            && row["segments"] == segments
+            && row["threads"] == threads
     };
-    let headline: Vec<&Value> = all().filter(|row| is_at(row, "frame", 10_000, 1)).collect();
-    let value = |of: &Value, key: &str, part: &str, trails: u32, threads: u32| {
+    let headline: Vec<&Value> = all().filter(|row| is_at(row, "frame", 10_000, 32, 1)).collect();
+    let value = |of: &Value, key: &str, part: &str, trails: u32, segments: u32, threads: u32| {
         let is_same = |row: &&Value| row["name"] == of["name"] && row["variant"] == of["variant"];
-        all().filter(is_same).find(|row| is_at(row, part, trails, threads))?[key].as_f64()
+        all().filter(is_same).find(|row| is_at(row, part, trails, segments, threads))?[key].as_f64()
     };
     let per_trail = |of: &Value, part: &str, threads: u32| {
-        Some(value(of, "ns_per_frame", part, 10_000, threads)? / 10_000.0)
+        Some(value(of, "ns_per_frame", part, 10_000, 32, threads)? / 10_000.0)
     };
     let in_a_millisecond = |of: &Value| Some(1e6 / per_trail(of, "frame", 1)?);
     let row = |of: &&Value| {
@@ -45,7 +48,7 @@ pub fn tables() -> Outcome<Vec<Block>> {
             of["times_floor"].as_f64(),
             of["lyon_over_this"].as_f64(),
             per_trail(of, "frame", 1).zip(per_trail(of, "frame", 2)).map(|(one, two)| one / two),
-            value(of, "times_floor", "frame", 100_000, 1),
+            value(of, "times_floor", "frame", 100_000, 32, 1),
         ];
         let label = of["variant"]
             .as_str()
@@ -65,15 +68,16 @@ pub fn tables() -> Outcome<Vec<Block>> {
     ];
 
     let streamed = headline.iter().filter(|row| row["variant"] == "streamed").map(|of| {
-        let [short, long] = [32, 256].map(|segments| {
-            let is_same = |row: &&Value| row["name"] == of["name"] && row["variant"] == of["variant"];
-            all().filter(is_same).find(|row| is_at(row, "frame", 1000, 1) && row["segments"] == segments)
-        });
-        let ratio = long
-            .zip(short)
-            .and_then(|(long, short)| Some(long["ns_per_frame"].as_f64()? / short["ns_per_frame"].as_f64()?));
-        let bytes = |row: Option<&Value>| Some(row?["bytes"].as_f64()? / 1000.0);
-        vec![text(&of["name"]), figure(bytes(short)), figure(bytes(long)), figure(ratio)]
+        let per_trail = |key: &str, segments: u32| Some(value(of, key, "frame", 1000, segments, 1)? / 1000.0);
+        let ratio = per_trail("ns_per_frame", 256)
+            .zip(per_trail("ns_per_frame", 32))
+            .map(|(long, short)| long / short);
+        vec![
+            text(&of["name"]),
+            figure(per_trail("bytes", 32)),
+            figure(per_trail("bytes", 256)),
+            figure(ratio),
+        ]
     });
     let streamed_headings =
         ["Streamed", "Bytes a trail at 32 segments", "At 256", "Time at 256 ÷ time at 32"];

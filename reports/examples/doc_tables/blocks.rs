@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
+use trailbench_harness::Machine;
+
 use super::Outcome;
 
 /// Text for one place in the docs.
@@ -64,4 +66,10 @@ pub fn table(headings: &[&str], text_columns: usize, rows: impl IntoIterator<Ite
 /// A sentence or more, wrapped as the pages are.
 pub fn paragraph(text: &str) -> String {
     textwrap::fill(text, 120)
+}
+
+/// A table of times, with the machine that gave them.
+pub fn on_this_machine(table: &str) -> String {
+    let Machine { cpu, threads, system, .. } = Machine::this();
+    format!("{table}\n\nThese are from {threads} threads of {cpu}, under {system}.")
 }

@@ -6,6 +6,7 @@ mod benchmarks;
 pub mod blocks;
 mod engines;
 mod jobs;
+mod json;
 mod perception;
 pub mod quality;
 mod readme_picture;

@@ -9,8 +9,9 @@ use trailbench_algorithms::Registry;
 use trailbench_harness::internal::{Standings, figure, listed};
 use trailbench_harness::{Concern, Machine, Profile, Results};
 
-use super::blocks::{Block, paragraph, table};
+use super::blocks::{Block, on_this_machine, paragraph, table};
 use super::jobs::{self, Job};
+use super::json::{items, read_json, text};
 use super::{Outcome, quality};
 
 const OTHER_SEEDS: [u64; 2] = [8, 15];
@@ -26,17 +27,8 @@ pub fn tables() -> Outcome<Vec<Block>> {
     Ok(blocks)
 }
 
-pub fn on_this_machine(table: &str) -> String {
-    let Machine { cpu, threads, system, .. } = Machine::this();
-    format!("{table}\n\nThese are from {threads} threads of {cpu}, under {system}.")
-}
-
 fn copy(from: &Path, file: &'static str) -> Outcome<Block> {
     Ok(Block { file, name: None, text: fs::read_to_string(from)? })
-}
-
-pub fn read_json(path: &Path) -> Outcome<Value> {
-    Ok(serde_json::from_slice(&fs::read(path)?)?)
 }
 
 fn comparison(folder: &Path) -> Outcome<[Block; 2]> {
@@ -59,18 +51,6 @@ fn comparison(folder: &Path) -> Outcome<[Block; 2]> {
         Block::new("docs/results.md", "cost", format!("{costs}\n{}", paragraph(&whole))),
         copy(&folder.join("report/charts/segments-facets.svg"), "docs/facets-against-vertices.svg")?,
     ])
-}
-
-pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-pub fn text(value: &Value) -> String {
-    match (value.as_str(), value.as_f64()) {
-        (Some(text), _) => text.to_owned(),
-        (_, Some(number)) => number.to_string(),
-        _ => value.to_string(),
-    }
 }
 
 /// A candidate of `recommendation.json`, with what was tuned.
