@@ -147,9 +147,17 @@ impl Description {
 
     /// The one of those with this key.
     pub fn setting(&self, key: &str) -> Result<&'static Setting, Error> {
-        let found = self.all_settings().find(|setting| setting.key == key);
-        found.ok_or_else(|| Error::unknown("setting", key, self.all_settings().map(|setting| setting.key)))
+        find_setting(key, || self.all_settings())
     }
+}
+
+/// The setting with this key, or an error that suggests the nearest of them `all`.
+pub(crate) fn find_setting<I>(key: &str, all: impl Fn() -> I) -> Result<&'static Setting, Error>
+where
+    I: Iterator<Item = &'static Setting>,
+{
+    let found = all().find(|setting| setting.key == key);
+    found.ok_or_else(|| Error::unknown("setting", key, all().map(|setting| setting.key)))
 }
 
 /// A named departure from an algorithm's defaults.

@@ -10,6 +10,7 @@ mod output;
 mod pool;
 mod registry;
 mod ribbon;
+mod ring;
 mod settings;
 
 pub use algorithm::{Description, Knob, TrailAlgorithm, Variant};

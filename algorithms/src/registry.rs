@@ -1,6 +1,6 @@
 //! Algorithms by name.
 
-use crate::algorithm::{Description, TrailAlgorithm};
+use crate::algorithm::{Description, TrailAlgorithm, find_setting};
 use crate::fleet::Fleet;
 use crate::methods::{Classic, Hermite, History, Homeworld, Resampled, Ronimo, Steady};
 use crate::settings::{Error, Setting, Settings};
@@ -80,8 +80,8 @@ impl Registry {
 
     /// The setting with this key, whether shared or any algorithm's own.
     pub fn setting(&self, key: &str) -> Result<&'static Setting, Error> {
-        let all = || self.algorithms.iter().flat_map(|algorithm| algorithm.description.all_settings());
-        let found = all().find(|setting| setting.key == key);
-        found.ok_or_else(|| Error::unknown("setting", key, all().map(|setting| setting.key)))
+        find_setting(key, || {
+            self.algorithms.iter().flat_map(|algorithm| algorithm.description.all_settings())
+        })
     }
 }

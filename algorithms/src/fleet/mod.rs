@@ -253,18 +253,23 @@ impl Fleet {
         })
     }
 
+    /// Leaves one trail in `line`.
+    #[inline]
+    fn trace_alone(&self, trail: usize, line: &mut Centreline) {
+        line.start_batch(self.max_segments);
+        self.trails.trace(&mut (trail..trail + 1), self.ribbon.segments, line);
+    }
+
     #[inline]
     fn trace(&self, trail: usize, line: &mut Centreline, path: &mut Polyline) {
-        line.start_batch(self.max_segments);
+        self.trace_alone(trail, line);
         path.reset(line.points.len());
-        self.trails.trace(&mut (trail..trail + 1), self.ribbon.segments, line);
         line.trails.iter().for_each(|traced| line.copy_to(traced, path));
     }
 
     /// Whether a trail has no length, and so draws nothing. `line` is a spare buffer.
     pub(crate) fn is_empty(&self, trail: usize, line: &mut Centreline) -> bool {
-        line.start_batch(self.max_segments);
-        self.trails.trace(&mut (trail..trail + 1), self.ribbon.segments, line);
+        self.trace_alone(trail, line);
         line.pieces.iter().all(|piece| {
             let head = line.sample(piece.start).position;
             piece.clone().all(|index| self.ribbon.are_in_one_place(head, line.sample(index).position))

@@ -8,6 +8,7 @@ use glam::{Quat, Vec3, Vec4};
 use super::blade::{self, MIN_TRAVEL};
 use super::looks::OUTLASTING;
 use super::pose_history::{History, Pose, Shelf};
+use super::storage::widened;
 use super::swing::{LEAD, MAX_TURN, Swing};
 use super::tracker::{Tracker, usable};
 use crate::centreline::Polyline;
@@ -100,9 +101,7 @@ impl Poses {
         let before = self.stride();
         self.kept = self.kept.max((2 * max_segments).max(MIN_POSES) * 5 / 4);
         if self.stride() > before {
-            let added = vec![Pose::default(); self.stride() - before];
-            self.poses =
-                self.poses.chunks(before).flat_map(|trail| [trail, &added]).flatten().copied().collect();
+            self.poses = widened(&self.poses, before, self.stride());
         }
         self.turnings.resize(trails, Turning::default());
         self.poses.resize(trails * self.stride(), Pose::default());

@@ -79,17 +79,16 @@ impl<A: TrailAlgorithm> Storage<A> {
 
     fn widen(&mut self, stride: usize) {
         if stride > self.stride {
-            let added = vec![A::Point::default(); stride - self.stride];
-            self.points = self
-                .points
-                .chunks(self.stride)
-                .flat_map(|trail| [trail, &added])
-                .flatten()
-                .copied()
-                .collect();
+            self.points = widened(&self.points, self.stride, stride);
             self.stride = stride;
         }
     }
+}
+
+/// The same trails, each padded from `stride` items to `wider`.
+pub(super) fn widened<T: Copy + Default>(items: &[T], stride: usize, wider: usize) -> Vec<T> {
+    let added = vec![T::default(); wider - stride];
+    items.chunks(stride).flat_map(|trail| [trail, &added]).flatten().copied().collect()
 }
 
 impl<A: TrailAlgorithm> Trails for Storage<A> {

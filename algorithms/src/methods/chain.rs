@@ -1,7 +1,5 @@
 //! A list of ageing points, newest first, in a trail's fixed slice.
 
-use std::ops::Range;
-
 /// Capacity for the two extra ends that a break in the trail makes.
 pub(crate) const SPARE_POINTS: usize = 2;
 
@@ -9,19 +7,6 @@ pub(crate) trait Link: Copy {
     fn age(&self) -> f32;
     /// Whether the trail runs on from this point to the next older one.
     fn joined(&self) -> bool;
-}
-
-/// Where the point with this index from the head is, in a ring of this size.
-#[inline(always)]
-pub(crate) fn ring_place(head: usize, index: usize, size: usize) -> usize {
-    let place = head + index;
-    place.min(place.wrapping_sub(size))
-}
-
-/// A place and its two neighbours.
-#[inline(always)]
-pub(crate) fn around(place: usize) -> Range<usize> {
-    place.saturating_sub(1)..place.saturating_sub(1) + 3
 }
 
 /// Adds a newest point. When the slice is full, the oldest goes.

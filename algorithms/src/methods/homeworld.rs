@@ -8,11 +8,11 @@ use std::ops;
 
 use glam::Vec3;
 
-use super::chain::{around, ring_place};
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
 use crate::centreline::{Centreline, Sample};
 use crate::emitter::Step;
 use crate::output::{Changes, Upload};
+use crate::ring::{around, ring_place};
 use crate::settings::{Mapping, Range, Setting, Settings};
 
 const CLOCK: Setting = Setting::new(

@@ -6,11 +6,12 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::chain::{SPARE_POINTS, around, ring_place};
+use super::chain::SPARE_POINTS;
 use super::elapsed::Elapsed;
 use crate::centreline::{Centreline, Sample};
 use crate::emitter::Step;
 use crate::output::{Changes, Upload};
+use crate::ring::{around, ring_place};
 use crate::settings::Settings;
 
 /// Keeps rounding from laying or dropping a point on the wrong frame.

@@ -177,11 +177,13 @@ impl Ribbon {
     }
 }
 
-/// A colour from 0 to 1, rounded to bytes. Added to 2²³, a float has its nearest whole number as
-/// its last bits, which is several times faster than a cast.
+/// Added to 2²³, a float has its nearest whole number as its last bits, which is several times faster than a cast.
+pub(super) const ROUNDING_BIAS: f32 = 8_388_608.0;
+
+/// A colour from 0 to 1, rounded to bytes.
 #[inline(always)]
 fn bytes_of(colour: Vec4) -> [u8; 4] {
-    (colour * 255.0 + 8_388_608.0).to_array().map(|part| part.to_bits() as u8)
+    (colour * 255.0 + ROUNDING_BIAS).to_array().map(|part| part.to_bits() as u8)
 }
 
 impl Corner {

@@ -9,6 +9,7 @@ use super::{Stream, StreamWrite};
 use crate::centreline::{Centreline, Sample};
 use crate::emitter::Look;
 use crate::ribbon::Ribbon;
+use crate::ring::ring_place;
 
 /// A trail's slots: its header, its look, and then its ring.
 const HEADER: usize = 0;
@@ -285,8 +286,7 @@ impl<'a> Upload<'a> {
 
     #[inline(always)]
     fn place_of(&self, index: usize) -> usize {
-        let place = usize::from(self.sent.head) + index;
-        place.checked_sub(self.ring_size).unwrap_or(place)
+        ring_place(self.sent.head.into(), index, self.ring_size)
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use glam::Vec4;
 use super::wide::{Wide, load, store};
 use crate::emitter::Look;
 use crate::ribbon::Ribbon;
-use crate::ribbon::strip::MIN_RADIUS;
+use crate::ribbon::strip::{MIN_RADIUS, ROUNDING_BIAS};
 use crate::settings::MAX_KEYS;
 
 /// A curve along the trail. Each key adds its step from the one before, as far as a sample has come towards it.
@@ -127,5 +127,5 @@ fn tinted<S: Simd>(channel: S::f32s, tints: S::u32s) -> S::f32s {
 /// A channel from 0 to 255, rounded into the last byte as the scalar code does it.
 #[inline(always)]
 fn byte<S: Simd>(channel: S::f32s) -> S::u32s {
-    (channel + 8_388_608.0).to_bits()
+    (channel + ROUNDING_BIAS).to_bits()
 }

@@ -13,7 +13,7 @@ use super::kernels::UNJOINED;
 use super::pairs::Batch;
 use crate::centreline::Traced;
 use crate::ribbon::joins::TooShort;
-use crate::ribbon::strip::{Strip, Texturing};
+use crate::ribbon::strip::{QUAD, Strip, Texturing};
 use crate::ribbon::{Beyond, Output, ScalarBuilder, Vertex, billboard};
 
 /// In half-widths: the first guess at how far a join reaches along its legs is its mitre's length, up to this.
@@ -121,7 +121,7 @@ impl Batch<'_> {
     ) {
         if let Some(pair) = last_pair {
             let next = output.vertex_count as u32;
-            output.push_indices([pair, next, pair + 1, pair + 1, next, next + 1]);
+            output.push_indices(QUAD.map(|corner| [pair, pair + 1, next, next + 1][corner as usize]));
         }
         let (pairs, quads) = (samples.len(), samples.len() - usize::from(!runs_on));
         dispatch!(Level::new(), simd => {
