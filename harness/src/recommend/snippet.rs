@@ -2,7 +2,7 @@
 
 use trailbench_algorithms::{Registry, Settings, Value};
 
-use crate::replay::{Replay, is_meshed_on_gpu};
+use crate::replay::{Delivery, Replay};
 
 /// A program with gaps. Its lines that start with `?turns`, `?gpu` or `?spline` stay only where that holds.
 pub(super) struct Language {
@@ -43,11 +43,11 @@ impl Chosen<'_> {
             let remark = if is_derived { " // From the motion's scale. Put your own here." } else { "" };
             language.setting.replace("KEY", key).replace("VALUE", &value.to_string()) + remark + "\n"
         };
-        let is_spline = algorithm.fleet(settings, 1).shader_bytes().is_some();
+        let delivery = Delivery::of(&algorithm.fleet(settings, 1));
         let conditions = [
             ("?turns", settings.facing().follows_orientation()),
-            ("?gpu", is_meshed_on_gpu(settings) && !is_spline),
-            ("?spline", is_meshed_on_gpu(settings) && is_spline),
+            ("?gpu", matches!(delivery, Delivery::Stream(_))),
+            ("?spline", matches!(delivery, Delivery::Curves(_))),
         ];
         let line = |line| match conditions.iter().find(|(mark, _)| str::starts_with(line, mark)) {
             Some((mark, holds)) => holds.then(|| &line[mark.len()..]),

@@ -5,13 +5,8 @@ use std::hint::black_box;
 use glam::Vec3;
 use trailbench_algorithms::{Curves, Fleet, Mesh, Settings, Stream};
 
-/// Plain joins are the shader's, so a trail that has them is left to a shader wherever its style allows.
-pub(crate) fn is_meshed_on_gpu(settings: &Settings) -> bool {
-    settings.choice(&Settings::JOINS) == Some("plain") && settings.check_streaming().is_ok()
-}
-
 /// What a game would fill in each frame for one fleet.
-pub(super) enum Delivery {
+pub(crate) enum Delivery {
     Mesh,
     /// A spline's control points are less than its samples.
     Curves(Box<Curves>),
@@ -19,9 +14,13 @@ pub(super) enum Delivery {
 }
 
 impl Delivery {
-    pub(super) fn of(fleet: &Fleet) -> Self {
+    /// Plain joins are the shader's, so a trail that has them is left to a shader wherever its style allows.
+    pub(crate) fn of(fleet: &Fleet) -> Self {
+        let settings = fleet.settings();
+        if settings.choice(&Settings::JOINS) != Some("plain") || settings.check_streaming().is_err() {
+            return Self::Mesh;
+        }
         match fleet.shader_bytes() {
-            _ if !is_meshed_on_gpu(fleet.settings()) => Self::Mesh,
             Some(_) => Self::Curves(Box::default()),
             None => Self::Stream(Box::default()),
         }

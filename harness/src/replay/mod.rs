@@ -22,7 +22,7 @@ use crate::tape::{Break, Clock, Events, Moment, Tape};
 use crate::view::{Eye, View};
 pub use cost::Cost;
 pub(crate) use cost::Meter;
-pub(crate) use delivery::is_meshed_on_gpu;
+pub(crate) use delivery::Delivery;
 pub(crate) use playback::Playback;
 pub use playback::{MeshReading, RecordingScore, score_recording};
 pub use player::{Framing, Player};
