@@ -154,11 +154,9 @@ impl Arguments {
         let mut setup = Setup::new(registry, study, tape)?;
         setup.pacing = self.pacing;
         setup.transport.speed = self.speed;
-        let shape = self.look.shape;
-        setup.look = self.look.over(setup.look)?;
         let view = &self.layout;
         setup.set_layout(if view.fleet.is_some() { Layout::Fleet } else { view.layout });
-        setup.look.shape = shape.unwrap_or(setup.look.shape);
+        setup.look = self.look.over(setup.look)?;
         setup.ships = view.fleet.unwrap_or(setup.ships);
         setup.camera = Camera::at(view.camera.or(setup.camera.viewpoint));
         setup.overlays.extend(&view.show);
@@ -222,7 +220,7 @@ impl LookOptions {
     fn over(&self, look: Look) -> Result<Look, Failure> {
         let open = |name: &PathBuf| Texture::open(name, Path::new(""));
         Ok(Look {
-            shape: self.shape.unwrap_or_default(),
+            shape: self.shape.unwrap_or(look.shape),
             first: self.texture.as_ref().map_or(Ok(look.first), open)?,
             second: self.second_texture.as_ref().map(open).transpose()?,
             combine: self.combine,

@@ -153,10 +153,26 @@ pub(super) fn presenter(
     program.pipeline(["present_vertex", "present_fragment"], &[], None)
 }
 
-pub(super) fn compile(device: &wgpu::Device, source: &str) -> wgpu::ShaderModule {
+fn compile(device: &wgpu::Device, source: &str) -> wgpu::ShaderModule {
     device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: None,
         source: wgpu::ShaderSource::Wgsl(source.into()),
+    })
+}
+
+/// For a shader with one compute function. Without a `layout`, it gets that of its own bindings.
+pub(super) fn compute(
+    device: &wgpu::Device,
+    source: &str,
+    layout: Option<&wgpu::PipelineLayout>,
+) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout,
+        module: &compile(device, source),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
     })
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use trailbench_algorithms::{Stream, StreamStyle, StreamWrite};
 
 use super::Gpu;
-use super::pipelines::compile;
+use super::pipelines::compute;
 use super::uploads::bind;
 
 const RECORD_BYTES: u64 = 24;
@@ -38,14 +38,7 @@ pub(super) struct Rings {
 
 impl Rings {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        let scatter = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: None,
-            module: &compile(&gpu.device, Stream::SCATTER_WGSL),
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        });
+        let scatter = compute(&gpu.device, Stream::SCATTER_WGSL, None);
         let storage = || gpu.buffer(RECORD_BYTES, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST);
         let style = gpu.buffer(
             size_of::<StreamStyle>() as u64,

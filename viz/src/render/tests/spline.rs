@@ -64,17 +64,9 @@ fn read_back_pipeline(renderer: &Renderer) -> wgpu::ComputePipeline {
     let output =
         device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
     let bind_group_layouts = &[Some(&renderer.pipelines.bindings), Some(&output)];
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts,
-            ..Default::default()
-        })),
-        module: &pipelines::compile(device, &[pipelines::TRAIL_SHADERS, READ_BACK].concat()),
-        entry_point: Some("read_back"),
-        compilation_options: Default::default(),
-        cache: None,
-    })
+    let layout = device
+        .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+    pipelines::compute(device, &[pipelines::TRAIL_SHADERS, READ_BACK].concat(), Some(&layout))
 }
 
 #[test]

@@ -91,14 +91,7 @@ fn advance(emitter: &mut Emitter, frame: u32, trail: u32, dt: f32, is_sharp: boo
 #[test]
 fn the_shaders_vertices_are_the_cpus_through_wraps_breaks_and_a_long_frame() {
     let Some(mut renderer) = renderer(false) else { return };
-    let pipeline = renderer.gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module: &pipelines::compile(&renderer.gpu.device, &[Stream::VERTEX_WGSL, READ_BACK].concat()),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    });
+    let pipeline = pipelines::compute(&renderer.gpu.device, &[Stream::VERTEX_WGSL, READ_BACK].concat(), None);
     // Where nothing folds the shader draws the usual mitres, and everywhere the plain ones.
     let styles: [&[(&str, &str)]; 2] = [
         &[("joins", "mitre"), ("mapping", "stretch"), ("second_mapping", "world"), ("width_curve", "1,0.2")],
