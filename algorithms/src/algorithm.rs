@@ -53,16 +53,6 @@ pub trait TrailAlgorithm: Send + Sync + Sized + 'static {
         [0..self.capacity(), 0..0]
     }
 
-    /// Whether it can go on with the trails of `before`, when a game changes the settings. If not, they are cleared.
-    fn can_follow(&self, _before: &Self) -> bool {
-        true
-    }
-
-    /// Bytes to upload this frame if a vertex shader builds the mesh, where the method allows it.
-    fn shader_bytes(&self, _state: &Self::State) -> Option<usize> {
-        None
-    }
-
     /// Adds the trail's pieces and control points to `curves`, if it is a cubic Hermite spline,
     /// and says whether it is.
     fn pack_spline(&self, _state: &Self::State, _points: &[Self::Point], _curves: &mut Curves) -> bool {

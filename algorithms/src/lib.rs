@@ -1,7 +1,6 @@
 #![doc = include_str!("../README.md")]
 
 mod algorithm;
-mod builder;
 mod centreline;
 mod emitter;
 mod fleet;
@@ -14,15 +13,14 @@ mod ring;
 mod settings;
 
 pub use algorithm::{Description, Knob, TrailAlgorithm, Variant};
-pub use builder::{
-    Anchor, Builder, Caps, ChangesApply, Clock, ControlPoints, Corrections, CurvesBy, Joins, Preset, Sides,
-    Storage, Tail, Uvs,
-};
 pub use centreline::{Centreline, Cubic, DrawnPath, Sample};
 pub use emitter::{Emitter, Step, Waypoint};
 pub use fleet::Fleet;
 pub use glam;
-pub use methods::{Classic, Hermite, History, Homeworld, Resampled, Ronimo, Steady};
+pub use methods::{
+    Anchor, Classic, Clock, ControlPoints, Corrections, Hermite, History, Homeworld, Preset, Resampled,
+    Ronimo, Steady, Storage, Tail,
+};
 #[doc(hidden)]
 pub use output::check_mesh;
 pub use output::{
@@ -32,7 +30,7 @@ pub use output::{
 pub use pool::{Pool, TrailHandle};
 pub use registry::{Algorithm, Registry};
 pub use ribbon::{BasicVertex, ColouredVertex, Corner, Positioned, Vertex};
-pub use settings::{Error, Facing, Keys, Mapping, Range, Setting, Settings, TimeCurve, Value, nearest_name};
-
-/// The most keys that a curve along a trail can have.
-pub const MOST_KEYS: usize = settings::MAX_KEYS;
+pub use settings::{
+    Builder, Caps, ChangesApply, CurvesBy, Error, Facing, Joins, Keys, MAX_KEYS, Mapping, MappingChoice,
+    Range, Setting, Settings, SharedSettings, Sides, TimeCurve, Uvs, Value, nearest_name,
+};

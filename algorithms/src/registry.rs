@@ -1,9 +1,10 @@
-//! Algorithms by name.
+//! Algorithms by name, and by type.
 
 use crate::algorithm::{Description, TrailAlgorithm, find_setting};
 use crate::fleet::Fleet;
 use crate::methods::{Classic, Hermite, History, Homeworld, Resampled, Ronimo, Steady};
-use crate::settings::{Error, Setting, Settings};
+use crate::pool::Pool;
+use crate::settings::{Builder, Error, Setting, Settings};
 
 /// An algorithm picked at run time.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +58,7 @@ impl Registry {
             return Err(Error::Duplicate(description.name));
         }
         for setting in description.settings {
-            setting.parse(setting.default)?;
+            setting.default_value()?;
         }
         for knob in description.knobs {
             knob.values.iter().try_for_each(|value| knob.setting.parse(value).map(drop))?;
@@ -83,5 +84,35 @@ impl Registry {
         find_setting(key, || {
             self.algorithms.iter().flat_map(|algorithm| algorithm.description.all_settings())
         })
+    }
+}
+
+macro_rules! builders {
+    ($($algorithm:ty),*) => {$(
+        impl $algorithm {
+            /// Its settings, all at their defaults.
+            pub fn builder() -> Builder<Self> {
+                Builder::default()
+            }
+        }
+    )*};
+}
+
+builders!(Classic, Hermite, History, Homeworld, Resampled, Ronimo, Steady);
+
+impl<A: TrailAlgorithm> Builder<A> {
+    /// Sets a value by its key and as text, which is the way to give a curve over time.
+    pub fn set(self, key: &str, value: &str) -> Self {
+        self.change(|settings| settings.set(A::DESCRIPTION.setting(key)?, value))
+    }
+
+    /// A fleet of this many empty trails.
+    pub fn fleet(&self, trails: usize) -> Result<Fleet, Error> {
+        Ok(Fleet::new::<A>(&self.settings()?, trails))
+    }
+
+    /// A pool with no trails yet.
+    pub fn pool(&self) -> Result<Pool, Error> {
+        self.fleet(0).map(Pool::new)
     }
 }

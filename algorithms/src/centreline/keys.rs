@@ -19,7 +19,7 @@ pub(crate) struct KeyPlaces {
 impl KeyPlaces {
     pub(crate) fn new(settings: &Settings) -> Self {
         let mut places = Self { fractions: [0.0; _], count: 0, by_age: settings.curves_by() == Mapping::Age };
-        places.add(&settings.width_curve(), f32::abs);
+        places.add(&settings.width_curve, f32::abs);
         places.add(&settings.colours(), |bend| bend.abs().max_element());
         places
     }

@@ -18,7 +18,7 @@ use crate::algorithm::{Description, TrailAlgorithm};
 use crate::centreline::{Centreline, Polyline};
 use crate::emitter::Emitter;
 use crate::ribbon::{MeshSize, Ribbon};
-use crate::settings::{Settings, Value};
+use crate::settings::{ChangesApply, Settings};
 use looks::Looks;
 use poses::Poses;
 use storage::{Storage, Trails};
@@ -117,10 +117,10 @@ impl Fleet {
     /// `facing` changes to or from a shape that follows the emitter's orientation, or if `hermite.points` changes.
     pub fn set_settings(&mut self, settings: &Settings) {
         let mut settings = self.description.at_frame_rate(settings, USUAL_FPS);
-        if settings.value(&Settings::TILE_LENGTH) == Value::Auto {
+        if settings.tile_length.is_none() {
             settings.keep_tile_length_of(&self.settings);
         }
-        let facings = [&self.settings, &settings].map(Settings::facing);
+        let facings = [&self.settings, &settings].map(|own| own.facing());
         let is_reshaped =
             facings[0] != facings[1] && facings.iter().any(|facing| facing.follows_orientation());
         if is_reshaped {
@@ -128,12 +128,12 @@ impl Fleet {
         }
         let scrolled = self.ribbon.scrolled;
         self.trails.reserve(&settings);
-        let can_follow = self.trails.retune(&settings.at(self.time));
+        self.trails.retune(&settings.at(self.time));
         self.adopt(&settings);
         let own = settings.scrolled(self.time).map(Option::unwrap_or_default);
         self.scroll_offsets = [0, 1].map(|set| (scrolled[set] - own[set]).rem_euclid(1.0));
         self.ribbon.scrolled = scrolled;
-        if is_reshaped || !can_follow {
+        if is_reshaped {
             (0..self.trail_count()).for_each(|trail| self.clear(trail));
         }
     }
@@ -154,7 +154,8 @@ impl Fleet {
                 self.max_segments,
             );
         }
-        self.looks = settings.do_changes_apply_onward().then(|| self.looks.take().unwrap_or_default());
+        self.looks =
+            (settings.changes_apply == ChangesApply::Onward).then(|| self.looks.take().unwrap_or_default());
         self.looks.iter_mut().for_each(|looks| looks.grow(count));
     }
 
@@ -302,11 +303,6 @@ impl Fleet {
     pub fn state_bytes(&self) -> usize {
         let looks = self.looks.as_ref().map_or(0, |_| looks::BYTES_PER_TRAIL);
         self.trails.state_bytes() + self.poses.as_ref().map_or(0, Poses::bytes_per_trail) + looks
-    }
-
-    /// The sum of [`TrailAlgorithm::shader_bytes`] over all trails.
-    pub fn shader_bytes(&self) -> Option<usize> {
-        self.trails.shader_bytes()
     }
 }
 

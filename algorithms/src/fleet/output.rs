@@ -100,6 +100,13 @@ impl Fleet {
         Ok(())
     }
 
+    /// The bytes of all trails' control points, if they are splines that a vertex shader can evaluate.
+    pub fn shader_bytes(&self) -> Option<usize> {
+        let mut curves = Curves::default();
+        let are_splines = (0..self.trail_count()).all(|trail| self.trails.pack_spline(trail, &mut curves));
+        are_splines.then(|| size_of_val(&curves.pieces[..]) + size_of_val(&curves.control_points[..]))
+    }
+
     /// Replaces the contents of `curves` with what a vertex shader needs to build every trail.
     pub fn pack_curves(&self, curves: &mut Curves) {
         curves.pieces.clear();

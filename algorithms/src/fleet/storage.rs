@@ -22,8 +22,8 @@ const MIN_FETCHED: usize = 256 << 10;
 /// Hides the algorithm's type, while the loops over trails are still compiled for it, and for each
 /// instruction set. An algorithm gains from that as far as its methods are `#[inline(always)]`.
 pub(crate) trait Trails: Send + Sync {
-    /// Goes on under other settings, and says whether the algorithm can go on with its trails.
-    fn retune(&mut self, settings: &Settings) -> bool;
+    /// Goes on under other settings.
+    fn retune(&mut self, settings: &Settings);
     /// Makes sure of the memory that these settings need at any of their keys.
     fn reserve(&mut self, settings: &Settings);
     /// Adds empty trails, up to so many in all.
@@ -43,7 +43,6 @@ pub(crate) trait Trails: Send + Sync {
     fn start(&mut self, trail: usize, emitter: &Emitter);
     fn clear(&mut self, trail: usize);
     fn state_bytes(&self) -> usize;
-    fn shader_bytes(&self) -> Option<usize>;
 }
 
 pub(crate) struct Storage<A: TrailAlgorithm> {
@@ -92,11 +91,10 @@ pub(super) fn widened<T: Copy + Default>(items: &[T], stride: usize, wider: usiz
 }
 
 impl<A: TrailAlgorithm> Trails for Storage<A> {
-    fn retune(&mut self, settings: &Settings) -> bool {
-        let before = std::mem::replace(&mut self.algorithm, A::new(settings));
+    fn retune(&mut self, settings: &Settings) {
+        self.algorithm = A::new(settings);
         // Between two keys, several curves together can ask for more than at either.
         self.widen(self.algorithm.capacity());
-        self.algorithm.can_follow(&before)
     }
 
     fn reserve(&mut self, settings: &Settings) {
@@ -206,10 +204,6 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
 
     fn state_bytes(&self) -> usize {
         size_of::<Tracker>() + size_of::<A::State>() + self.stride * size_of::<A::Point>()
-    }
-
-    fn shader_bytes(&self) -> Option<usize> {
-        self.states.iter().map(|state| self.algorithm.shader_bytes(state)).sum()
     }
 }
 

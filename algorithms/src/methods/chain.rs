@@ -1,5 +1,17 @@
 //! A list of ageing points, newest first, in a trail's fixed slice.
 
+use crate::settings::choice;
+
+choice! {
+    /// What an expired point does.
+    Tail {
+        /// It vanishes at once.
+        Drop,
+        /// It slides to the next.
+        Slide,
+    }
+}
+
 /// Capacity for the two extra ends that a break in the trail makes.
 pub(crate) const SPARE_POINTS: usize = 2;
 

@@ -7,28 +7,23 @@ use std::ops;
 
 use glam::Vec3;
 
+use super::chain::Tail;
 use super::laid_points::{LaidPoints, Point, Rules, SLACK};
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
 use crate::centreline::Centreline;
 use crate::emitter::Step;
 use crate::output::Upload;
-use crate::settings::{Mapping, Range, Setting, Settings};
+use crate::settings::{Builder, Mapping, Range, Settings, settings};
 
-const MIN_DISTANCE: Setting = Setting::new(
-    "classic.min_distance",
-    Range::LENGTH,
-    "auto",
-    "How far the emitter moves before a point is laid. \
-     Auto: fits 20 widths a second into the budget, and is more where the emitter is faster.",
-)
-.with_unit("units");
-
-const TAIL: Setting = Setting::new(
-    "classic.tail",
-    Range::Choice(&["drop", "slide"]),
-    "drop",
-    "What an expired point does: it vanishes at once, or slides to the next, as in Godot's Trail3D and OGRE.",
-);
+settings! {
+    Params in Params, "classic.", [impl Builder<Classic>] => {
+        /// How far the emitter moves before a point is laid.
+        /// Auto: fits 20 widths a second into the budget, and is more where the emitter is faster.
+        min_distance: Option<f64> = None, Range::LENGTH, "units";
+        /// What an expired point does: it vanishes at once, or slides to the next, as in Godot's Trail3D and OGRE.
+        tail: Tail = Tail::Drop;
+    }
+}
 
 /// The top speed at a tape's default width.
 const EXPECTED_WIDTHS_PER_SECOND: f64 = 20.0;
@@ -69,17 +64,17 @@ impl TrailAlgorithm for Classic {
         "Adds a point each time the emitter has moved a minimum distance, as the large engines do.",
         Mapping::Stretch,
     )
-    .with_settings(&[MIN_DISTANCE, TAIL])
-    .with_variants(&[Variant::new("slide", &[(TAIL.key, "slide")])])
-    .with_knobs(&[Knob::new(TAIL, &["slide"])]);
+    .with_settings(Params::ALL)
+    .with_variants(&[Variant::new("slide", &[(Params::TAIL.key, Tail::Slide.name())])])
+    .with_knobs(&[Knob::new(Params::TAIL, &[Tail::Slide.name()])]);
     type State = State;
     type Point = Point;
 
     fn new(settings: &Settings) -> Self {
-        let slides = settings.choice(&TAIL) == Some("slide");
+        let Params { min_distance: given, tail } = Params::of(settings);
+        let slides = tail == Tail::Slide;
         // A sliding tail takes one quad.
         let interval = settings.lifetime() / (settings.segments() - usize::from(slides)) as f64;
-        let given = settings.number(&MIN_DISTANCE);
         Self {
             rules: Rules::new(settings),
             min_distance: given.unwrap_or(EXPECTED_WIDTHS_PER_SECOND * settings.width() * interval) as f32,

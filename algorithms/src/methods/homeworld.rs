@@ -13,37 +13,42 @@ use crate::centreline::{Centreline, Sample};
 use crate::emitter::Step;
 use crate::output::{Changes, Upload};
 use crate::ring::{around, ring_place};
-use crate::settings::{Mapping, Range, Setting, Settings};
+use crate::settings::{Builder, Mapping, Range, Settings, choice, settings};
 
-const CLOCK: Setting = Setting::new(
-    "homeworld.clock",
-    Range::Choice(&["frames", "seconds"]),
-    "frames",
-    "What the interval between shifts counts: frames, tuned for 60 fps, or seconds.",
-);
+settings! {
+    Params in Params, "homeworld.", [impl Builder<Homeworld>] => {
+        /// What the interval between shifts counts: frames, tuned for 60 fps, or seconds.
+        clock: Clock = Clock::Frames;
+        /// The time between shifts, which with `segments` then decides the length. Auto: what fits the lifetime.
+        interval: Option<u32> = None, Range::Whole(1, 3600), "frames at 60 fps";
+        /// The most that each shift moves a point by chance, along each axis.
+        waviness: f64 = 0.0, Range::Number(0.0, 1e12), "units";
+        /// Decides the waviness.
+        seed: u32 = 1;
+        /// How slots move towards the tail: all are copied, as in the article, or a ring's head steps back.
+        storage: Storage = Storage::Array;
+    }
+}
 
-const STORAGE: Setting = Setting::new(
-    "homeworld.storage",
-    Range::Choice(&["array", "ring"]),
-    "array",
-    "How slots move towards the tail: all are copied, as in the article, or a ring's head steps back.",
-);
+choice! {
+    /// What the interval between Homeworld's shifts counts.
+    Clock {
+        /// Frames, tuned for 60 fps.
+        Frames,
+        /// Seconds.
+        Seconds,
+    }
+}
 
-const INTERVAL: Setting = Setting::new(
-    "homeworld.interval",
-    Range::Whole(1, 3600),
-    "auto",
-    "The time between shifts, which with `segments` then decides the length. Auto: what fits the lifetime.",
-)
-.with_unit("frames at 60 fps");
-const WAVINESS: Setting = Setting::new(
-    "homeworld.waviness",
-    Range::Number(0.0, 1e12),
-    "0",
-    "The most that each shift moves a point by chance, along each axis.",
-)
-.with_unit("units");
-const SEED: Setting = Setting::new("homeworld.seed", Range::Whole(0, u32::MAX), "1", "Decides the waviness.");
+choice! {
+    /// How Homeworld's slots move towards the tail.
+    Storage {
+        /// All are copied.
+        Array,
+        /// A ring's head steps back.
+        Ring,
+    }
+}
 
 /// The frame rate at which an artist tunes the interval.
 const TUNED_FPS: f64 = 60.0;
@@ -105,18 +110,19 @@ impl TrailAlgorithm for Homeworld {
         "A fixed array of points, shifted towards the tail every few frames.",
         Mapping::Age,
     )
-    .with_settings(&[CLOCK, INTERVAL, WAVINESS, SEED, STORAGE])
-    .with_variants(&[Variant::new("seconds", &[(CLOCK.key, "seconds")])])
-    .with_knobs(&[Knob::new(CLOCK, &["seconds"])]);
+    .with_settings(Params::ALL)
+    .with_variants(&[Variant::new("seconds", &[(Params::CLOCK.key, Clock::Seconds.name())])])
+    .with_knobs(&[Knob::new(Params::CLOCK, &[Clock::Seconds.name()])]);
     type State = State;
     type Point = Slot;
 
     fn new(settings: &Settings) -> Self {
+        let params = Params::of(settings);
         let frames = (settings.lifetime() * TUNED_FPS).round().max(2.0);
         let mut segments = frames.min(settings.segments() as f64);
-        let counts_frames = settings.choice(&CLOCK) == Some("frames");
+        let counts_frames = params.clock == Clock::Frames;
         let mut interval = settings.lifetime() / segments;
-        if let Some(given) = settings.number(&INTERVAL) {
+        if let Some(given) = params.interval.map(f64::from) {
             segments = settings.segments() as f64;
             interval = if counts_frames { given } else { given / TUNED_FPS };
         } else if counts_frames {
@@ -131,9 +137,9 @@ impl TrailAlgorithm for Homeworld {
             segments: segments as usize,
             interval: interval as f32,
             counts_frames,
-            is_ring: settings.choice(&STORAGE) == Some("ring"),
-            waviness: settings.number(&WAVINESS).unwrap_or_default() as f32,
-            seed: settings.number(&SEED).unwrap_or_default() as u32,
+            is_ring: params.storage == Storage::Ring,
+            waviness: params.waviness as f32,
+            seed: params.seed,
             plane_normal: if settings.facing().lies_in_plane() {
                 settings.plane_normal()
             } else {

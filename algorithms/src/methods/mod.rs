@@ -11,11 +11,12 @@ mod resampled;
 mod ronimo;
 mod steady;
 
+pub use chain::Tail;
 pub(crate) use chain::push_front;
 pub use classic::Classic;
-pub use hermite::Hermite;
+pub use hermite::{ControlPoints, Hermite};
 pub use history::History;
-pub use homeworld::Homeworld;
-pub use resampled::Resampled;
-pub use ronimo::Ronimo;
-pub use steady::Steady;
+pub use homeworld::{Clock, Homeworld, Storage};
+pub use resampled::{Anchor, Resampled};
+pub use ronimo::{Preset, Ronimo};
+pub use steady::{Corrections, Steady};

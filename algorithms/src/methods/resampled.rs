@@ -7,28 +7,36 @@ use super::ronimo::{self, Particle, Ronimo};
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
 use crate::centreline::{Centreline, DrawnPath, Sample};
 use crate::emitter::Step;
-use crate::settings::{Mapping, Range, Setting, Settings};
+use crate::settings::{Builder, Mapping, Range, Setting, Settings, choice, settings};
 
-const ANCHOR: Setting = Setting::new(
-    "resampled.anchor",
-    Range::Choice(&["even", "head", "world"]),
-    "even",
-    "Where cuts lie: dividing the length equally, at a fixed spacing from the head, or where they were laid.",
-);
-const SPACING: Setting = Setting::new(
-    "resampled.spacing",
-    Range::LENGTH,
-    "auto",
-    "The distance between cuts under the head and world anchors. \
-     Auto: fits 22 widths a second into the budget, and doubles if the trail outgrows that.",
-)
-.with_unit("units");
+settings! {
+    Params in Params, "resampled.", [impl Builder<Resampled>] => {
+        /// Where cuts lie: dividing the length equally, at a fixed spacing from the head, or where they were laid.
+        anchor: Anchor = Anchor::Even;
+        /// The distance between cuts under the head and world anchors.
+        /// Auto: fits 22 widths a second into the budget, and doubles if the trail outgrows that.
+        spacing: Option<f64> = None, Range::LENGTH, "units";
+    }
+}
+
+choice! {
+    /// Where a resampled trail's cuts lie.
+    Anchor {
+        /// They divide its length equally.
+        Even,
+        /// At a fixed spacing from the head.
+        Head,
+        /// Where they were laid.
+        World,
+    }
+}
 
 /// Its own two settings, and then those of the particles.
-const SETTINGS: [Setting; 2 + ronimo::SETTINGS.len()] = {
-    let mut all = [ANCHOR; 2 + ronimo::SETTINGS.len()];
-    all[1] = SPACING;
-    all.split_at_mut(2).1.copy_from_slice(&ronimo::SETTINGS);
+const SETTINGS: [Setting; Params::ALL.len() + ronimo::Params::ALL.len()] = {
+    let mut all = [Params::ANCHOR; _];
+    let (own, of_particles) = all.split_at_mut(Params::ALL.len());
+    own.copy_from_slice(Params::ALL);
+    of_particles.copy_from_slice(ronimo::Params::ALL);
     all
 };
 
@@ -36,13 +44,6 @@ const SETTINGS: [Setting; 2 + ronimo::SETTINGS.len()] = {
 const EXPECTED_WIDTHS_PER_SECOND: f64 = 22.0;
 /// A cut this near to an end, in spacings, would only add a sliver.
 const SLIVER: f32 = 1e-3;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Anchor {
-    Even,
-    Head,
-    World,
-}
 
 /// The `resampled` algorithm: Ronimo's particles, with the quads at equal distances along their path.
 ///
@@ -68,6 +69,8 @@ pub struct State {
     spacing: f32,
 }
 
+impl ronimo::Particles for Resampled {}
+
 impl TrailAlgorithm for Resampled {
     const DESCRIPTION: Description = Description::new(
         "resampled",
@@ -76,11 +79,11 @@ impl TrailAlgorithm for Resampled {
     )
     .with_settings(&SETTINGS)
     .with_variants(&[
-        Variant::new("head", &[(ANCHOR.key, "head")]),
-        Variant::new("world", &[(ANCHOR.key, "world")]),
+        Variant::new("head", &[(Params::ANCHOR.key, Anchor::Head.name())]),
+        Variant::new("world", &[(Params::ANCHOR.key, Anchor::World.name())]),
     ])
     .with_knobs(&[
-        Knob::new(ANCHOR, &["world", "head"]),
+        Knob::new(Params::ANCHOR, &[Anchor::World.name(), Anchor::Head.name()]),
         ronimo::KNOBS[0],
         ronimo::KNOBS[1],
         ronimo::KNOBS[2],
@@ -91,14 +94,10 @@ impl TrailAlgorithm for Resampled {
     fn new(settings: &Settings) -> Self {
         let segments = settings.segments() as f64;
         let expected_length = EXPECTED_WIDTHS_PER_SECOND * settings.width() * settings.lifetime();
-        let spacing = settings.number(&SPACING);
+        let Params { anchor, spacing } = Params::of(settings);
         Self {
             particles: Ronimo::new(settings),
-            anchor: match settings.choice(&ANCHOR) {
-                Some("head") => Anchor::Head,
-                Some("world") => Anchor::World,
-                _ => Anchor::Even,
-            },
+            anchor,
             segments: segments as f32,
             spacing: spacing.unwrap_or(expected_length / (segments - 1.0)) as f32,
             spacing_may_double: spacing.is_none(),

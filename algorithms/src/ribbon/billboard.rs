@@ -4,12 +4,10 @@ use glam::{Vec2, Vec3, Vec3A};
 
 use super::joins::{Joiner, Station, TooShort};
 use super::strip::Frame;
-use super::{Beyond, COINCIDENT, Joint, Ribbon, Strip, Vertex, plain};
+use super::{Beyond, COINCIDENT, END_ON, Joint, Ribbon, Strip, Vertex, plain};
 use crate::centreline::Rung;
 use crate::settings::Facing;
 
-/// Below this squared sine, a direction points at the camera and gives no side.
-pub(super) const END_ON: f32 = 1e-8;
 /// A position may be off by this fraction of its size. That blurs the direction of a short segment,
 /// which then counts as end-on at a greater squared sine, up to the second figure.
 const ROUNDING: f32 = 1e-6;

@@ -18,7 +18,7 @@ use fearless_simd::Level;
 use glam::{Vec3, Vec3A, Vec4};
 
 use crate::centreline::{Centreline, KeyPlaces, Polyline, Rung};
-use crate::settings::{Error, Facing, Keys, Mapping, Settings};
+use crate::settings::{ChangesApply, Error, Facing, Joins, Keys, Mapping, Settings, Sides, Uvs};
 use joins::Joiner;
 pub(crate) use kept::KeptStrips;
 use simd::SimdBuilder;
@@ -33,6 +33,8 @@ const CREASE_COSINE: f32 = -0.56;
 const COINCIDENT: f32 = 1e-3;
 /// The same under round joins, which would draw a whole fan for a turn that nobody can see.
 const COINCIDENT_IF_ROUND: f32 = 0.02;
+/// Below this squared sine, a direction points at the camera and gives no side.
+const END_ON: f32 = 1e-8;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ribbon {
@@ -147,9 +149,9 @@ impl Settings {
             (Self::FACING, !matches!(self.facing(), Facing::Camera | Facing::Plane)),
             (Self::JOINS, self.has_round_joins()),
             (Self::CAPS, self.has_round_caps()),
-            (Self::SIDES, self.is_two_sided()),
-            (Self::UVS, self.is_projective()),
-            (Self::CHANGES_APPLY, self.do_changes_apply_onward()),
+            (Self::SIDES, self.sides == Sides::Two),
+            (Self::UVS, self.uvs == Uvs::Projective),
+            (Self::CHANGES_APPLY, self.changes_apply == ChangesApply::Onward),
         ];
         match unsupported.iter().find(|(_, is_set)| *is_set) {
             Some((setting, _)) => {
@@ -170,7 +172,7 @@ impl Settings {
             Facing::Blade => [6, 2],
             _ => [4, 2],
         };
-        let sides = 1 + usize::from(self.is_two_sided());
+        let sides = 1 + usize::from(self.sides == Sides::Two);
         MeshSize {
             vertices: quads * (vertices + caps * cap::MAX_VERTICES),
             indices: quads * (triangles + caps * cap::MAX_TRIANGLES) * 3 * sides,
@@ -191,12 +193,12 @@ impl Ribbon {
             tile_length: settings.tile_length(),
             inv_tile_length: settings.tile_length().recip() as f32,
             curves_by: settings.curves_by(),
-            width_curve: settings.width_curve(),
+            width_curve: settings.width_curve,
             colours: settings.colours(),
-            is_projective: settings.is_projective(),
-            has_back: settings.is_two_sided(),
+            is_projective: settings.uvs == Uvs::Projective,
+            has_back: settings.sides == Sides::Two,
             has_round_joins,
-            has_plain_joins: settings.has_plain_joins(),
+            has_plain_joins: settings.joins == Joins::Plain,
             lifetime: settings.lifetime() as f32,
             segments: settings.segments(),
             keys: KeyPlaces::new(settings),

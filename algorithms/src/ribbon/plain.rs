@@ -4,9 +4,8 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::billboard::END_ON;
 use super::strip::Frame;
-use super::{COINCIDENT, CREASE_COSINE, Strip, Vertex, between};
+use super::{COINCIDENT, CREASE_COSINE, END_ON, Strip, Vertex, between};
 use crate::centreline::Rung;
 
 /// Returns the first vertex of its last pair.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::settings::{Mapping, Settings};
+use crate::settings::{Mapping, Settings, Uvs};
 
 /// All that the builder knows about one vertex. It may gain fields; a [`Vertex`] picks its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -147,6 +147,6 @@ impl Positioned for ColouredVertex {
 impl Settings {
     /// The size of a [`BasicVertex`], with a `q` where that is needed.
     pub fn vertex_bytes(&self) -> usize {
-        size_of::<BasicVertex>() + usize::from(self.is_projective()) * size_of::<f32>()
+        size_of::<BasicVertex>() + usize::from(self.uvs == Uvs::Projective) * size_of::<f32>()
     }
 }

@@ -4,7 +4,8 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::Vec4;
 
-pub(crate) const MAX_KEYS: usize = 8;
+/// The most keys that a curve along a trail can have.
+pub const MAX_KEYS: usize = 8;
 
 /// From one to eight keys: numbers, or colours as sRGB and alpha from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,12 +54,16 @@ impl<K: Copy + Add<Output = K> + Sub<Output = K> + Mul<f32, Output = K>> Keys<K>
 pub(crate) fn parse_colour(text: &str) -> Option<Vec4> {
     let digits = text.trim().trim_start_matches('#');
     let number = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?;
-    let bytes = match digits.len() {
-        6 => (number << 8 | 0xff).to_be_bytes(),
-        8 => number.to_be_bytes(),
-        _ => return None,
-    };
-    Some(Vec4::from(bytes.map(f32::from)) / 255.0)
+    match digits.len() {
+        6 => Some(colour_of(number << 8 | 0xff)),
+        8 => Some(colour_of(number)),
+        _ => None,
+    }
+}
+
+/// From `0xRRGGBBAA`.
+pub(super) fn colour_of(rgba: u32) -> Vec4 {
+    Vec4::from(rgba.to_be_bytes().map(f32::from)) / 255.0
 }
 
 pub(crate) fn colour_text(colour: &Vec4) -> String {

@@ -7,31 +7,66 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use super::keys::{colour_text, parse_colour};
-use super::{Error, Keys, MAX_KEYS, TimeCurve, nearest_name};
+use super::{Error, Field, Keys, MAX_KEYS, TimeCurve, nearest_name};
 
 /// The text that leaves a setting to be derived from the others, or from the tape.
 const AUTO: &str = "auto";
 
 /// A setting that commands can list and check, and a viewer can make a slider for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug)]
 pub struct Setting {
     /// The name that `--set` takes.
     pub key: &'static str,
     /// What it accepts.
     pub range: Range,
-    /// The default as `--set` would take it. `auto` means derived, and `about` says how.
-    pub default: &'static str,
     /// The unit; empty for counts and choices.
     pub unit: &'static str,
     /// What it does.
     pub about: &'static str,
+    default: DefaultValue,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum DefaultValue {
+    OfField(fn() -> Value),
+    Text(&'static str),
+}
+
+impl PartialEq for Setting {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
 }
 
 impl Setting {
-    /// A setting with no unit.
+    /// A setting with no unit. The default is as `--set` would take it; `auto` means derived, and `about` says how.
     pub const fn new(key: &'static str, range: Range, default: &'static str, about: &'static str) -> Self {
-        Self { key, range, default, unit: "", about }
+        Self { key, range, default: DefaultValue::Text(default), unit: "", about }
+    }
+
+    pub(crate) const fn of_field<T: Field>(
+        key: &'static str,
+        default: fn() -> Value,
+        about: &'static str,
+    ) -> Self {
+        Self { key, range: T::RANGE, default: DefaultValue::OfField(default), unit: "", about }
+    }
+
+    pub(crate) const fn with_range(self, range: Range) -> Self {
+        Self { range, ..self }
+    }
+
+    /// The default, unless it is outside the range.
+    pub fn default_value(&self) -> Result<Value, Error> {
+        match self.default {
+            DefaultValue::OfField(value) => Ok(value()),
+            DefaultValue::Text(AUTO) => Ok(Value::Auto),
+            DefaultValue::Text(text) => self.range.parse(text).ok_or_else(|| self.refusal(text)),
+        }
+    }
+
+    pub(super) fn refusal(&self, given: impl ToString) -> Error {
+        Error::OutOfRange { key: self.key, given: given.to_string(), range: self.range }
     }
 
     /// Names the unit.
@@ -43,7 +78,7 @@ impl Setting {
     /// [`TimeCurve`] where the range [can be one](Range::can_change).
     pub fn parse(&self, text: &str) -> Result<Value, Error> {
         let text = text.trim();
-        if self.default == AUTO && text.eq_ignore_ascii_case(AUTO) {
+        if text.eq_ignore_ascii_case(AUTO) && self.default_value() == Ok(Value::Auto) {
             return Ok(Value::Auto);
         }
         if text.contains('@') && self.range.can_change() {
@@ -54,11 +89,7 @@ impl Setting {
                 TimeCurve::parse(text, value_of).map_err(|cause| Error::BadCurve { key: self.key, cause })?;
             return Ok(Value::Curve(Arc::new(curve)));
         }
-        self.range.parse(text).ok_or_else(|| Error::OutOfRange {
-            key: self.key,
-            given: text.to_owned(),
-            range: self.range,
-        })
+        self.range.parse(text).ok_or_else(|| self.refusal(text))
     }
 }
 
@@ -91,31 +122,39 @@ impl Range {
         matches!(self, Self::Number(..) | Self::Whole(..) | Self::Vector(..) | Self::Colour)
     }
 
+    pub(super) fn holds(&self, value: &Value) -> bool {
+        match (*self, value) {
+            (Self::Number(min, max), Value::Number(number)) => (min..=max).contains(number),
+            (Self::Whole(min, max), Value::Whole(number)) => (min..=max).contains(number),
+            (Self::Vector(min, max), Value::Vector(parts)) => {
+                parts.iter().all(|part| (min..=max).contains(part))
+            }
+            (Self::Keys(min, max), Value::Keys(curve)) => {
+                curve.keys().iter().all(|key| (min as f32..=max as f32).contains(key))
+            }
+            _ => true,
+        }
+    }
+
     /// Allocates nothing, since a setting that changes has defaults read on every frame.
     fn parse(&self, text: &str) -> Option<Value> {
-        let number = |text: &str, min: f64, max: f64| -> Option<f64> {
-            text.trim().parse().ok().filter(|value| (min..=max).contains(value))
-        };
-        match *self {
-            Self::Number(min, max) => number(text, min, max).map(Value::Number),
-            Self::Whole(min, max) => {
-                let whole = number(text, min.into(), max.into()).filter(|n| n.fract() == 0.0)?;
-                Some(Value::Whole(whole as u32))
+        let number = |text: &str| text.trim().parse::<f64>().ok();
+        let value = match self {
+            Self::Number(..) => Value::Number(number(text)?),
+            Self::Whole(..) => {
+                Value::Whole(number(text).filter(|own| f64::from(*own as u32) == *own)? as u32)
             }
-            Self::Vector(min, max) => {
-                let mut parts = text.split(',').map(|part| number(part, min, max));
+            Self::Vector(..) => {
+                let mut parts = text.split(',').map(number);
                 let vector = [parts.next()??, parts.next()??, parts.next()??];
-                parts.next().is_none().then_some(Value::Vector(vector))
+                parts.next().is_none().then_some(Value::Vector(vector))?
             }
-            Self::Keys(min, max) => {
-                keys(text, |key| number(key, min, max).map(|key| key as f32)).map(Value::Keys)
-            }
-            Self::Colour => parse_colour(text).map(Value::Colour),
-            Self::Colours => keys(text, parse_colour).map(Value::Colours),
-            Self::Choice(words) => {
-                words.iter().find(|word| word.eq_ignore_ascii_case(text)).map(|word| Value::Choice(word))
-            }
-        }
+            Self::Keys(..) => Value::Keys(keys(text, |key| Some(number(key)? as f32))?),
+            Self::Colour => Value::Colour(parse_colour(text)?),
+            Self::Colours => Value::Colours(keys(text, parse_colour)?),
+            Self::Choice(words) => Value::Choice(words.iter().find(|word| word.eq_ignore_ascii_case(text))?),
+        };
+        self.holds(&value).then_some(value)
     }
 
     pub(crate) fn nearest_choice(&self, text: &str) -> Option<&'static str> {

@@ -1,6 +1,6 @@
 //! The typed builders against the settings by name.
 
-use trailbench_algorithms::{Facing, Joins, Range, Registry, Steady};
+use trailbench_algorithms::{Facing, Joins, Settings, Steady};
 
 use crate::rig::settings;
 
@@ -29,24 +29,27 @@ fn a_builder_gives_the_settings_that_the_same_text_gives() {
 }
 
 #[test]
-fn every_setting_has_a_method_and_every_choice_a_variant() {
-    let setters = include_str!("../../src/builder/setters.rs");
-    let choices = include_str!("../../src/builder/choices.rs");
-    for algorithm in Registry::builtin().algorithms() {
-        for setting in algorithm.description().all_settings() {
-            let name = setting.key.rsplit('.').next().unwrap();
-            assert!(
-                [format!(" {name}: "), format!("fn {name}(")].iter().any(|method| setters.contains(method)),
-                "{name}"
-            );
-            if let Range::Choice(words) = setting.range
-                && !name.ends_with("mapping")
-                && name != "facing"
-            {
-                words
-                    .iter()
-                    .for_each(|word| assert!(choices.contains(&format!(" = \"{word}\",")), "{name}={word}"));
-            }
-        }
+fn a_builder_takes_the_ends_of_a_range_and_refuses_what_is_past_them() {
+    let builder = Steady::builder;
+    assert!(builder().lifetime(0.01).width(1e-9).width_curve(&[0.0, 3.0]).settings().is_ok());
+    let refused = [
+        (builder().lifetime(0.009), "`lifetime` must be"),
+        (builder().width(f32::NAN), "`width` must be"),
+        (builder().segments(1), "`segments` must be"),
+        (builder().plane_normal([0.0, 2.0, 0.0]), "`plane_normal` must be"),
+        (builder().width_curve(&[]), "`width_curve` must be"),
+        (builder().colour_curve(&[0; 9]), "`colour_curve` must be"),
+        (builder().fade(1.5).fade(0.5), "`steady.fade` must be"),
+    ];
+    for (built, cause) in refused {
+        assert!(built.settings().unwrap_err().to_string().starts_with(cause), "{cause}");
     }
+}
+
+#[test]
+fn a_setting_by_name_is_read_as_a_field_until_it_is_unset() {
+    let mut settings = settings(&[("joins", "Round"), ("lifetime", "0.5@0/2@1")]);
+    assert_eq!((settings.joins, settings.lifetime, settings.at(0.5).lifetime), (Joins::Round, 0.5, 1.25));
+    settings.unset(&Settings::JOINS);
+    assert_eq!((settings.joins, settings.longest_lifetime()), (Joins::Mitre, 2.0));
 }

@@ -55,3 +55,14 @@ fn sliding_points_are_where_the_emitter_was_at_five_fixed_ages() {
     let innermost = rig.centres()[10..22].iter().map(|centre| centre.length()).fold(RADIUS, f32::min);
     rig.near(innermost, midway, 0.1 * (RADIUS - midway));
 }
+
+#[test]
+fn a_trail_starts_afresh_when_its_points_change_their_kind() {
+    for kinds in [["laid", "sliding"], ["sliding", "laid"]] {
+        let mut rig = Rig::new("hermite", &[("hermite.points", kinds[0])]);
+        rig.fly(line, 60.0, 100);
+        rig.fleet.set_settings(&crate::rig::settings(&[("hermite.points", kinds[1])]));
+        rig.fly(line, 60.0, 30);
+        rig.near(rig.length(), 5.0, 1e-3);
+    }
+}

@@ -36,7 +36,8 @@ fn defaults_and_variants_are_within_their_own_ranges() {
     let registry = Registry::builtin();
     for algorithm in registry.algorithms() {
         for setting in algorithm.description().all_settings() {
-            assert_eq!(setting.parse(setting.default).unwrap().to_string(), setting.default);
+            let default = setting.default_value().unwrap();
+            assert_eq!(setting.parse(&default.to_string()), Ok(default));
         }
         for (key, value) in algorithm.description().variants.iter().flat_map(|variant| variant.settings) {
             assert!(registry.setting(key).unwrap().parse(value).is_ok());

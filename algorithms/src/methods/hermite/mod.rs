@@ -14,21 +14,26 @@ use crate::centreline::{Centreline, Cubic, Sample};
 use crate::emitter::Step;
 use crate::output::{CurveControlPoint, CurvePiece, Curves};
 use crate::ribbon::world_phase;
-use crate::settings::{Mapping, Range, Setting, Settings};
+use crate::settings::{Builder, Mapping, Range, Settings, choice, settings};
 
-const CONTROL_POINTS: Setting = Setting::new(
-    "hermite.control_points",
-    Range::Whole(3, 1026),
-    "auto",
-    "How many points hold the spline, the head included. Auto: one for every four segments, plus two; five if they slide.",
-);
+settings! {
+    Params in Params, "hermite.", [impl Builder<Hermite>] => {
+        /// How many points hold the spline, the head included. Auto: one for every four segments, plus two; five if they slide.
+        control_points: Option<u32> = None, Range::Whole(3, 1026);
+        /// Control points stay where they were laid, which is ours, or slide along the path at fixed ages, as in CCP's source.
+        points: ControlPoints = ControlPoints::Laid;
+    }
+}
 
-const POINTS: Setting = Setting::new(
-    "hermite.points",
-    Range::Choice(&["laid", "sliding"]),
-    "laid",
-    "Control points stay where they were laid, which is ours, or slide along the path at fixed ages, as in CCP's source.",
-);
+choice! {
+    /// How a spline's control points move.
+    ControlPoints {
+        /// They stay where they were laid.
+        Laid,
+        /// They slide along the path at fixed ages.
+        Sliding,
+    }
+}
 
 /// A sample this near to an end, in intervals, would only add a sliver.
 const SLIVER: f32 = 1e-3;
@@ -66,6 +71,7 @@ pub struct State {
     last_dt: f32,
     /// The age of the youngest sample. Samples age with the trail, so they do not slide along it.
     sample_phase: f32,
+    slides: bool,
 }
 
 impl State {
@@ -102,16 +108,17 @@ impl TrailAlgorithm for Hermite {
         "A cubic spline through a few control points, kept as offsets from the emitter.",
         Mapping::Age,
     )
-    .with_settings(&[CONTROL_POINTS, POINTS])
-    .with_knobs(&[Knob::new(CONTROL_POINTS, &["18", "34", "10", "66", "6"])]);
+    .with_settings(Params::ALL)
+    .with_knobs(&[Knob::new(Params::CONTROL_POINTS, &["18", "34", "10", "66", "6"])]);
     type State = State;
     type Point = ControlPoint;
 
     fn new(settings: &Settings) -> Self {
         let lifetime = settings.lifetime() as f32;
         let segments = settings.segments();
-        let given = settings.number(&CONTROL_POINTS).map(|count| count as usize);
-        let ((laid_points, interval), sliding_points) = if settings.choice(&POINTS) == Some("sliding") {
+        let params = Params::of(settings);
+        let given = params.control_points.map(|count| count as usize);
+        let ((laid_points, interval), sliding_points) = if params.points == ControlPoints::Sliding {
             (sliding::history(lifetime), given.unwrap_or(sliding::CONTROL_POINTS))
         } else {
             let count = given.unwrap_or(segments.div_ceil(4) + 2);
@@ -136,6 +143,11 @@ impl TrailAlgorithm for Hermite {
 
     #[inline(always)]
     fn update(&self, state: &mut State, points: &mut [ControlPoint], step: &Step) {
+        // Points of one kind mean nothing to the other.
+        let starts_afresh = state.slides != (self.sliding_points > 0);
+        if starts_afresh {
+            *state = State { slides: !state.slides, live: 0, first_control: 0, ..*state };
+        }
         let speed = step.velocity.length();
         let falls_back = (-step.motion).extend(speed * step.dt);
         let mut laid = if self.sliding_points > 0 { state.first_control } else { state.live } as usize;
@@ -149,7 +161,7 @@ impl TrailAlgorithm for Hermite {
             let points = &mut points[..capacity];
             let tangent = (-step.velocity).extend(speed);
             let head = ControlPoint { offset: [0.0; 4], tangent: tangent.into(), age: 0.0, joined: true };
-            if step.begins_piece {
+            if step.begins_piece || starts_afresh {
                 let first = ControlPoint { offset: falls_back.into(), age: step.dt, joined: false, ..head };
                 chain::push_front(points, &mut laid, first);
                 chain::push_front(points, &mut laid, head);
@@ -211,16 +223,6 @@ impl TrailAlgorithm for Hermite {
             }
             line.end_piece();
         }
-    }
-
-    fn can_follow(&self, before: &Self) -> bool {
-        (self.sliding_points > 0) == (before.sliding_points > 0)
-    }
-
-    fn shader_bytes(&self, state: &State) -> Option<usize> {
-        // While a break is in the trail, one more header is sent.
-        let count = state.controls().len();
-        Some(usize::from(count > 0) * size_of::<CurvePiece>() + count * size_of::<CurveControlPoint>())
     }
 
     fn pack_spline(&self, state: &State, points: &[ControlPoint], curves: &mut Curves) -> bool {

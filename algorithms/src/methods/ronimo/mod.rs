@@ -5,81 +5,24 @@
 //! compensates for those two ever-changing end segments. Smoothing pulls each young particle
 //! towards the middle of its neighbours, so it is stronger with fewer segments.
 
+mod params;
 mod particle_physics;
 
 use glam::{Vec3, Vec3A};
 
-use super::chain::{self, Link, SPARE_POINTS};
+use super::chain::{self, Link, SPARE_POINTS, Tail};
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
 use crate::centreline::{Centreline, ChordSum, Rung, Sample};
 use crate::emitter::Step;
-use crate::settings::{Mapping, Range, Setting, Settings};
+use crate::settings::{Mapping, Settings};
+pub use params::Preset;
+pub(super) use params::{Params, Particles};
 use particle_physics::{Advance, ParticlePhysics};
 
-const MIN_DISTANCE: Setting = Setting::new(
-    "ronimo.min_distance",
-    Range::Number(0.0, 1e12),
-    "auto",
-    "The minimum distance between particles. Auto: a tenth of the width.",
-)
-.with_unit("units");
-const SMOOTHING_STRENGTH: Setting = Setting::new(
-    "ronimo.smoothing_strength",
-    Range::Number(0.0, 1000.0),
-    "4",
-    "How fast a particle moves to the middle of its neighbours. 0 turns smoothing off.",
-)
-.with_unit("per second");
-const SMOOTHING_DURATION: Setting = Setting::new(
-    "ronimo.smoothing_duration",
-    Range::Number(0.0, 60.0),
-    "0.5",
-    "The age up to which a particle is smoothed.",
-)
-.with_unit("seconds");
-const MAX_LENGTH: Setting = Setting::new(
-    "ronimo.max_length",
-    Range::LENGTH,
-    "auto",
-    "The length at which the trail is cut off. Auto: a preset's, or no limit.",
-)
-.with_unit("units");
-const MAX_RATE: Setting = Setting::new(
-    "ronimo.max_rate",
-    Range::Number(1.0, 10_000.0),
-    "60",
-    "The most particles laid in a second, so that a fast machine shows no better a trail than players see.",
-)
-.with_unit("per second");
-const TAIL: Setting = Setting::new(
-    "ronimo.tail",
-    Range::Choice(&["slide", "drop"]),
-    "slide",
-    "What an expired particle does: slide to its neighbour, or vanish at once.",
-);
-
 pub(super) const KNOBS: [Knob; 3] = [
-    Knob::new(SMOOTHING_STRENGTH, &["0", "16"]),
-    Knob::new(MIN_DISTANCE, &["0"]),
-    Knob::new(MAX_RATE, &["240"]),
-];
-
-/// The settings of the particles, which `resampled` has too.
-pub(super) const SETTINGS: [Setting; 14] = [
-    MIN_DISTANCE,
-    SMOOTHING_STRENGTH,
-    SMOOTHING_DURATION,
-    MAX_RATE,
-    TAIL,
-    particle_physics::PRESET,
-    MAX_LENGTH,
-    particle_physics::GRAVITY,
-    particle_physics::LAUNCH,
-    particle_physics::INHERIT,
-    particle_physics::WIND,
-    particle_physics::DRAG,
-    particle_physics::WAVINESS,
-    particle_physics::WAVE_FREQUENCY,
+    Knob::new(Params::SMOOTHING_STRENGTH, &["0", "16"]),
+    Knob::new(Params::MIN_DISTANCE, &["0"]),
+    Knob::new(Params::MAX_RATE, &["240"]),
 ];
 
 /// The `ronimo` algorithm: particles joined by quads, which can fall, drift and wave.
@@ -155,35 +98,40 @@ impl Link for Particle {
     }
 }
 
+impl Particles for Ronimo {}
+
 impl TrailAlgorithm for Ronimo {
     const DESCRIPTION: Description = Description::new(
         "ronimo",
         "Particles joined by quads, and smoothed while they are young.",
         Mapping::Stretch,
     )
-    .with_settings(&SETTINGS)
-    .with_variants(&[Variant::new("unsmoothed", &[(SMOOTHING_STRENGTH.key, "0")])])
+    .with_settings(Params::ALL)
+    .with_variants(&[Variant::new("unsmoothed", &[(Params::SMOOTHING_STRENGTH.key, "0")])])
     .with_knobs(&KNOBS);
     type State = State;
     type Point = Particle;
 
     fn new(settings: &Settings) -> Self {
+        let params = Params::of(settings);
         let lifetime = settings.lifetime();
         // The two partial segments at the ends take two quads, but span one interval together.
-        let intervals =
-            ((settings.segments() - 1) as f64).min(settings.number(&MAX_RATE).unwrap_or_default() * lifetime);
-        let physics = ParticlePhysics::new(settings);
-        let number_or = |setting: &Setting, auto: f64| settings.number(setting).unwrap_or(auto) as f32;
+        let intervals = ((settings.segments() - 1) as f64).min(params.max_rate * lifetime);
+        let physics = ParticlePhysics::new(settings, &params);
         Self {
             lifetime: lifetime as f32,
             inv_lifetime: (lifetime as f32).recip(),
             interval: (lifetime / intervals) as f32,
             capacity: intervals.ceil() as usize + 2 + SPARE_POINTS,
-            min_distance: number_or(&MIN_DISTANCE, 0.1 * settings.width()),
-            smoothing_strength: number_or(&SMOOTHING_STRENGTH, 0.0),
-            smoothing_duration: number_or(&SMOOTHING_DURATION, 0.0),
-            max_length: number_or(&MAX_LENGTH, physics.max_length.map_or(f64::INFINITY, f64::from)),
-            tail_slides: settings.choice(&TAIL) == Some("slide"),
+            min_distance: params.min_distance.unwrap_or(0.1 * settings.width()) as f32,
+            smoothing_strength: params.smoothing_strength as f32,
+            smoothing_duration: params.smoothing_duration as f32,
+            max_length: params
+                .max_length
+                .map(|length| length as f32)
+                .or(physics.max_length)
+                .unwrap_or(f32::INFINITY),
+            tail_slides: params.tail == Tail::Slide,
             physics,
         }
     }

@@ -4,64 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{Vec3, Vec4, vec3};
 
-use crate::settings::{Range, Setting, Settings};
-
-const SPEED: Range = Range::Vector(-1e9, 1e9);
-
-pub(super) const PRESET: Setting = Setting::new(
-    "ronimo.preset",
-    Range::Choice(&["none", "flame", "flag", "cape"]),
-    "none",
-    "Fills in the settings below that are auto, in proportion to the width. Up is Y.",
-);
-pub(super) const GRAVITY: Setting = Setting::new(
-    "ronimo.gravity",
-    SPEED,
-    "0,0,0",
-    "The acceleration of laid particles, on top of a preset's.",
-)
-.with_unit("units per second²");
-pub(super) const LAUNCH: Setting = Setting::new(
-    "ronimo.launch",
-    SPEED,
-    "auto",
-    "The velocity at which particles are shot, also from an emitter that stands still. Auto: none.",
-)
-.with_unit("units per second");
-pub(super) const INHERIT: Setting = Setting::new(
-    "ronimo.inherit",
-    Range::Number(-2.0, 2.0),
-    "auto",
-    "The fraction of the emitter's velocity that a particle starts with. Auto: none.",
-);
-pub(super) const WIND: Setting = Setting::new(
-    "ronimo.wind",
-    SPEED,
-    "auto",
-    "The velocity of the air, which carries every particle along. Auto: none.",
-)
-.with_unit("units per second");
-pub(super) const DRAG: Setting = Setting::new(
-    "ronimo.drag",
-    Range::Number(0.0, 1000.0),
-    "auto",
-    "How fast a particle loses its speed through the air. Auto: none.",
-)
-.with_unit("per second");
-pub(super) const WAVINESS: Setting = Setting::new(
-    "ronimo.waviness",
-    Range::Number(0.0, 1e12),
-    "auto",
-    "How far particles are thrown to either side over a lifetime, before drag. Auto: not at all.",
-)
-.with_unit("units");
-pub(super) const WAVE_FREQUENCY: Setting = Setting::new(
-    "ronimo.wave_frequency",
-    Range::Number(0.0, 60.0),
-    "auto",
-    "How often that swings to and fro. Auto: twice a second.",
-)
-.with_unit("per second");
+use super::params::{Params, Preset};
+use crate::settings::Settings;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct ParticlePhysics {
@@ -96,12 +40,12 @@ impl Advance {
 }
 
 impl ParticlePhysics {
-    pub(super) fn new(settings: &Settings) -> Self {
+    pub(super) fn new(settings: &Settings, params: &Params) -> Self {
         let width = settings.width() as f32;
         let calm = Self { wave_frequency: 2.0, ..Self::default() };
         // In widths.
-        let preset = match settings.choice(&PRESET) {
-            Some("flame") => Self {
+        let preset = match params.preset {
+            Preset::Flame => Self {
                 launch: Vec3::Y * 5.0,
                 gravity: Vec3::Y * 6.0,
                 inherit: 0.5,
@@ -110,14 +54,14 @@ impl ParticlePhysics {
                 wave_frequency: 2.7,
                 ..calm
             },
-            Some("flag") => Self {
+            Preset::Flag => Self {
                 wind: vec3(-7.0, 0.0, 0.0),
                 gravity: Vec3::Y * -1.5,
                 waviness: 0.8,
                 max_length: Some(6.0),
                 ..calm
             },
-            Some("cape") => Self {
+            Preset::Cape => Self {
                 launch: Vec3::Y * -2.0,
                 gravity: Vec3::Y * -24.0,
                 inherit: 0.6,
@@ -125,18 +69,17 @@ impl ParticlePhysics {
                 max_length: Some(4.0),
                 ..calm
             },
-            _ => calm,
+            Preset::None => calm,
         };
-        let number_or =
-            |setting: &Setting, auto: f32| settings.number(setting).map_or(auto, |number| number as f32);
+        let number_or = |given: Option<f64>, auto: f32| given.map_or(auto, |number| number as f32);
         Self {
-            gravity: settings.vector(&GRAVITY).unwrap_or_default() + preset.gravity * width,
-            launch: settings.vector(&LAUNCH).unwrap_or(preset.launch * width),
-            inherit: number_or(&INHERIT, preset.inherit),
-            wind: settings.vector(&WIND).unwrap_or(preset.wind * width),
-            drag: number_or(&DRAG, preset.drag),
-            waviness: number_or(&WAVINESS, preset.waviness * width),
-            wave_frequency: number_or(&WAVE_FREQUENCY, preset.wave_frequency),
+            gravity: params.gravity + preset.gravity * width,
+            launch: params.launch.unwrap_or(preset.launch * width),
+            inherit: number_or(params.inherit, preset.inherit),
+            wind: params.wind.unwrap_or(preset.wind * width),
+            drag: number_or(params.drag, preset.drag),
+            waviness: number_or(params.waviness, preset.waviness * width),
+            wave_frequency: number_or(params.wave_frequency, preset.wave_frequency),
             max_length: preset.max_length.map(|widths| widths * width),
             lifetime: settings.lifetime() as f32,
             plane_normal: settings.plane_normal(),

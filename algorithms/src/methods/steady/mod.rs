@@ -26,47 +26,38 @@ use crate::algorithm::{Description, Knob, TrailAlgorithm};
 use crate::centreline::{Centreline, KeyPlaces};
 use crate::emitter::Step;
 use crate::output::Upload;
-use crate::settings::{Facing, Mapping, Range, Setting, Settings};
-use corrections::Corrections;
+use crate::settings::{Builder, Facing, Mapping, Range, Settings, choice, settings};
 use cut::Cut;
 use follower::Follower;
 use outline::Outline;
 use pen::Pen;
 use sag::Sag;
 
-const SMOOTHING: Setting = Setting::new(
-    "steady.smoothing",
-    Range::Number(0.0, 100.0),
-    "0",
-    "How far inside a right angle the trail passes. 0 turns smoothing off.",
-)
-.with_unit("widths");
-const SMOOTHING_DURATION: Setting = Setting::new(
-    "steady.smoothing_duration",
-    Range::Number(0.0, 60.0),
-    "0.5",
-    "The age after which a cut moves no more, even if the emitter is still near.",
-)
-.with_unit("seconds");
-const TREMOR: Setting = Setting::new(
-    "steady.tremor",
-    Range::Number(0.0, 1.0),
-    "0.025",
-    "Steps shorter than this are damped, so that noise does not spin the ribbon. 0 follows them all.",
-)
-.with_unit("widths");
-const CORRECTIONS: Setting = Setting::new(
-    "steady.corrections",
-    Range::Choice(&["carry", "draw"]),
-    "carry",
-    "What a jump that the velocity does not explain does: carry the trail along, or get drawn.",
-);
-const FADE: Setting = Setting::new(
-    "steady.fade",
-    Range::Number(0.0, 1.0),
-    "auto",
-    "How much of its opacity the trail has lost at its tail, which then gets fewer cuts. Auto: as `colour_curve` has it, or else 1.",
-);
+settings! {
+    Params in Params, "steady.", [impl Builder<Steady>] => {
+        /// How far inside a right angle the trail passes. 0 turns smoothing off.
+        smoothing: f64 = 0.0, Range::Number(0.0, 100.0), "widths";
+        /// The age after which a cut moves no more, even if the emitter is still near.
+        smoothing_duration: f64 = 0.5, Range::Number(0.0, 60.0), "seconds";
+        /// Steps shorter than this are damped, so that noise does not spin the ribbon. 0 follows them all.
+        tremor: f64 = 0.025, Range::Number(0.0, 1.0), "widths";
+        /// What a jump that the velocity does not explain does: carry the trail along, or get drawn.
+        corrections: Corrections = Corrections::Carry;
+        /// How much of its opacity the trail has lost at its tail, which then gets fewer cuts.
+        /// Auto: as `colour_curve` has it, or else 1.
+        fade: Option<f64> = None, Range::Number(0.0, 1.0);
+    }
+}
+
+choice! {
+    /// What a jump that the velocity does not explain does to a `steady` trail.
+    Corrections {
+        /// It carries the trail along.
+        Carry,
+        /// It gets drawn.
+        Draw,
+    }
+}
 
 /// In widths. A little over the distance within which the builder gives samples one joint.
 const SAME_PLACE: f32 = 1.5e-3;
@@ -115,7 +106,7 @@ pub struct Steady {
 /// What a trail stores once.
 #[derive(Clone, Copy, Default)]
 pub struct State {
-    corrections: Corrections,
+    corrections: corrections::Corrections,
     follower: Follower,
     pen: Pen,
     odometer: f64,
@@ -147,13 +138,13 @@ impl TrailAlgorithm for Steady {
         "Cuts where the curve between the frames needs them, which then stay put.",
         Mapping::Age,
     )
-    .with_settings(&[SMOOTHING, SMOOTHING_DURATION, TREMOR, CORRECTIONS, FADE])
-    .with_knobs(&[Knob::new(SMOOTHING, &["0.1", "0.5"])]);
+    .with_settings(Params::ALL)
+    .with_knobs(&[Knob::new(Params::SMOOTHING, &["0.1", "0.5"])]);
     type State = State;
     type Point = Cut;
 
     fn new(settings: &Settings) -> Self {
-        let number = |setting: &Setting| settings.number(setting).unwrap_or_default();
+        let params = Params::of(settings);
         let lifetime = settings.lifetime();
         let segments = settings.segments().saturating_sub(KeyPlaces::new(settings).count()).max(2);
         let [base, tip] = settings.blade();
@@ -164,14 +155,12 @@ impl TrailAlgorithm for Steady {
         let sag = Sag::new(settings, width as f32);
         // Smoothing bends a straight run afterwards, and the emitter's roll twists it.
         let may_twist = settings.facing().follows_orientation() && settings.facing() != Facing::Blade;
-        let min_cuts = if number(&SMOOTHING) > 0.0 || may_twist {
+        let min_cuts = if params.smoothing > 0.0 || may_twist {
             steps
         } else {
             (sag.taper / MAX_TAPER).clamp(MIN_PACE * steps, steps)
         };
-        let fade = settings
-            .number(&FADE)
-            .map_or_else(|| MAX_FADE * fade_of(settings), |fade| MAX_FADE * fade as f32);
+        let fade = MAX_FADE * params.fade.map_or_else(|| fade_of(settings), |fade| fade as f32);
         Self {
             lifetime: lifetime as f32,
             inv_lifetime: (lifetime as f32).recip(),
@@ -183,10 +172,10 @@ impl TrailAlgorithm for Steady {
             min_cut_rate: min_cuts / lifetime as f32,
             fading: fade / lifetime as f32,
             same_place: SAME_PLACE * width as f32,
-            inv_tremor_squared: (number(&TREMOR) * width).powi(-2) as f32,
-            carries_corrections: settings.choice(&CORRECTIONS) == Some("carry"),
-            smoothing_reach: (number(&SMOOTHING) * width * smoothing::REACH_PER_CUT) as f32,
-            smoothing_duration: number(&SMOOTHING_DURATION) as f32,
+            inv_tremor_squared: (params.tremor * width).powi(-2) as f32,
+            carries_corrections: params.corrections == Corrections::Carry,
+            smoothing_reach: (params.smoothing * width * smoothing::REACH_PER_CUT) as f32,
+            smoothing_duration: params.smoothing_duration as f32,
         }
     }
 

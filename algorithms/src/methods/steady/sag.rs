@@ -24,7 +24,7 @@ pub(super) struct Sag {
 impl Sag {
     pub(super) fn new(settings: &Settings, width: f32) -> Self {
         let maps_age = settings.mappings(Mapping::Age).contains(&Mapping::Age);
-        let widths = settings.width_curve();
+        let widths = settings.width_curve;
         let steps = widths.keys().array_windows().map(|[from, to]| (to - from).abs());
         let steepest = steps.fold(0.0, f32::max) * (widths.keys().len() - 1) as f32;
         let edge_moves = if settings.curves_by() == Mapping::Age { 0.5 * steepest } else { 0.0 };

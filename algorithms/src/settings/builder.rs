@@ -1,15 +1,8 @@
 //! Settings with types, so that a misspelt one does not compile.
 
-mod choices;
-mod setters;
-
 use std::marker::PhantomData;
 
-use crate::algorithm::TrailAlgorithm;
-use crate::fleet::Fleet;
-use crate::pool::Pool;
-use crate::settings::{Error, Settings};
-pub use choices::*;
+use super::{Error, Field, Setting, Settings};
 
 /// The settings of one algorithm, with a typed method for each. Each algorithm's `builder()` gives one.
 ///
@@ -43,11 +36,6 @@ pub struct Builder<A> {
     algorithm: PhantomData<fn() -> A>,
 }
 
-/// A value as a setting reads it.
-trait Text {
-    fn text(&self) -> String;
-}
-
 impl<A> Default for Builder<A> {
     fn default() -> Self {
         Self { settings: Ok(Settings::default()), algorithm: PhantomData }
@@ -66,28 +54,20 @@ impl<A> std::fmt::Debug for Builder<A> {
     }
 }
 
-impl<A: TrailAlgorithm> Builder<A> {
-    /// Sets a value by its key and as text, which is the way to give a curve over time.
-    pub fn set(mut self, key: &str, value: &str) -> Self {
-        self.settings = self.settings.and_then(|mut settings| {
-            settings.set(A::DESCRIPTION.setting(key)?, value)?;
-            Ok(settings)
-        });
-        self
-    }
-
-    /// The settings, for [`Fleet::set_settings`].
+impl<A> Builder<A> {
+    /// The settings, for [`Fleet::set_settings`](crate::Fleet::set_settings).
     pub fn settings(&self) -> Result<Settings, Error> {
         self.settings.clone()
     }
 
-    /// A fleet of this many empty trails.
-    pub fn fleet(&self, trails: usize) -> Result<Fleet, Error> {
-        Ok(Fleet::new::<A>(&self.settings()?, trails))
+    pub(crate) fn change(mut self, change: impl FnOnce(&mut Settings) -> Result<(), Error>) -> Self {
+        self.settings = self.settings.and_then(|mut settings| change(&mut settings).map(|()| settings));
+        self
     }
 
-    /// A pool with no trails yet.
-    pub fn pool(&self) -> Result<Pool, Error> {
-        self.fleet(0).map(Pool::new)
+    /// `None` is a curve with no keys, or with too many.
+    pub(crate) fn with(self, setting: &Setting, field: Option<impl Field>) -> Self {
+        let value = field.map(|field| field.value()).ok_or_else(|| setting.refusal("so many keys"));
+        self.change(|settings| settings.put(setting, value?))
     }
 }
