@@ -96,7 +96,7 @@ fn identify(start: &[u8], extension: &str) -> Option<Format> {
             .find(|(signature, _)| start.starts_with(signature) && holds(&[0]))
             .map(|(_, format)| *format)
             .or_else(|| {
-                let text = text::decode(start.to_vec()).0;
+                let text = text::decode(start).0;
                 let opens_a_line = |words: &str| {
                     text.split_inclusive(['\n', '>']).any(|line| line.trim_start().starts_with(words))
                 };

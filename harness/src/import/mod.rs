@@ -187,7 +187,8 @@ impl TapeSource {
         if is_glb(&bytes) {
             return gltf::read_binary(&bytes, self);
         }
-        let (text, encoding) = text::decode(bytes);
+        let (text, encoding) = text::decode(&bytes);
+        drop(bytes);
         if text.trim().is_empty() {
             return Err(Error::new("the file is empty"));
         }

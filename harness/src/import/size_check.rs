@@ -32,7 +32,7 @@ pub(super) fn check(source: &TapeSource) -> Result<(), Error> {
     if fbx::is_binary(&start) {
         return Ok(());
     }
-    let start = text::decode(start).0;
+    let start = text::decode(&start).0;
     let end = String::from_utf8_lossy(&end);
     let whole_lines = start.rsplit_once('\n').map_or(start.as_str(), |(whole, _)| whole);
     let last_line = whole_lines.lines().count();

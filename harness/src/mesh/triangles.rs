@@ -1,6 +1,7 @@
 //! One frame's mesh, as the metrics take it.
 
 use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use trailbench_algorithms::{Corner, Fleet, Mesh, Vertex};
@@ -13,6 +14,16 @@ pub(crate) struct Triangles {
     /// Empty, or a projective weight for each vertex.
     pub q: Vec<f64>,
     pub indices: Vec<u32>,
+}
+
+impl Hash for Triangles {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (0..self.positions.len())
+            .flat_map(|vertex| self.vertex_bits(vertex))
+            .for_each(|bits| hasher.write_u64(bits));
+        self.q.iter().for_each(|q| hasher.write_u64(q.to_bits()));
+        self.indices.hash(hasher);
+    }
 }
 
 /// How much a renderer is given to draw.

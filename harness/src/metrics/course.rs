@@ -5,11 +5,13 @@ use std::ops::Range;
 use glam::{DVec2, DVec3};
 use trailbench_algorithms::Facing;
 
-use super::overlap::CROSSING;
 use super::{Ideal, Screen};
 use crate::mesh::distance_to_chords;
 use crate::tape::{OutlinePoint, PathCorner, corners};
 
+/// Layers that are further apart than this many widths along the trail are a crossing. At a corner
+/// of 120° they are at most 1.73 apart.
+pub(crate) const CROSSING: f64 = 2.0;
 /// The path has at least so many points in a lifetime, so that ages are right where it is slow.
 const POINTS_A_LIFETIME: f64 = 64.0;
 /// A turn of over 120° within one width starts another pass. The slack is for one of exactly 120°.

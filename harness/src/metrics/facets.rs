@@ -51,7 +51,7 @@ impl Facets {
     ) {
         let time = trail.now.time;
         // A mesh may outlast the ideal trail, and its corners are still real.
-        let corners = trail.ideal.course().corners_between(time - 2.0 * trail.ideal.now.lifetime, time);
+        let corners = trail.course().corners_between(time - 2.0 * trail.ideal.now.lifetime, time);
         let is_blade = trail.ideal.facing == Facing::Blade;
         for piece in spine.nodes.chunk_by(|_, next| next.is_joined) {
             self.joints.clear();

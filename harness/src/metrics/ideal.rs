@@ -1,12 +1,9 @@
 //! What a mesh aims at: the tape, and the shared settings that bear on the ideal trail.
 
-use std::sync::{Arc, OnceLock};
-
 use glam::{DVec3, Vec4};
 use trailbench_algorithms::{Facing, Keys, Mapping, Settings};
 
 use super::Metric;
-use super::course::Course;
 use crate::tape::{Moment, Tape};
 use crate::view::{Eye, View};
 
@@ -35,10 +32,9 @@ pub(crate) struct Ideal {
     pub colours_by: Mapping,
     /// What a recording's meshes do not show, and so is not measured.
     pub hidden: Vec<Metric>,
-    course: Arc<OnceLock<Course>>,
     /// The rest can change over time.
     pub now: Now,
-    changes: bool,
+    pub(super) changes: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -92,7 +88,7 @@ impl Ideal {
         let head_path = if facing == Facing::Blade { tape.following(middle_at) } else { tape.clone() };
         let width = settings.at_each_key().map(width).fold(0.0, f64::max);
         let path = as_wanted(&head_path, view, width);
-        let longest_lifetime = settings.at_each_key().map(|moment| moment.lifetime()).fold(0.0, f64::max);
+        let longest_lifetime = settings.longest_lifetime();
         Self {
             settings: settings.clone(),
             view: view.clone(),
@@ -105,11 +101,10 @@ impl Ideal {
             eye: Eye::new(view, tape),
             is_flat,
             width,
-            width_curve: settings.width_curve(),
+            width_curve: settings.width_curve,
             curves_by: settings.curves_by(),
             colours_by: view.colours(settings).1,
             hidden: Vec::new(),
-            course: Arc::default(),
             changes: settings.change_over_time() || now.scrolled.is_some(),
             now,
         }
@@ -119,6 +114,18 @@ impl Ideal {
         if self.changes {
             self.now = Now::at(&self.settings, &self.view, time);
         }
+    }
+
+    /// The centreline at this time, as so many evenly spaced steps from head to tail, piece by piece. It is settled.
+    pub(crate) fn centreline(&self, time: f64, steps: usize) -> Vec<Vec<DVec3>> {
+        let path = &self.path;
+        let [head, tail] = [time, time - self.settings.at(time).lifetime].map(|time| path.at(time).drawn);
+        let inner =
+            (0..steps).map(|index| path.place_reaching(head + (tail - head) * index as f64 / steps as f64));
+        let places: Vec<_> =
+            inner.chain([path.place_leaving(tail)]).flatten().filter(|_| head > tail).collect();
+        let pieces = places.chunk_by(|newer, older| newer.piece == older.piece);
+        pieces.map(|piece| piece.iter().map(|place| place.settled).collect()).collect()
     }
 
     /// Whether `u` counts only modulo 1.
@@ -146,11 +153,6 @@ impl Ideal {
     pub(super) fn ground(&self, time: f64) -> Option<DVec3> {
         (self.facing == Facing::Ground)
             .then(|| self.emitter.orientation(&self.emitter.at(time)) * self.now.plane_normal)
-    }
-
-    /// It is worked out when it is first needed, and clones share it.
-    pub(super) fn course(&self) -> &Course {
-        self.course.get_or_init(|| Course::new(self))
     }
 
     /// The path of a blade's tip.

@@ -3,8 +3,8 @@
 use glam::{DQuat, DVec2, DVec3};
 
 use super::Screen;
+use super::course::CROSSING;
 use super::ideal_trail::IdealTrail;
-use super::overlap::CROSSING;
 use crate::mesh::{FlatMesh, FlatVertex};
 use crate::tape::{OutlinePoint, angle};
 
@@ -37,7 +37,7 @@ struct Section {
 impl IdealMesh {
     pub(super) fn new(trail: &IdealTrail, screen: &Screen) -> Self {
         let mut starts = Vec::new();
-        trail.ideal.course().passes(trail.course_points(), screen, &mut starts);
+        trail.course().passes(trail.course_points(), screen, &mut starts);
         let viewer = trail.ideal.viewer(&trail.now);
         let mut mesh = Self::default();
         // From the head on, as a ribbon's indices are.
@@ -89,7 +89,7 @@ impl IdealMesh {
 /// From the head to the tail.
 fn sections(trail: &IdealTrail) -> Vec<Section> {
     let ideal = &trail.ideal;
-    let course = ideal.course();
+    let course = trail.course();
     let section =
         |index: usize| Section { point: course.points[index], across: course.across.get(index).copied() };
     let mut sections: Vec<Section> = trail.course_points().rev().map(section).collect();

@@ -2,14 +2,20 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 use trailbench_algorithms::{Facing, Mapping};
 
 use super::Ideal;
+use super::course::Course;
 use crate::support::seeded::golden_fraction;
 use crate::tape::{Moment, Place};
 
+/// How many stations the longest trail of a tape has.
+const STATIONS: f64 = 64.0;
+/// So many of a tape's first stations are kept for all its runs.
+const MAX_SHARED: f64 = 50_000.0;
 /// The part of its life in which a probe counts.
 pub(super) const COUNTED_LIFE: std::ops::RangeInclusive<f64> = 0.1..=0.9;
 /// Where a station's three probes stand, in widths from the centre.
@@ -35,34 +41,46 @@ pub(super) struct Station {
     speed: f64,
     /// The length of drawn path before it, in the tape's units.
     drawn: f64,
-    place: Place,
+    pub place: Place,
 }
 
-impl Station {
-    pub(super) fn piece(&self) -> u32 {
-        self.place.piece
-    }
-}
-
-/// The ideal trail as time goes on.
-pub(super) struct IdealTrail {
+/// The ideal trail as time goes on. Clones share what has been worked out of the path.
+#[derive(Clone)]
+pub(crate) struct IdealTrail {
     pub ideal: Ideal,
     /// Between stations, in the tape's units.
     spacing: f64,
 
     next_station: u64,
-    pub now: Moment,
+    pub(super) now: Moment,
     tail_drawn: f64,
     /// From head to tail.
-    pub stations: VecDeque<Station>,
+    pub(super) stations: VecDeque<Station>,
+    course: Arc<OnceLock<Course>>,
+    known_stations: Arc<[OnceLock<Option<Station>>]>,
 }
 
 impl IdealTrail {
-    /// The longest trail has this many `stations`.
-    pub(super) fn new(ideal: Ideal, stations: f64) -> Self {
-        let spacing = ideal.longest / stations;
+    pub(crate) fn new(ideal: Ideal) -> Self {
+        let spacing = ideal.longest / STATIONS;
         let now = ideal.path.at(0.0);
-        Self { ideal, spacing, next_station: 0, now, tail_drawn: 0.0, stations: VecDeque::new() }
+        let all = ideal.path.at(ideal.path.duration()).drawn / spacing + 1.0;
+        let shared = if ideal.changes || spacing <= 0.0 { 0 } else { all.min(MAX_SHARED) as usize };
+        Self {
+            ideal,
+            spacing,
+            next_station: 0,
+            now,
+            tail_drawn: 0.0,
+            stations: VecDeque::new(),
+            course: Arc::default(),
+            known_stations: std::iter::repeat_with(OnceLock::new).take(shared).collect(),
+        }
+    }
+
+    /// It is worked out when it is first needed.
+    pub(super) fn course(&self) -> &Course {
+        self.course.get_or_init(|| Course::new(&self.ideal))
     }
 
     pub(super) fn advance_to(&mut self, time: f64) -> Moment {
@@ -78,9 +96,12 @@ impl IdealTrail {
         let at = |index: u64| (index as f64 + golden_fraction(index)) * spacing;
         let mut index = self.next_station.max((self.tail_drawn / spacing) as u64);
         while at(index) < now.drawn {
-            if let Some(station) =
-                self.station_at(index, at(index)).filter(|station| station.drawn >= self.tail_drawn)
-            {
+            let make = || self.station_at(index, at(index));
+            let station = self
+                .known_stations
+                .get(index as usize)
+                .map_or_else(make, |known| known.get_or_init(make).clone());
+            if let Some(station) = station.filter(|station| station.drawn >= self.tail_drawn) {
                 self.stations.push_front(station);
             }
             index += 1;
@@ -113,7 +134,7 @@ impl IdealTrail {
         let side = across.unwrap_or(view.cross(tailward)).normalize_or(view.any_orthonormal_vector());
         let is_covered = PROBE_OFFSETS.map(|offset| {
             let offset = offset * SEAM_MARGIN;
-            let course = (offset != 0.0 && across.is_none()).then(|| self.ideal.course());
+            let course = (offset != 0.0 && across.is_none()).then(|| self.course());
             course.is_some_and(|course| {
                 course.is_under_another_leg(drawn / width, centre + side * offset, offset.abs(), view)
             })
@@ -134,10 +155,6 @@ impl IdealTrail {
 
     pub(super) fn length(&self) -> f64 {
         (self.now.drawn - self.tail_drawn) / self.ideal.width
-    }
-
-    pub(super) fn longest(&self) -> f64 {
-        self.ideal.longest / self.ideal.width
     }
 
     /// From 0 at the head to 1 at the tail: of the lifetime under `age`, and else of the length.
@@ -169,7 +186,7 @@ impl IdealTrail {
 
     /// The points of the course that the trail lies on.
     pub(super) fn course_points(&self) -> Range<usize> {
-        self.ideal.course().around(self.now.time - self.ideal.now.lifetime, self.now.time)
+        self.course().around(self.now.time - self.ideal.now.lifetime, self.now.time)
     }
 
     /// The fraction along the trail, under `age` and else of the length, of a point that was drawn

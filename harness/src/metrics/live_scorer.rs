@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::scorer::StationReading;
 use super::statistics::Mean;
-use super::{Ideal, Scorer};
+use super::{IdealTrail, Scorer};
 use crate::mesh::Triangles;
 
 /// At high frame rates the window is cut to this many frames, so that scrubbing stays quick.
@@ -23,9 +23,6 @@ pub struct LiveFigures {
     pub path_error: Option<f64>,
     /// For each place with probes: its fraction of the mesh's length from the head, and its flicker.
     pub flicker_along: Vec<(f64, f64)>,
-    /// For each such place in this frame: its fraction of the ideal trail from the head, and the
-    /// mesh's `u` there. The fraction is of the lifetime under `age`, and else of the length.
-    pub texture_along: Vec<(f64, f64)>,
 }
 
 pub(crate) struct LiveScorer {
@@ -45,8 +42,8 @@ impl LiveScorer {
         end.saturating_sub(window.len().clamp(1, MAX_FRAMES) + LEAD_IN)..end
     }
 
-    pub(crate) fn new(ideal: &Ideal, first_frame: usize) -> Self {
-        let scorer = Scorer::of_probes(ideal);
+    pub(crate) fn new(trail: IdealTrail, first_frame: usize) -> Self {
+        let scorer = Scorer::following(trail).of_probes_alone();
         Self { scorer, next_frame: first_frame, recent: VecDeque::new() }
     }
 
@@ -76,7 +73,6 @@ impl LiveScorer {
             Some((reading.distance_from_head / length, by_station.get(&reading.station)?.root()?))
         };
         let flicker_along = self.scorer.readings.iter().filter(|_| length > 0.0).filter_map(along).collect();
-        let texture_along = self.scorer.readings.iter().filter_map(|reading| reading.texture).collect();
-        LiveFigures { texture_along, flicker: flicker.root(), path_error: path_error.root(), flicker_along }
+        LiveFigures { flicker: flicker.root(), path_error: path_error.root(), flicker_along }
     }
 }

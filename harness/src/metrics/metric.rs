@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::support::statistics::{geometric_mean, mean};
+
 /// A figure of quality.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Metric {
     /// How much the texture jitters.
@@ -120,6 +122,37 @@ impl Metric {
         }
     }
 
+    /// The name in a sentence.
+    pub fn noun(self) -> String {
+        self.name().trim_end_matches("_px2").trim_end_matches("_px").replace('_', " ")
+    }
+
+    /// Five faults are also measured in texels or widths, which limits may go by. People are shown the pixels.
+    pub const TWINS: [[Self; 2]; 5] = [
+        [Self::Flicker, Self::FlickerPx],
+        [Self::Swim, Self::SwimPx],
+        [Self::TailPop, Self::TailPopPx],
+        [Self::HeadGap, Self::HeadGapPx],
+        [Self::PathError, Self::PathErrorPx],
+    ];
+
+    /// The fault in pixels that it is, or that it stands for.
+    pub(crate) fn fault(self) -> Option<Self> {
+        let mut pairs = Self::TWINS.into_iter().chain([[Self::Roughness, Self::FacetPx]]);
+        pairs
+            .find(|[own, _]| *own == self)
+            .map(|[_, fault]| fault)
+            .or(Self::FAULTS.contains(&self).then_some(self))
+    }
+
+    /// It is geometric over the floor. Ratios and fractions may be zero or less, so theirs is plain.
+    pub(crate) fn mean(self, values: impl Iterator<Item = f64>) -> Option<f64> {
+        match self.floor() {
+            Some(floor) => geometric_mean(values, floor),
+            None => mean(values),
+        }
+    }
+
     /// The unit.
     pub const fn unit(self) -> &'static str {
         match self {
@@ -174,12 +207,12 @@ impl<'de> Deserialize<'de> for Metric {
 }
 
 /// One run's figures of quality. It serialises as a map by name, with `null` for a missing one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Metrics([Option<f64>; Metric::Jod as usize + 1]);
 
 impl Metrics {
     pub(crate) fn from_fn(value: impl Fn(Metric) -> Option<f64>) -> Self {
-        Metric::stored().fold(Self(Default::default()), |metrics, metric| metrics.with(metric, value(metric)))
+        Metric::stored().fold(Self::default(), |metrics, metric| metrics.with(metric, value(metric)))
     }
 
     pub(crate) fn with(mut self, metric: Metric, value: Option<f64>) -> Self {

@@ -18,6 +18,7 @@ mod metric;
 mod outline_faults;
 mod overdraw;
 mod overlap;
+#[cfg(test)]
 mod pixels;
 mod probe_history;
 mod projection;
@@ -34,17 +35,19 @@ mod visibility;
 
 use glam::DVec2;
 
+pub(crate) use course::CROSSING;
 pub(crate) use fit::{Fit, MappingFit};
 pub(crate) use ideal::Ideal;
 pub(crate) use ideal_mesh::IdealMesh;
+pub(crate) use ideal_trail::IdealTrail;
 pub use live_scorer::LiveFigures;
 pub(crate) use live_scorer::LiveScorer;
 pub use metric::{Metric, Metrics};
 pub(crate) use overdraw::Overdraw;
-pub(crate) use overlap::CROSSING;
+#[cfg(test)]
 pub(crate) use pixels::PixelScorer;
 pub(crate) use scene::Scene;
-pub(crate) use scorer::Scorer;
+pub(crate) use scorer::{Scorer, Scores};
 pub use screen::GameCamera;
 pub(crate) use screen::Screen;
 pub(crate) use tracer::Tracer;

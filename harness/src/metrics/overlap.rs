@@ -3,22 +3,21 @@
 //! A strip lies on itself only near a place where it flips over, breaks, or has triangles beside
 //! it. Round each such place the triangles are drawn on a grid, and its cells count their layers.
 
-use std::ops::Range;
+use std::cell::LazyCell;
+use std::ops::{Deref, Range};
 
 use glam::{DVec2, DVec3, IVec2};
 use trailbench_algorithms::Facing;
 
 use super::Screen;
+use super::course::CROSSING;
 use super::faults::Sighting;
 use super::ideal_trail::IdealTrail;
 use super::mesh_centreline::Cut;
 use super::spine::{SeenVertex, Spine};
 use super::surface::Surface;
-use crate::mesh::Raster;
+use crate::mesh::{Coverage, Raster};
 
-/// Layers that are further apart than this many widths along the trail are a crossing. At a corner
-/// of 120° they are at most 1.73 apart.
-pub(crate) const CROSSING: f64 = 2.0;
 /// The mesh may turn this many widths before or after the path does.
 const PASS_SLACK: f64 = 0.5;
 /// A mitre reaches a width from the centreline. This leaves it a margin.
@@ -45,8 +44,9 @@ struct Cell {
 pub(super) struct Overlap {
     /// Stretches of the spine in which the mesh may lie on itself.
     suspects: Vec<Range<f64>>,
-    /// Where along the spine the path starts another pass.
-    pass_starts: Vec<f64>,
+    coverage: Coverage,
+    /// For each row of each triangle: its cells, and `along` and the weight at X = 0 and as they grow with X and Y.
+    rows: Vec<(i32, Range<i32>, [DVec2; 3])>,
     cells: Vec<Cell>,
     /// Grows with each drawing, so that older cells count as another pass and need no clearing.
     offset: f64,
@@ -66,9 +66,10 @@ impl Overlap {
         if self.suspects.is_empty() {
             return;
         }
-        self.find_passes(spine, trail, screen);
-        if self.measure(spine, surface, COARSE).size >= NEARLY * worst.size {
-            let Sighting { size, position } = self.measure(spine, surface, FINE);
+        let suspected = [self.suspects[self.suspects.len() - 1].end, self.suspects[0].start];
+        let passes = LazyCell::new(|| pass_starts(suspected, spine, trail, screen));
+        if self.measure(spine, surface, &passes, COARSE).size >= NEARLY * worst.size {
+            let Sighting { size, position } = self.measure(spine, surface, &passes, FINE);
             worst.offer(size, position);
         }
     }
@@ -126,30 +127,18 @@ impl Overlap {
         });
     }
 
-    fn find_passes(&mut self, spine: &Spine, trail: &IdealTrail, screen: &Screen) {
-        let course = trail.ideal.course();
-        let on_trail = trail.course_points();
-        let [first, last] =
-            [self.suspects[self.suspects.len() - 1].end, self.suspects[0].start].map(|along| {
-                let drawn = trail.head_drawn() - spine.to_ideal(along);
-                on_trail.start + course.points[on_trail.clone()].partition_point(|point| point.drawn < drawn)
-            });
-        self.pass_starts.clear();
-        let points = first.saturating_sub(1)..(last + 1).min(on_trail.end);
-        course.passes(points.clone(), screen, &mut self.pass_starts);
-        if trail.ideal.facing == Facing::Blade {
-            course.pivots(points, screen, &mut self.pass_starts);
-            self.pass_starts.sort_by(f64::total_cmp);
-        }
-        self.pass_starts.iter_mut().for_each(|start| *start = spine.to_own(trail.head_drawn() - *start));
-        self.pass_starts.reverse();
-    }
-
-    fn measure(&mut self, spine: &Spine, surface: &Surface, cells_to_a_width: f64) -> Sighting {
+    fn measure(
+        &mut self,
+        spine: &Spine,
+        surface: &Surface,
+        passes: &impl Deref<Target = Vec<f64>>,
+        cells_to_a_width: f64,
+    ) -> Sighting {
         let mut largest = Sighting::at_most(0.0);
         let mut total = 0.0;
         for index in 0..self.suspects.len() {
-            let (area, along) = self.draw(self.suspects[index].clone(), spine, surface, cells_to_a_width);
+            let (area, along) =
+                self.draw(self.suspects[index].clone(), spine, surface, passes, cells_to_a_width);
             total += area;
             largest.offer(area, point_at(spine, along).0);
         }
@@ -162,6 +151,7 @@ impl Overlap {
         stretch: Range<f64>,
         spine: &Spine,
         surface: &Surface,
+        passes: &impl Deref<Target = Vec<f64>>,
         cells_to_a_width: f64,
     ) -> (f64, f64) {
         let within = spine.nodes.iter().filter(|node| stretch.contains(&node.along));
@@ -182,8 +172,8 @@ impl Overlap {
         let offset = self.offset + 2.0 * CROSSING - stretch.start;
         self.offset = offset + stretch.end;
 
-        let mut area = 0.0;
-        let mut moment = 0.0;
+        self.coverage.clear(grid);
+        self.rows.clear();
         for face in surface.seen_faces() {
             let corners: [&SeenVertex; 3] = face.corners.map(|corner| &spine.vertices[corner as usize]);
             if corners.iter().all(|corner| corner.along < stretch.start)
@@ -196,16 +186,21 @@ impl Overlap {
             else {
                 continue;
             };
-            let [first, per_x, per_y] =
-                triangle.plane(corners.map(|corner| DVec2::new(corner.along, corner.weight)));
-            for (y, row) in triangle.rows([IVec2::ZERO, grid]) {
-                for x in row {
-                    let DVec2 { x: along, y: weight } = first + per_x * f64::from(x) + per_y * f64::from(y);
-                    let cell = &mut self.cells[(y * grid.x + x) as usize];
-                    if stretch.contains(&along) && cell.is_extra(along + offset, offset, &self.pass_starts) {
-                        area += weight;
-                        moment += weight * along;
-                    }
+            let plane = triangle.plane(corners.map(|corner| DVec2::new(corner.along, corner.weight)));
+            for (y, row) in triangle.rows([IVec2::ZERO, grid]).filter(|(_, row)| !row.is_empty()) {
+                self.coverage.add(y, row.clone());
+                self.rows.push((y, row, plane));
+            }
+        }
+        let mut area = 0.0;
+        let mut moment = 0.0;
+        for (y, row, [first, per_x, per_y]) in self.rows.iter().filter(|_| self.coverage.has_layers()) {
+            for x in self.coverage.layered(*y, row.clone()) {
+                let DVec2 { x: along, y: weight } = first + per_x * f64::from(x) + per_y * f64::from(*y);
+                let cell = &mut self.cells[(y * grid.x + x) as usize];
+                if stretch.contains(&along) && cell.is_extra(along + offset, offset, passes) {
+                    area += weight;
+                    moment += weight * along;
                 }
             }
         }
@@ -227,6 +222,24 @@ impl Cell {
         let passed = pass_starts[pass_starts.partition_point(|start| *start < from)..].iter();
         self.layers > 1 + passed.take(self.layers).take_while(|start| **start <= to).count()
     }
+}
+
+/// Where along the spine the path starts another pass, between an older place and a newer one.
+fn pass_starts(between: [f64; 2], spine: &Spine, trail: &IdealTrail, screen: &Screen) -> Vec<f64> {
+    let course = trail.course();
+    let on_trail = trail.course_points();
+    let [first, last] = between.map(|along| {
+        let drawn = trail.head_drawn() - spine.to_ideal(along);
+        on_trail.start + course.points[on_trail.clone()].partition_point(|point| point.drawn < drawn)
+    });
+    let mut starts = Vec::new();
+    let points = first.saturating_sub(1)..(last + 1).min(on_trail.end);
+    course.passes(points.clone(), screen, &mut starts);
+    if trail.ideal.facing == Facing::Blade {
+        course.pivots(points, screen, &mut starts);
+        starts.sort_by(f64::total_cmp);
+    }
+    starts.iter().rev().map(|start| spine.to_own(trail.head_drawn() - start)).collect()
 }
 
 /// The spine's point at this length, or its nearer end: in widths, and on the screen.

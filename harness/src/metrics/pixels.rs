@@ -1,4 +1,4 @@
-//! Flicker a second way, as a check of the first: from pixels, with no probes and no matching.
+//! Flicker a second way, as a test of the first: from pixels, with no probes and no matching.
 //!
 //! The mesh and the ideal ribbon are both drawn with a texture whose red is `u` and whose green is
 //! `v`. The figure is the jitter of the difference between the two pictures.
@@ -17,8 +17,6 @@ const PIXELS_PER_WIDTH: f64 = 4.0;
 const MAX_PIXELS_ALONG: f64 = 400.0;
 /// A mesh that covers more than this is nothing like its ideal.
 const MAX_PIXELS: usize = 20_000;
-/// How many quads the longest ideal ribbon has.
-const IDEAL_QUADS: f64 = 100.0;
 /// Keeps pixels' centres off the edges of a ribbon that runs along an axis.
 const GRID_OFFSET: DVec2 = DVec2::new(0.381_966, 0.236_068);
 
@@ -39,8 +37,8 @@ pub(crate) struct PixelScorer {
 
 impl PixelScorer {
     pub(crate) fn new(ideal: &Ideal) -> Self {
-        let trail = IdealTrail::new(ideal.clone(), IDEAL_QUADS);
-        let scale = PIXELS_PER_WIDTH.min(MAX_PIXELS_ALONG / trail.longest()) / ideal.width;
+        let trail = IdealTrail::new(ideal.clone());
+        let scale = PIXELS_PER_WIDTH.min(MAX_PIXELS_ALONG / (ideal.longest / ideal.width)) / ideal.width;
         let (flat, pictures, histories, squares) = Default::default();
         Self {
             trail,
@@ -102,7 +100,7 @@ impl PixelScorer {
             };
             let next = flat.vertices.len() as u32;
             flat.vertices.extend([0.0, 1.0].map(|v| screen.vertex(edge(v), DVec2::new(u, v), 1.0)));
-            if piece.replace(station.piece()) == Some(station.piece()) {
+            if piece.replace(station.place.piece) == Some(station.place.piece) {
                 flat.indices.extend([next - 2, next, next - 1, next - 1, next, next + 1]);
             }
         }

@@ -154,18 +154,21 @@ pub(super) struct Stretch {
 impl Stretch {
     /// The vector to the ribbon's edge where `v` is 1, which a blade's tip draws.
     pub(super) fn to_far_edge(self, surface: &Surface, probe: DVec3) -> Option<DVec3> {
-        let offsets = surface.faces_of(self.first..self.last + 1).filter_map(|face| {
-            let mut on_edge = face
-                .corners
-                .iter()
-                .map(|corner| surface.points[*corner as usize])
-                .filter(|point| point.uv.y > 0.999);
-            let from = on_edge.next()?.position;
-            let edge = on_edge.next().map_or(DVec3::ZERO, |to| to.position - from);
-            let fraction = (probe - from).dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE);
-            Some(from + edge * fraction.clamp(0.0, 1.0) - probe)
-        });
-        offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+        let mut nearest = (f64::INFINITY, None);
+        for face in surface.faces_of(self.first..self.last + 1) {
+            let corners = face.corners.iter().map(|corner| &surface.points[*corner as usize]);
+            let mut on_edge = corners.filter(|point| point.uv.y > 0.999).map(|point| point.position);
+            let Some(from) = on_edge.next() else { continue };
+            let offset = on_edge.next().map_or(from - probe, |to| {
+                let edge = to - from;
+                let fraction = (probe - from).dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE);
+                from + edge * fraction.clamp(0.0, 1.0) - probe
+            });
+            if offset.length_squared() < nearest.0 {
+                nearest = (offset.length_squared(), Some(offset));
+            }
+        }
+        nearest.1
     }
 
     #[inline(always)]

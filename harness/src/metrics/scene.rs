@@ -8,9 +8,6 @@ use super::surface::Surface;
 use super::{Ideal, Screen};
 use crate::mesh::{FlatMesh, Triangles};
 
-/// How many stations the longest trail of a tape has.
-const STATIONS: f64 = 64.0;
-
 pub(crate) struct Scene {
     pub(super) trail: IdealTrail,
     pub(super) surface: Surface,
@@ -20,13 +17,14 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    pub(crate) fn new(ideal: &Ideal) -> Self {
+    pub(crate) fn new(trail: IdealTrail) -> Self {
+        let screen = Screen::of_frame(&trail.ideal, &trail.now);
         Self {
-            trail: IdealTrail::new(ideal.clone(), STATIONS),
+            trail,
             surface: Surface::default(),
             aligner: Aligner::default(),
             spine: Spine::default(),
-            screen: Screen::of_frame(ideal, &ideal.path.at(0.0)),
+            screen,
         }
     }
 

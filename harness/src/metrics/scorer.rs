@@ -7,7 +7,7 @@ use trailbench_algorithms::{Facing, Mapping};
 
 use super::ends::Ends;
 use super::faults::Faults;
-use super::ideal_trail::{COUNTED_LIFE, PROBE_OFFSETS};
+use super::ideal_trail::{COUNTED_LIFE, IdealTrail, PROBE_OFFSETS};
 use super::outline_faults::OutlineFaults;
 use super::probe_history::ProbeHistory;
 use super::projection::Projection;
@@ -53,6 +53,16 @@ pub(super) struct StationReading {
     pub texture: Option<(f64, f64)>,
 }
 
+/// What a scorer makes of a run.
+#[derive(Clone, Default)]
+pub(crate) struct Scores {
+    pub metrics: Metrics,
+    /// Each fault's worst frame, the most visible first.
+    pub moments: Vec<WorstMoment>,
+    /// The middle of each span of time, and the flicker in it.
+    pub flicker_over_time: Vec<(f64, Option<f64>)>,
+}
+
 pub(crate) struct Scorer {
     /// Of the last frame, from head to tail.
     pub(super) readings: Vec<StationReading>,
@@ -75,12 +85,16 @@ pub(crate) struct Scorer {
 
 impl Scorer {
     pub(crate) fn new(ideal: &Ideal) -> Self {
-        let tape = &ideal.path;
-        let spans = (tape.duration() / MIN_SPAN).round().clamp(1.0, MAX_SPANS);
+        Self::following(IdealTrail::new(ideal.clone()))
+    }
+
+    pub(crate) fn following(trail: IdealTrail) -> Self {
+        let duration = trail.ideal.path.duration();
+        let spans = (duration / MIN_SPAN).round().clamp(1.0, MAX_SPANS);
         Self {
             readings: Vec::new(),
             centreline_length: 0.0,
-            scene: Scene::new(ideal),
+            scene: Scene::new(trail),
             histories: VecDeque::new(),
             outline: Some(OutlineFaults::default()),
             faults: Faults::default(),
@@ -89,14 +103,14 @@ impl Scorer {
             ends: Ends::default(),
             world_errors: Vec::new(),
             world_errors_since: 0.0,
-            span: tape.duration() / spans,
+            span: duration / spans,
             flicker_by_span: vec![Mean::default(); spans as usize],
         }
     }
 
     /// A quicker scorer, which leaves out facets, overlap, spikes, notches and `tail_pop_px`.
-    pub(crate) fn of_probes(ideal: &Ideal) -> Self {
-        Self { outline: None, ..Self::new(ideal) }
+    pub(crate) fn of_probes_alone(self) -> Self {
+        Self { outline: None, ..self }
     }
 
     /// Adds the mesh drawn at this time of the tape, which must not be before the last.
@@ -265,14 +279,12 @@ impl Scorer {
         self.world_errors.clear();
     }
 
-    /// The middle of each span of time, and the flicker in it.
-    pub(crate) fn flicker_over_time(&self) -> Vec<(f64, Option<f64>)> {
-        let spans = self.flicker_by_span.iter().enumerate();
-        spans.map(|(index, squares)| ((index as f64 + 0.5) * self.span, squares.root())).collect()
+    /// For each station of the last frame: its fraction of the ideal trail from the head, and the mesh's `u` there.
+    pub(crate) fn texture_along(&self) -> Vec<(f64, f64)> {
+        self.readings.iter().filter_map(|reading| reading.texture).collect()
     }
 
-    /// The figures, and each fault's worst frame, the most visible first.
-    pub(crate) fn finish(mut self) -> (Metrics, Vec<WorstMoment>) {
+    pub(crate) fn finish(mut self) -> Scores {
         self.settle_world_errors();
         let sums = &self.sums;
         let Ideal { hidden, width, .. } = self.scene.ideal();
@@ -296,6 +308,9 @@ impl Scorer {
         });
         let mut moments = self.faults.worst_moments(&metrics, *width);
         moments.retain(|moment| !hidden.contains(&moment.fault));
-        (metrics, moments)
+        let spans = self.flicker_by_span.iter().enumerate().filter(|_| !hidden.contains(&Metric::Flicker));
+        let flicker_over_time =
+            spans.map(|(index, squares)| ((index as f64 + 0.5) * self.span, squares.root())).collect();
+        Scores { metrics, moments, flicker_over_time }
     }
 }

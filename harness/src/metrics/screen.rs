@@ -137,7 +137,7 @@ impl Screen {
         self.place(point * self.width).0 * self.scale
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(&self, point: DVec3) -> Local {
         let (place, enlarged) = self.place(point * self.width);
         let scale = enlarged * self.scale * self.width;

@@ -136,7 +136,7 @@ impl Spine {
     }
 
     fn lay_nodes(&mut self, rungs: &[Rung], trail: &IdealTrail, screen: &Screen) {
-        let points = &trail.ideal.course().points[trail.course_points()];
+        let points = &trail.course().points[trail.course_points()];
         let point_at =
             |distance: f64| point_at(points, trail.head_drawn() - distance.clamp(0.0, trail.length()));
         let time_at = |distance: f64| point_at(distance).map_or(trail.now.time, |point| point.time);
@@ -165,13 +165,11 @@ impl Spine {
             // side of that and the rest on the old, however the ties are rounded.
             let is_beside =
                 |other: usize| self.alongs.get(other).is_some_and(|other| (other - along).abs() < REST_SLACK);
-            let [young, old] = [-REST_SLACK, REST_SLACK].map(|off| time_at(distance + off));
-            let time =
-                match (young - old > MIN_REST * trail.ideal.now.lifetime, is_beside(index.wrapping_sub(1))) {
-                    (true, true) => old,
-                    (true, false) if is_beside(index + 1) => young,
-                    _ => time_at(distance),
-                };
+            let is_after = is_beside(index.wrapping_sub(1));
+            let sides = (is_after || is_beside(index + 1))
+                .then(|| [-REST_SLACK, REST_SLACK].map(|off| time_at(distance + off)));
+            let rest = sides.filter(|[young, old]| young - old > MIN_REST * trail.ideal.now.lifetime);
+            let time = rest.map_or_else(|| time_at(distance), |sides| sides[usize::from(is_after)]);
             let fraction = trail.fraction_of(time, distance, trail.ideal.colours_by);
             self.nodes.push(Node {
                 rung: *rung,
@@ -251,6 +249,7 @@ fn place_by_nearest(
 }
 
 /// Where these points first reach a drawn length.
+#[inline]
 fn point_at(points: &[OutlinePoint], drawn: f64) -> Option<OutlinePoint> {
     let next = points.partition_point(|point| point.drawn < drawn - 1e-9);
     match (points.get(next.wrapping_sub(1)), points.get(next)) {

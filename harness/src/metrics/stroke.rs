@@ -25,7 +25,9 @@ impl Node {
 /// Raises `worst` to the furthest that a vertex lies outside the stroke, whose ends are round.
 pub(super) fn find_spike(spine: &Spine, surface: &Surface, worst: &mut Sighting) {
     let nodes = &spine.nodes;
-    for corner in surface.seen_faces().flat_map(|face| face.corners).map(|corner| corner as usize) {
+    let mut is_new = vec![true; spine.vertices.len()];
+    let corners = surface.seen_faces().flat_map(|face| face.corners).map(|corner| corner as usize);
+    for corner in corners.filter(|corner| std::mem::take(&mut is_new[*corner])) {
         let vertex = &spine.vertices[corner];
         let allowed = worst.size / vertex.weight + ROUNDING;
         let own = &nodes[vertex.node];
@@ -71,7 +73,10 @@ pub(super) fn find_notch(spine: &Spine, surface: &Surface, worst: &mut Sighting)
                 let point = start.local.place + span * t + offset * radius;
                 let near = start.rung.link.saturating_sub(2)..(end.rung.link + 2).min(surface.links.len());
                 let faces = surface.faces_of(near).chain(surface.seen_faces());
-                let distances = faces.map(|face| distance_to(face, spine, point));
+                let distances = faces.scan(f64::INFINITY, |least, face| {
+                    *least = nearer(*least, face, spine, point);
+                    Some(*least)
+                });
                 if let Some(depth) = least_above(worst.size / weight + ROUNDING, distances) {
                     worst.offer(depth * weight, start.rung.position.lerp(end.rung.position, t));
                 }
@@ -132,12 +137,17 @@ fn nearest_on(from: DVec2, to: DVec2, point: DVec2) -> (f64, f64) {
     (t, point.distance(from + (to - from) * t))
 }
 
-fn distance_to(face: &Face, spine: &Spine, point: DVec2) -> f64 {
+/// The distance to a triangle, or `least` if that is less.
+#[inline]
+fn nearer(least: f64, face: &Face, spine: &Spine, point: DVec2) -> f64 {
     let [a, b, c] = face.corners.map(|corner| spine.vertices[corner as usize].place);
+    if (a.min(b).min(c) - point).max(point - a.max(b).max(c)).max_element() > least {
+        return least;
+    }
     let edges = [[a, b], [b, c], [c, a]];
     let sides = edges.map(|[from, to]| (to - from).perp_dot(point - from));
     if sides.iter().all(|side| *side > 0.0) || sides.iter().all(|side| *side < 0.0) {
         return 0.0;
     }
-    edges.into_iter().map(|[from, to]| nearest_on(from, to, point).1).fold(f64::INFINITY, f64::min)
+    edges.into_iter().map(|[from, to]| nearest_on(from, to, point).1).fold(least, f64::min)
 }

@@ -5,9 +5,6 @@ use super::ideal_trail::IdealTrail;
 use super::surface::Surface;
 use crate::mesh::Triangles;
 
-/// They serve only to tell a piece's head from its tail.
-const STATIONS: f64 = 64.0;
-
 pub(crate) struct Tracer {
     pub(super) trail: IdealTrail,
     pub(super) surface: Surface,
@@ -15,7 +12,7 @@ pub(crate) struct Tracer {
 
 impl Tracer {
     pub(crate) fn new(ideal: &Ideal) -> Self {
-        Self { trail: IdealTrail::new(ideal.clone(), STATIONS), surface: Surface::default() }
+        Self { trail: IdealTrail::new(ideal.clone()), surface: Surface::default() }
     }
 
     /// Takes the mesh that was drawn at this time of the tape, which must not be before the last.

@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::canvas::{Canvas, Picture, Window};
 use crate::mesh::Triangles;
-use crate::metrics::{Ideal, Scene, Screen};
+use crate::metrics::{Ideal, IdealTrail, Scene, Screen};
 use crate::support::Error;
 
 /// The score is pooled over all pixels and frames, so every scored clip has this size and length.
@@ -47,7 +47,7 @@ impl Clip {
     fn new(ideal: &Ideal, time: f64, position: DVec3, size: [u32; 2], span: Range<f64>) -> Self {
         let screen = Screen::of_frame(ideal, &ideal.path.at(time));
         Self {
-            scene: Scene::new(ideal),
+            scene: Scene::new(IdealTrail::new(ideal.clone())),
             canvas: Canvas::new(size, ideal, screen.scale * ideal.width),
             window: Window { centre: screen.pixels(position / ideal.width), scale: screen.scale },
             screen,
@@ -57,8 +57,8 @@ impl Clip {
         }
     }
 
-    pub(crate) fn is_over_by(&self, time: f64) -> bool {
-        time >= self.span.end
+    pub(crate) fn span(&self) -> Range<f64> {
+        self.span.clone()
     }
 
     /// Draws the frame, if it belongs to the clip.

@@ -177,7 +177,7 @@ mod tests {
             let specimen = Specimen::new(&View::default(), fault, size).unwrap();
             let mut scorer = Scorer::new(&specimen.ideal);
             specimen.frames().for_each(|(time, mesh)| scorer.add(time, &mesh));
-            let figure = scorer.finish().0.get(fault).unwrap();
+            let figure = scorer.finish().metrics.get(fault).unwrap();
             assert!((figure / size - 1.0).abs() < 0.1, "{} is {figure}, not {size}", fault.name());
         }
     }

@@ -4,7 +4,7 @@ use std::num::NonZero;
 
 use serde::{Deserialize, Serialize, Serializer};
 use serde_with::{As, DefaultOnNull};
-use trailbench_algorithms::Fleet;
+use trailbench_algorithms::{Fleet, Settings};
 
 use super::delivery::Delivery;
 use super::timing::{Rounds, Timing};
@@ -69,13 +69,13 @@ pub(crate) struct Meter {
 }
 
 impl Meter {
-    pub(crate) fn new(ideal: &Ideal) -> Self {
+    pub(crate) fn new(ideal: &Ideal, settings: &Settings) -> Self {
         let interval = ideal.path.duration() / OVERDRAW_FRAMES;
         let untimed = Timing { median: f64::NAN, low: f64::NAN, high: f64::NAN };
         Self {
             sums: Cost { update_ns: untimed, mesh_ns: untimed, total_ns: untimed, ..Cost::default() },
             frames: 0.0,
-            vertex_bytes: ideal.settings.vertex_bytes(),
+            vertex_bytes: settings.vertex_bytes(),
             delivery: None,
             overdraw: Overdraw::default(),
             overdraw_interval: interval,

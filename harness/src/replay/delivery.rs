@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use glam::Vec3;
-use trailbench_algorithms::{Curves, Fleet, Mesh, Settings, Stream};
+use trailbench_algorithms::{Curves, Fleet, Joins, Mesh, Stream};
 
 /// What a game would fill in each frame for one fleet.
 pub(crate) enum Delivery {
@@ -17,7 +17,7 @@ impl Delivery {
     /// Plain joins are the shader's, so a trail that has them is left to a shader wherever its style allows.
     pub(crate) fn of(fleet: &Fleet) -> Self {
         let settings = fleet.settings();
-        if settings.choice(&Settings::JOINS) != Some("plain") || settings.check_streaming().is_err() {
+        if settings.joins != Joins::Plain || settings.check_streaming().is_err() {
             return Self::Mesh;
         }
         match fleet.shader_bytes() {

@@ -46,7 +46,7 @@ pub(super) fn check(
         let given = ideal.now.width;
         let widest = head.max(tail);
         let width = rounded(widest * given);
-        let has_curve = settings.chosen().any(|(key, _)| key == Settings::WIDTH_CURVE.key);
+        let has_curve = settings.has(&Settings::WIDTH_CURVE);
         warnings.push(match (head == tail, has_curve) {
             (true, _) => format!("the mesh fits a `width` of {width} better than the header's {given}"),
             (_, true) => "the mesh does not follow the header's `width_curve`".to_owned(),

@@ -3,9 +3,11 @@
 mod cost;
 mod delivery;
 mod dump;
+mod footage;
 mod formation;
 mod header_check;
-mod look;
+#[cfg(test)]
+mod pixel_flicker;
 mod playback;
 mod player;
 mod timing;
@@ -13,16 +15,17 @@ mod timing;
 use std::borrow::Cow;
 
 use glam::{DVec3, Vec3};
-use trailbench_algorithms::{Algorithm, Emitter, Facing, Fleet, Mesh, Settings, Value, Waypoint};
+use trailbench_algorithms::{Algorithm, Emitter, Facing, Fleet, Mapping, Mesh, Settings, Waypoint};
 
 use crate::mesh::Triangles;
-use crate::metrics::{Ideal, Metrics, Scorer, WorstMoment};
+use crate::metrics::{Ideal, Metrics, Scorer, Scores};
 use crate::support::Error;
 use crate::tape::{Break, Clock, Events, Moment, Tape};
 use crate::view::{Eye, View};
 pub use cost::Cost;
 pub(crate) use cost::Meter;
 pub(crate) use delivery::Delivery;
+pub use footage::{FlatFrame, Footage};
 pub(crate) use playback::Playback;
 pub use playback::{MeshReading, RecordingScore, score_recording};
 pub use player::{Framing, Player};
@@ -81,8 +84,11 @@ impl<'a> Replay<'a> {
             Facing::Plane => true,
             _ => self.tape.is_in_xy_plane(),
         };
-        let [mapping, _] = self.settings.mappings(self.algorithm.description().native_mapping);
-        Ideal::new(&self.tape, &self.settings, mapping, &self.view, is_seen_flat)
+        Ideal::new(&self.tape, &self.settings, self.mapping(), &self.view, is_seen_flat)
+    }
+
+    pub(crate) fn mapping(&self) -> Mapping {
+        self.settings.mappings(self.algorithm.description().native_mapping)[0]
     }
 
     /// The time of every frame.
@@ -128,18 +134,17 @@ impl<'a> Replay<'a> {
 
     /// The figures that a study gives this replay; `None` if `go_on` says no before the end.
     pub fn score(&self, go_on: impl Fn() -> bool) -> Option<Metrics> {
-        Some(self.scored(go_on)?.0)
+        Some(self.scores(Scorer::new(&self.ideal()), go_on)?.metrics)
     }
 
-    fn scored(&self, go_on: impl Fn() -> bool) -> Option<(Metrics, Option<WorstMoment>)> {
-        let mut scorer = Scorer::new(&self.ideal());
+    pub(crate) fn scores(&self, mut scorer: Scorer, go_on: impl Fn() -> bool) -> Option<Scores> {
         let played = self.play(|frame, _, triangles| {
             if self.tape.is_scored_at(frame.moment.time) {
                 scorer.add(frame.moment.time, triangles);
             }
             go_on().then_some(()).ok_or(())
         });
-        played.is_ok().then(|| scorer.finish()).map(|(metrics, moments)| (metrics, moments.first().copied()))
+        played.is_ok().then(|| scorer.finish())
     }
 }
 
@@ -147,16 +152,18 @@ impl<'a> Replay<'a> {
 fn fit_to_tape(given: &Settings, tape: &Tape) -> Result<Settings, Error> {
     let mut settings = tape.stage.settings.clone();
     settings.overlay(given);
-    if settings.value(&Settings::WIDTH) == Value::Auto {
+    if settings.width.is_none() {
         settings.set(&Settings::WIDTH, tape.default_width()).map_err(|error| {
             Error::new(format!("the tape's scale gives no usable width: {error}")).in_file(&tape.name)
         })?;
     }
-    if settings.value(&Settings::FACING) == Value::Auto {
-        settings.set(&Settings::FACING, if tape.normal.is_some() { "plane" } else { "camera" })?;
+    if settings.facing.is_none() {
+        settings.set(
+            &Settings::FACING,
+            if tape.normal.is_some() { Facing::Plane } else { Facing::Camera }.name(),
+        )?;
     }
-    let is_open =
-        tape.stage.recorded.is_none() && settings.chosen().all(|(key, _)| key != Settings::PLANE_NORMAL.key);
+    let is_open = tape.stage.recorded.is_none() && !settings.has(&Settings::PLANE_NORMAL);
     let normal =
         tape.normal.filter(|_| is_open && !tape.is_in_xy_plane() && settings.facing() == Facing::Plane);
     if let Some([x, y, z]) = normal.map(|normal| normal.as_vec3().to_array()) {

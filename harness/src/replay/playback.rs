@@ -1,7 +1,9 @@
 //! Lays a recording over its tape, and measures it.
 
 use std::collections::BTreeMap;
+use std::ops::RangeBounds;
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -10,8 +12,7 @@ use trailbench_algorithms::{Facing, Mapping, Settings};
 use super::header_check;
 use crate::import::{Recording, Shape, Widening};
 use crate::mesh::{DrawSize, Triangles};
-use crate::metrics::{Fit, Ideal, Metric, Metrics, Scorer, Tracer, WorstMoment};
-use crate::perception::Clip;
+use crate::metrics::{Fit, Ideal, Metric, Metrics, Scorer, Scores, Tracer, WorstMoment};
 use crate::support::error::quoted;
 use crate::support::statistics::median;
 use crate::support::{Error, limits};
@@ -60,14 +61,15 @@ pub struct MeshReading {
 impl RecordingScore {
     /// As [`score_recording`], under any view. `with_jod` adds [`Metric::Jod`], round the worst moment.
     pub fn new(path: &Path, tape: Option<&Tape>, view: &View, with_jod: bool) -> Result<Self, Error> {
-        let recording = Recording::open(path)?;
+        let recording = Arc::new(Recording::open(path)?);
         let tape = tape.cloned().map_or_else(|| recording.own_tape(), Ok)?;
         let playback = recording.on(&tape, view)?;
         let mut scorer = Scorer::new(&playback.ideal);
-        playback.play(|time, triangles, _| scorer.add(time, triangles))?;
-        let (metrics, moments) = scorer.finish();
+        playback.play(.., |time, triangles, _| scorer.add(time, triangles))?;
+        let Scores { metrics, moments, .. } = scorer.finish();
         let worst_moment = moments.first().copied();
-        let jod = worst_moment.filter(|_| with_jod).map_or(Ok(None), |moment| playback.jod(&moment))?;
+        let jod =
+            worst_moment.filter(|_| with_jod).map_or(Ok(None), |moment| playback.footage().jod(&moment))?;
         let visible_at = metrics.visible_at(&moments);
         Ok(Self {
             metrics: metrics.with(Metric::Jod, jod),
@@ -79,8 +81,8 @@ impl RecordingScore {
 }
 
 /// A recording on the tape that it was made on.
-pub(crate) struct Playback<'a> {
-    pub recording: &'a Recording,
+pub(crate) struct Playback {
+    pub recording: Arc<Recording>,
     pub ideal: Ideal,
     /// On the tape's clock.
     pub times: Vec<f64>,
@@ -110,7 +112,7 @@ impl Recording {
     }
 
     /// Its times may count from the tape's start, or share the tape's clock.
-    pub(crate) fn on(&self, tape: &Tape, view: &View) -> Result<Playback<'_>, Error> {
+    pub(crate) fn on(self: &Arc<Self>, tape: &Tape, view: &View) -> Result<Playback, Error> {
         let aim = &self.aim;
         let tape = &*tape.played_out(&aim.settings);
         let [from_start, same_clock] = [0.0, tape.start_time].map(|offset| {
@@ -154,7 +156,7 @@ impl Recording {
         let given = aim.mapping.filter(|_| self.layout.is_textured());
         let times: Vec<f64> = self.rows.iter().map(|row| row.time - offset).collect();
         let mut playback = Playback {
-            recording: self,
+            recording: Arc::clone(self),
             ideal: ideal(&aim.settings, given.unwrap_or(Mapping::Stretch)),
             scored_from: times[0],
             times,
@@ -190,7 +192,7 @@ impl Recording {
     }
 }
 
-impl Playback<'_> {
+impl Playback {
     fn ribbon(&self, frame: usize) -> Result<(Triangles, DrawSize), Error> {
         let ideal = &self.ideal;
         let time = self.times[frame];
@@ -221,7 +223,7 @@ impl Playback<'_> {
     }
 
     pub(crate) fn reading(&self) -> MeshReading {
-        let Recording { layout, aim, .. } = self.recording;
+        let Recording { layout, aim, .. } = &*self.recording;
         let mapping = layout.is_textured().then(|| self.ideal.mapping.name().to_owned());
         let fitted = mapping
             .as_ref()
@@ -235,10 +237,14 @@ impl Playback<'_> {
         }
     }
 
-    /// Calls `visit` with the time, the ribbon and the engine's own size of every frame that counts.
-    pub(crate) fn play(&self, mut visit: impl FnMut(f64, &Triangles, DrawSize)) -> Result<(), Error> {
+    /// Calls `visit` with the time, the ribbon and the engine's own size of every frame of `span` that counts.
+    pub(crate) fn play(
+        &self,
+        span: impl RangeBounds<f64>,
+        mut visit: impl FnMut(f64, &Triangles, DrawSize),
+    ) -> Result<(), Error> {
         let mut tracer = (!self.recording.layout.is_textured()).then(|| Tracer::new(&self.ideal));
-        for (frame, &time) in self.times.iter().enumerate() {
+        for (frame, &time) in self.times.iter().enumerate().filter(|(_, time)| span.contains(time)) {
             let (mut ribbon, size) = self.ribbon(frame)?;
             if time >= self.scored_from {
                 tracer.iter_mut().for_each(|tracer| tracer.lay_u_by_length(time, &mut ribbon));
@@ -246,13 +252,6 @@ impl Playback<'_> {
             }
         }
         Ok(())
-    }
-
-    fn jod(&self, moment: &WorstMoment) -> Result<Option<f64>, Error> {
-        let played = self.scored_from..self.times[self.times.len() - 1];
-        let mut clip = Clip::around(&self.ideal, moment.time, moment.position.into(), played);
-        self.play(|time, triangles, _| clip.add(time, triangles))?;
-        clip.jod()
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 use trailbench_algorithms::{Emitter, Facing, Fleet, Settings};
 
 use super::formation::Formation;
 use super::{Frame, Replay};
-use crate::mesh::{FlatMesh, Triangles};
-use crate::metrics::{GameCamera, Ideal, LiveFigures, LiveScorer, Scene, Screen};
+use crate::mesh::Triangles;
+use crate::metrics::{GameCamera, IdealTrail, LiveFigures, LiveScorer};
 use crate::support::{Error, limits};
 use crate::tape::{Moment, Tape};
 
@@ -39,7 +39,7 @@ pub struct Framing {
 /// A replay at one of its frames. The trails depend on that frame alone, not on how it was reached.
 pub struct Player {
     tape: Tape,
-    ideal: Ideal,
+    trail: IdealTrail,
     framing: Framing,
     formation: Formation,
     times: Vec<f64>,
@@ -88,7 +88,7 @@ impl Player {
         let mut player = Self {
             tape: tape.clone(),
 
-            ideal,
+            trail: IdealTrail::new(ideal),
             framing: Framing {
                 origin: tape.origin,
                 extent: tape.extent.as_vec3() + formation.extent() + 2.0 * reach,
@@ -170,7 +170,7 @@ impl Player {
 
     /// The settings, with what the tape decides filled in. The fleet has them as they are now.
     pub fn settings(&self) -> &Settings {
-        &self.ideal.settings
+        &self.trail.ideal.settings
     }
 
     /// Where the motion lies.
@@ -195,47 +195,18 @@ impl Player {
     /// The ideal trail's centreline, as evenly spaced points from head to tail, piece by piece.
     pub fn true_path(&self) -> Vec<Vec<Vec3>> {
         let carried = self.moment().carry.all;
-        self.settled_path(|point| (point + carried).as_vec3())
-    }
-
-    fn settled_path<T>(&self, convert: impl Fn(DVec3) -> T) -> Vec<Vec<T>> {
-        let path = &self.ideal.path;
-        let time = self.times[self.frame];
-        let [head, tail] = [time, time - self.fleet.settings().lifetime()].map(|time| path.at(time).drawn);
-        let inner = (0..PATH_POINTS)
-            .map(|index| path.place_reaching(head + (tail - head) * index as f64 / PATH_POINTS as f64));
-        let places: Vec<_> =
-            inner.chain([path.place_leaving(tail)]).flatten().filter(|_| head > tail).collect();
-        let pieces = places.chunk_by(|newer, older| newer.piece == older.piece);
-        pieces.map(|piece| piece.iter().map(|place| convert(place.settled)).collect()).collect()
-    }
-
-    /// The measured mesh as the view's camera sees it.
-    pub fn flat_mesh(&self) -> FlatMesh {
-        let triangles = self.measured();
-        let mut scene = Scene::new(&self.ideal);
-        scene.show(self.times[self.frame], &triangles);
-        scene.flat_mesh(&triangles, &self.screen())
-    }
-
-    /// [`true_path`](Self::true_path) as that camera sees it.
-    pub fn flat_path(&self) -> Vec<Vec<DVec2>> {
-        let screen = self.screen();
-        self.settled_path(|point| screen.vertex(point, DVec2::ZERO, 1.0).place)
+        let pieces = self.trail.ideal.centreline(self.times[self.frame], PATH_POINTS).into_iter();
+        pieces.map(|piece| piece.into_iter().map(|point| (point + carried).as_vec3()).collect()).collect()
     }
 
     fn measured(&self) -> Triangles {
-        Triangles::of(&self.fleet, self.ideal.eye.at(&self.moment()).as_vec3())
-    }
-
-    fn screen(&self) -> Screen {
-        Screen::steady(&self.ideal, &self.ideal.path.at(self.times[self.frame]))
+        Triangles::of(&self.fleet, self.trail.ideal.eye.at(&self.moment()).as_vec3())
     }
 
     /// The view's camera in this frame. It is not part of the stable API.
     #[doc(hidden)]
     pub fn game_camera(&self) -> GameCamera {
-        GameCamera::new(&self.ideal, &self.ideal.path.at(self.times[self.frame]))
+        GameCamera::new(&self.trail.ideal, &self.trail.ideal.path.at(self.times[self.frame]))
     }
 
     /// The figures of the last half second, by the report's method. `None` for a whole fleet.
@@ -249,7 +220,7 @@ impl Player {
             .live_scorer
             .take()
             .filter(|live_scorer| (wanted.start..=now + 1).contains(&live_scorer.next_frame()));
-        let mut live_scorer = kept.unwrap_or_else(|| LiveScorer::new(&self.ideal, wanted.start));
+        let mut live_scorer = kept.unwrap_or_else(|| LiveScorer::new(self.trail.clone(), wanted.start));
         for frame in live_scorer.next_frame()..=now {
             self.seek(frame);
             live_scorer.add(self.times[frame], &self.measured());

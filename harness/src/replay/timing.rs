@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_with::As;
 use trailbench_algorithms::{Emitter, Fleet, Mesh};
@@ -86,11 +87,8 @@ struct WarmFleets {
 impl WarmFleets {
     fn new(replays: &[&Replay], trails: usize) -> Self {
         let Replay { ref tape, clock, .. } = *replays[0];
-        let longest_life = replays
-            .iter()
-            .flat_map(|replay| replay.settings.at_each_key())
-            .map(|moment| moment.lifetime())
-            .fold(0.0, f64::max);
+        let longest_life =
+            replays.iter().map(|replay| replay.settings.longest_lifetime()).fold(0.0, f64::max);
         // Homeworld's trail lasts as many frames as at 60 fps, however slowly they come.
         let warm_frames = (1.15 * longest_life * clock.fps.max(60.0)).min(MAX_WARM_FRAMES) as usize;
         let mut warming = fleet_frames(tape, clock, trails, warm_frames + ROUNDS * (1 + TIMED_FRAMES));
@@ -101,7 +99,7 @@ impl WarmFleets {
             let delivery = Delivery::of(&fleet);
             (fleet, delivery)
         };
-        Self { fleets: replays.iter().map(warm_fleet).collect(), frames, camera: tape.camera().as_vec3() }
+        Self { fleets: replays.par_iter().map(warm_fleet).collect(), frames, camera: tape.camera().as_vec3() }
     }
 }
 
@@ -110,7 +108,8 @@ impl WarmFleets {
 /// All take turns, so that a slow spell of the machine spoils one round of many runs, rather than
 /// every round of a few.
 pub(crate) fn time_in_turns(groups: &[Vec<&Replay>], trails: usize, mesh: &mut Mesh) -> Vec<Vec<Rounds>> {
-    let mut warmed: Vec<WarmFleets> = groups.iter().map(|replays| WarmFleets::new(replays, trails)).collect();
+    let mut warmed: Vec<WarmFleets> =
+        groups.par_iter().map(|replays| WarmFleets::new(replays, trails)).collect();
     let mut timings: Vec<_> = groups.iter().map(|replays| vec![Rounds::default(); replays.len()]).collect();
     for round in 0..ROUNDS {
         for (group, timings) in warmed.iter_mut().zip(&mut timings) {

@@ -2,26 +2,30 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// How far a study has come.
+/// What a long job says while it works.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// "measuring" or "timing"; for a recommendation, "tuning" or "checking".
-    pub stage: &'static str,
-    /// Runs finished in this stage.
-    pub done: usize,
-    /// Runs in all.
-    pub total: usize,
+pub enum Progress<'a> {
+    /// Something that looks wrong in an input, which it names. All come before the first step.
+    Warning(&'a str),
+    /// How far a stage has come.
+    Step {
+        /// Such as "tuning", "measuring" or "timing".
+        stage: &'static str,
+        /// What is finished in it.
+        done: usize,
+        /// What it has in all.
+        total: usize,
+    },
 }
 
-impl Progress {
+impl Progress<'_> {
     /// A call for each thing that is finished, from any thread.
     pub(crate) fn counter(
         stage: &'static str,
         total: usize,
-        report: impl Fn(Self) + Sync,
+        report: impl Fn(Progress) + Sync,
     ) -> impl Fn() + Sync {
         let done = AtomicUsize::new(0);
-        move || report(Self { stage, done: done.fetch_add(1, Ordering::Relaxed) + 1, total })
+        move || report(Progress::Step { stage, done: done.fetch_add(1, Ordering::Relaxed) + 1, total })
     }
 }

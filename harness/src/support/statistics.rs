@@ -6,6 +6,16 @@ pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
+/// The mean of two values or more, and half of its 95% interval by Student's t.
+pub(crate) fn mean_with_margin(values: &[f64]) -> Option<(f64, f64)> {
+    // By degrees of freedom, from one. More would only be a little less.
+    const T_95: [f64; 4] = [12.706, 4.303, 3.182, 2.776];
+    let freedom = values.len().checked_sub(1).filter(|freedom| *freedom > 0)?;
+    let centre = mean(values.iter().copied())?;
+    let variance = values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / freedom as f64;
+    Some((centre, T_95[freedom.min(T_95.len()) - 1] * (variance / values.len() as f64).sqrt()))
+}
+
 /// Each value is first raised to the floor. A NaN among them makes the mean NaN.
 pub fn geometric_mean(values: impl Iterator<Item = f64>, floor: f64) -> Option<f64> {
     // `max` would turn a NaN into the floor, which is the best value that there is.
@@ -47,6 +57,14 @@ mod tests {
     fn a_broken_value_breaks_a_geometric_mean_instead_of_improving_it() {
         assert!((geometric_mean([0.0, 4.0].into_iter(), 0.01).unwrap() - 0.2).abs() < 1e-12);
         assert!(geometric_mean([f64::NAN, 4.0].into_iter(), 0.01).unwrap().is_nan());
+    }
+
+    #[test]
+    fn the_interval_is_students() {
+        // The standard error of 1 to 5 is √(2.5 / 5).
+        let (centre, margin) = mean_with_margin(&[1.0, 2.0, 3.0, 4.0, 5.0]).unwrap();
+        assert!(centre == 3.0 && (margin - 2.776 * 0.5_f64.sqrt()).abs() < 1e-12);
+        assert_eq!(mean_with_margin(&[9.0]), None);
     }
 
     #[test]

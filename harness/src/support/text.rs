@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 
 use flate2::bufread::MultiGzDecoder;
 
@@ -14,9 +14,8 @@ use super::Error;
 /// So much of a file shows whether it is text, and of which format.
 const OPENING_BYTES: u64 = 4096;
 
-/// The file's text with `\n` line endings, and the name of its encoding.
-pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<(String, &'static str), Error> {
-    Ok(decode(read_bytes(path, max_bytes, |_| false)?))
+pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String, Error> {
+    Ok(decode(&read_bytes(path, max_bytes, |_| false)?).0)
 }
 
 /// The text of a file that may be gzip, and whether that ends as it should. A game that quits leaves
@@ -28,7 +27,7 @@ pub(crate) fn read_log(path: &Path, max_bytes: u64) -> Result<(String, bool), Er
     if is_whole {
         read.map_err(unreadable)??;
     }
-    Ok((decode(bytes).0, is_whole))
+    Ok((decode(&bytes).0, is_whole))
 }
 
 /// The bytes of a text file, or of a binary one whose opening `is_known`.
@@ -51,8 +50,8 @@ fn fill(
     is_known: impl Fn(&[u8]) -> bool,
 ) -> io::Result<Result<(), Error>> {
     file.by_ref().take(OPENING_BYTES).read_to_end(bytes)?;
-    if marked_encoding(bytes).is_none() && bytes.contains(&0) && !is_known(bytes) {
-        return Ok(Err(Error::new("this is a binary file, not text")));
+    if Encoding::for_bom(bytes).is_none() && bytes.contains(&0) && !is_known(bytes) {
+        return Ok(Err(Error::new("this is a binary file, not text; UTF-16 needs its byte-order mark")));
     }
     file.take(max_bytes).read_to_end(bytes)?;
     Ok(if bytes.len() as u64 > max_bytes { Err(too_large(max_bytes)) } else { Ok(()) })
@@ -64,7 +63,7 @@ pub(crate) fn opening(path: &Path) -> Option<String> {
     let file = path.is_file().then(|| File::open(path).and_then(unzipped))?.ok()?;
     // What is wrong further on is for the file's reader to say.
     let _ = file.take(OPENING_BYTES).read_to_end(&mut bytes);
-    Some(decode(bytes).0)
+    Some(decode(&bytes).0)
 }
 
 fn unzipped(file: File) -> io::Result<Box<dyn Read>> {
@@ -89,51 +88,17 @@ fn too_large(max_bytes: u64) -> Error {
     Error::new(format!("the file is larger than the limit of {} MiB", max_bytes >> 20))
 }
 
-/// UTF-8 is never copied, since a tape may be hundreds of megabytes.
-pub(crate) fn decode(mut bytes: Vec<u8>) -> (String, &'static str) {
-    let is_utf8 = str::from_utf8(&bytes).is_ok();
-    let encoding =
-        marked_encoding(&bytes).unwrap_or_else(|| if is_utf8 { UTF_8 } else { guess_encoding(&bytes) });
-    if encoding != UTF_8 || !is_utf8 {
-        bytes = encoding.decode(&bytes).0.into_owned().into_bytes();
-    }
-    if bytes.contains(&b'\r') {
-        let mut follows_return = false;
-        bytes.retain_mut(|byte| {
-            let is_second_half = std::mem::replace(&mut follows_return, *byte == b'\r') && *byte == b'\n';
-            *byte = if *byte == b'\r' { b'\n' } else { *byte };
-            !is_second_half
-        });
-    }
-    let mut text = String::from_utf8(bytes).unwrap_or_default();
+/// The text with `\n` line endings, and the name of its encoding.
+pub(crate) fn decode(bytes: &[u8]) -> (String, &'static str) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, false);
+    // A Western domain makes it choose Windows-1252 where a few letters leave doubt.
+    let (text, encoding, _) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes);
+    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     // Old tools end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\u{1a}').len());
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     remove_fence(&mut text);
     (text, encoding.name())
-}
-
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // The library takes the µs and µm of Windows-1252 for Chinese, so it is not shown those lines.
-    let has_micro = |line: &[u8]| line.array_windows().any(|pair| matches!(pair, [0xb5, b's' | b'm']));
-    for line in bytes
-        .split_inclusive(|byte| matches!(byte, b'\n' | b'\r'))
-        .filter(|line| !line.is_ascii() && !has_micro(line))
-    {
-        detector.feed(line, false);
-    }
-    // A Western domain makes it choose Windows-1252 where a few letters leave doubt.
-    detector.guess(Some(b"fr"), Utf8Detection::Deny)
-}
-
-/// The encoding that a byte-order mark gives. No library knows UTF-16 without one.
-fn marked_encoding(start: &[u8]) -> Option<&'static Encoding> {
-    Encoding::for_bom(start).map(|(encoding, _)| encoding).or(match start {
-        [1..=255, 0, 1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
-        [0, 1..=255, 0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
-        _ => None,
-    })
 }
 
 /// Text that was copied from Markdown may still be in its code fence. The fence's lines stay.

@@ -248,10 +248,7 @@ impl Tape {
         if !self.is_clip() {
             return Cow::Borrowed(self);
         }
-        Cow::Owned(Self {
-            coda: settings.at_each_key().map(|moment| moment.lifetime()).fold(0.0, f64::max),
-            ..self.clone()
-        })
+        Cow::Owned(Self { coda: settings.longest_lifetime(), ..self.clone() })
     }
 
     pub(crate) fn covers(&self, time: f64) -> bool {
@@ -265,7 +262,7 @@ impl Tape {
 
     pub(crate) fn default_width(&self) -> f64 {
         let derived = || self.width_for(self.longest_second.unwrap_or_else(|| self.longest_trail(1.0)));
-        self.stage.settings.number(&Settings::WIDTH).unwrap_or_else(derived)
+        self.stage.settings.width.unwrap_or_else(derived)
     }
 
     /// A twentieth of the most that is drawn in one second, but small beside the whole motion.

@@ -158,11 +158,7 @@ impl View {
     }
 
     fn value(&self, setting: &Setting) -> Value {
-        self.values
-            .get(setting.key)
-            .cloned()
-            .or_else(|| setting.parse(setting.default).ok())
-            .unwrap_or(Value::Auto)
+        self.values.get(setting.key).cloned().or_else(|| setting.default_value().ok()).unwrap_or(Value::Auto)
     }
 
     fn number(&self, setting: &Setting) -> Option<f64> {
@@ -219,7 +215,7 @@ impl View {
     /// The trail's colour and opacity from head to tail, and the mapping that they run over.
     pub fn colours(&self, settings: &Settings) -> (Keys<Vec4>, Mapping) {
         let colours = settings.colours();
-        if settings.value(&Settings::COLOUR_CURVE) != Value::Auto {
+        if settings.colour_curve.is_some() {
             return (colours, settings.curves_by());
         }
         let is_glow = matches!(self.texture, None | Some(Texture::Glow));

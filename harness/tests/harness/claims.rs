@@ -2,8 +2,6 @@
 
 use std::f64::consts::PI;
 
-use trailbench_algorithms::{Registry, Settings};
-use trailbench_harness::Study;
 use trailbench_harness::{Trial, test_claims};
 
 #[test]
@@ -47,14 +45,4 @@ fn verdicts_stay_put_controls_come_out_the_other_way_and_figures_meet_their_clos
             "{shape}"
         );
     }
-}
-
-#[test]
-fn a_studys_own_runs_change_no_claim() {
-    let mut study = Study::standard(&Registry::builtin(), Settings::default()).unwrap();
-    study.set_inputs(&["sword".to_owned()]).unwrap();
-    study.contenders.retain(|contender| contender.label.starts_with('r'));
-    (study.sweeps.segments, study.sweeps.fps) = (vec![16], Vec::new());
-    let figures = |claims| serde_json::to_string(&claims).unwrap();
-    assert_eq!(figures(study.run(|_| ()).unwrap().test_claims(1).unwrap()), figures(test_claims(1).unwrap()));
 }

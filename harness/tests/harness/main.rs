@@ -20,6 +20,7 @@ mod players;
 mod recommendations;
 mod recordings;
 mod ribbons;
+mod steady_targets;
 mod studies;
 mod styles;
 mod support;

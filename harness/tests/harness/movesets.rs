@@ -63,7 +63,8 @@ fn each_clip_that_a_glob_matches_is_a_motion() {
     study.tapes[0].clip = Some("*R*".to_owned());
     study.contenders.truncate(1);
     study.sweeps = Sweeps::default();
-    let names: Vec<String> = study.run(|_| ()).unwrap().tapes.into_iter().map(|tape| tape.name).collect();
+    let names: Vec<String> =
+        study.compare(|_| ()).unwrap().0.tapes.into_iter().map(|tape| tape.name).collect();
     assert_eq!(names, ["turn", "arc"]);
 }
 

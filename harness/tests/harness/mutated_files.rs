@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use trailbench_algorithms::Registry;
-use trailbench_harness::{Error, Profile, Study, score_recording};
+use trailbench_harness::{Error, Study, score_recording};
 
 use crate::support::{file, source};
 
@@ -110,7 +110,7 @@ proptest! {
     #[test]
     fn profiles(bytes in mutated(include_str!("fixtures/profile-v1.toml"))) {
         let file = file(bytes);
-        prop_assert!(names_the_file(Profile::load(file.path().to_str().unwrap(), &Registry::builtin()), file.path()));
+        prop_assert!(names_the_file(Study::profile(file.path().to_str().unwrap(), &Registry::builtin()), file.path()));
     }
 
     #[test]

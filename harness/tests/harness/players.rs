@@ -70,7 +70,7 @@ fn a_replay_scores_as_in_a_study_unless_it_is_called_off() {
     study.contenders.truncate(1);
     let sword = builtin("sword");
     let homeworld = replay("homeworld", &sword, &[], steady(60.0));
-    assert_eq!(homeworld.score(|| true).unwrap(), study.run(|_| ()).unwrap().runs[0].metrics);
+    assert_eq!(homeworld.score(|| true).unwrap(), study.compare(|_| ()).unwrap().0.runs[0].metrics);
     assert_eq!(homeworld.score(|| false), None);
     assert_eq!(Replay::time_in_turns(&[homeworld.clone(), homeworld]).len(), 2);
     assert!(Replay::time_in_turns(&[]).is_empty());

@@ -4,25 +4,29 @@ use std::path::Path;
 
 use trailbench_algorithms::Registry;
 use trailbench_harness::{
-    Candidate, Clock, Concern, Error, Metric, Pacing, Profile, Recommendation, Replay, Study, TapeSource,
+    Answer, Candidate, Clock, Concern, Error, Metric, Pacing, Replay, Results, Study, TapeSource,
 };
 
 use crate::support::{assert_answer, assert_refused, assert_within, file, settings};
 
-fn profile(text: &str) -> Result<Profile, Error> {
-    Profile::load(file(text).path().to_str().unwrap(), &Registry::builtin())
+fn profile(text: &str) -> Result<Study, Error> {
+    Study::profile(file(text).path().to_str().unwrap(), &Registry::builtin())
 }
 
 /// Without the perceptual score, which takes seconds.
-fn recommend(text: &str) -> Recommendation {
-    profile(&format!("jod = false\n{text}")).unwrap().recommend(|_| ()).unwrap()
+fn tuned(text: &str) -> Results {
+    profile(&format!("jod = false\n{text}")).unwrap().recommend(|_| ()).unwrap().0
 }
 
-fn choice(answer: &Recommendation) -> &'static str {
-    answer.choice.as_ref().unwrap().algorithm
+fn recommend(text: &str) -> Answer {
+    tuned(text).answer
 }
 
-fn candidate<'a>(answer: &'a Recommendation, name: &str) -> &'a Candidate {
+fn choice(answer: &Answer) -> &str {
+    &answer.choice.as_ref().unwrap().algorithm
+}
+
+fn candidate<'a>(answer: &'a Answer, name: &str) -> &'a Candidate {
     answer.candidates.iter().find(|candidate| candidate.algorithm == name).unwrap()
 }
 
@@ -78,7 +82,7 @@ fn corrections_rule_out_those_that_draw_them_and_hermite_wins_on_memory() {
     let answer = recommend(
         "motions = ['server-lag']\nfps = 20\nlimits.path_error = 0.1\npriorities.bytes = 1\ntrials = 2",
     );
-    assert_eq!((choice(&answer), answer.runner_up.as_ref().unwrap().algorithm), ("hermite", "steady"));
+    assert_eq!((choice(&answer), &*answer.runner_up.as_ref().unwrap().algorithm), ("hermite", "steady"));
     for rejection in answer.rejected.iter().filter(|rejection| rejection.algorithm != "steady") {
         assert!(
             rejection.limit.is_some()
@@ -97,7 +101,7 @@ fn a_choice_does_not_survive_priorities_that_another_serves_better() {
         "motions = ['circle']\nalgorithms = ['ronimo', 'steady']\nlook = { segments = 16, ronimo.smoothing_strength = 0 }\npriorities.bytes = 1",
     );
     let other = answer.other_priorities.iter().find(|other| other.priorities == "path error first").unwrap();
-    assert_eq!((choice(&answer), other.winner, other.choice_survives), ("ronimo", "steady", false));
+    assert_eq!((choice(&answer), &*other.winner, other.choice_survives), ("ronimo", "steady", false));
 }
 
 #[test]
@@ -112,12 +116,15 @@ fn equal_figures_are_a_tie_that_steady_does_not_get() {
 
 #[test]
 fn with_nothing_within_the_limits_the_nearest_is_named() {
-    let answer = recommend(
+    let Results { answer, tuned, .. } = tuned(
         "motions = ['circle']\nlook.segments = 8\nlimits.path_error = 0.001\npriorities.bytes = 1\ntrials = 3",
     );
-    assert!(answer.choice.is_none() && answer.snippet.is_none() && answer.ties.is_empty());
+    assert!(answer.choice.is_none() && tuned.unwrap().programs.snippet.is_none() && answer.ties.is_empty());
     assert_eq!(answer.nearest.unwrap().algorithm, "steady");
-    assert_eq!(answer.rejected.iter().filter(|rejection| rejection.limit == Some("path_error")).count(), 7);
+    assert_eq!(
+        answer.rejected.iter().filter(|rejection| rejection.limit.as_deref() == Some("path_error")).count(),
+        7
+    );
 }
 
 #[test]
@@ -138,12 +145,12 @@ fn all_get_the_same_trials_and_are_tuned_on_other_motion_than_is_reported() {
         format!("{time},{},{}\n", 3.0 * sin + 10.0 * straight, 3.0 - 3.0 * cos)
     };
     let tape = file("time,x,y\n".to_owned() + &(0..=901).map(row).collect::<String>());
-    let answer = recommend(&format!(
+    let Results { answer, tuned, .. } = tuned(&format!(
         "motions = [{:?}]\nfps = 30\nlook = {{ lifetime = 0.5, width = 0.5 }}\npriorities = {{ path_error = 9, bytes = 1 }}\nenough.path_error = 0.002",
         tape.path()
     ));
     assert!(answer.candidates.iter().all(|candidate| candidate.trials == 24));
-    let motion = &answer.motions[0];
+    let motion = &tuned.as_ref().unwrap().motions[0];
     assert!((motion.tuned_on[0] - 1.25).abs() < 0.01 && motion.held_out.len() == 2, "{motion:?}");
     // On the line the fewest segments are as good as any. On the circle, they are not.
     let steady = candidate(&answer, "steady");
@@ -157,25 +164,30 @@ fn a_log_at_the_frame_rate_is_replayed_on_its_own_frames_with_a_warning() {
         .map(|frame| f64::from(frame) / 60.0)
         .map(|time| format!("{time},{},{}\n", time, (3.0 * time).sin()));
     let tape = file("time,x,y\n".to_owned() + &rows.collect::<String>());
-    let answer = recommend(&format!(
+    let Results { answer, tuned, .. } = tuned(&format!(
         "motions = [{:?}]\nlook = {{ lifetime = 0.3, width = 0.05, ronimo.smoothing_strength = 0, ronimo.min_distance = 0 }}\n\
          algorithms = ['ronimo']\ntrials = 1",
         tape.path()
     ));
     // With a particle on every frame, the trail is the tape.
     assert!(candidate(&answer, "ronimo").metrics.get(Metric::PathError).unwrap() < 1.01e-4);
-    assert!(matches!(&answer.motions[0].warnings[..], [only] if only.contains("60.0 samples a second")));
+    assert!(
+        matches!(&tuned.as_ref().unwrap().motions[0].warnings[..], [only] if only.contains("60.0 samples a second"))
+    );
 }
 
 #[test]
 fn a_version_1_profile_opens_whole_and_reports_what_a_replay_scores() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/harness/fixtures/profile-v1.toml");
-    let mut stored = Profile::load(path.to_str().unwrap(), &Registry::builtin()).unwrap();
-    assert_eq!(profile(&stored.to_toml().unwrap()).unwrap().to_toml(), stored.to_toml());
-    assert_eq!((stored.motions.len(), &*stored.about), (2, "Every key of version 1."));
-    stored.motions.truncate(1);
-    let answer = stored.recommend(|_| ()).unwrap();
-    assert_eq!((&answer.motions[0].tuned_on[..], answer.candidates.len()), (&[8.0, 12.0][..], 2));
+    let mut stored = Study::profile(path.to_str().unwrap(), &Registry::builtin()).unwrap();
+    assert_eq!(profile(&stored.to_profile().unwrap()).unwrap().to_profile(), stored.to_profile());
+    assert_eq!((stored.tapes.len(), &*stored.about), (2, "Every key of version 1."));
+    stored.tapes.truncate(1);
+    let Results { answer, tuned, study, .. } = stored.recommend(|_| ()).unwrap().0;
+    assert_eq!(
+        (&tuned.as_ref().unwrap().motions[0].tuned_on[..], answer.candidates.len()),
+        (&[8.0, 12.0][..], 2)
+    );
 
     let ronimo = candidate(&answer, "ronimo");
     let segments = ronimo.settings["segments"].to_string();
@@ -200,7 +212,7 @@ fn a_version_1_profile_opens_whole_and_reports_what_a_replay_scores() {
     let one_trail = registry.algorithm("ronimo").unwrap().fleet(&given, 1).state_bytes();
     assert_eq!((bytes.value.round(), bytes.limit), (12.0 * one_trail as f64, Some(1e6)));
 
-    let study = Study::read(file(&answer.study).path(), &registry).unwrap();
+    let study = Study::read(file(&study).path(), &registry).unwrap();
     assert_eq!((&*study.contenders[0].label, study.fps, study.seed), (choice(&answer), 30.0, 7));
 }
 
@@ -228,7 +240,7 @@ fn a_bad_profile_is_refused_with_its_line() {
     ] {
         assert_refused(profile(&format!("# A game\n{text}")), &["line 2", cause]);
     }
-    assert_refused(Profile::load("spcae", &Registry::builtin()), &["did you mean `space`"]);
+    assert_refused(Study::profile("spcae", &Registry::builtin()), &["did you mean `space`"]);
 }
 
 #[test]
@@ -272,7 +284,7 @@ fn a_limit_is_not_met_where_its_figure_cannot_be_measured() {
 #[test]
 fn the_first_two_get_a_perceptual_score_on_one_clip() {
     let game = "motions = ['circle']\nalgorithms = ['classic', 'ronimo', 'steady']\nlook.segments = 8\npriorities.path_error = 1\ntrials = 1";
-    let answer = profile(game).unwrap().recommend(|_| ()).unwrap();
+    let Results { answer, tuned, .. } = profile(game).unwrap().recommend(|_| ()).unwrap().0;
     let scores: Vec<Option<f64>> = answer.candidates.iter().map(|own| own.metrics.get(Metric::Jod)).collect();
     // Seven chords on 3.3 radians leave facets of 7 px. Those that straddle the circle are nearer to it.
     assert!(
@@ -281,7 +293,7 @@ fn the_first_two_get_a_perceptual_score_on_one_clip() {
     );
     assert!(
         answer.candidates[0].visible.contains(&Metric::FacetPx)
-            && answer.jod_clip.unwrap().motion == "circle"
+            && tuned.unwrap().jod_clip.unwrap().motion == "circle"
     );
 }
 
@@ -303,7 +315,10 @@ fn every_cost_can_be_a_limit() {
     };
     // A mesh of 30 quads takes 1,960 bytes, and a spline's ten control points far less.
     let answer = limited("limits.shader_upload_bytes = 1000");
-    assert_eq!((choice(&answer), answer.rejected[0].limit), ("hermite", Some("shader_upload_bytes")));
+    assert_eq!(
+        (choice(&answer), answer.rejected[0].limit.as_deref()),
+        ("hermite", Some("shader_upload_bytes"))
+    );
     // A straight ribbon is one layer.
     assert!(
         limited("limits.overdraw = 0.9").choice.is_none()
@@ -317,12 +332,14 @@ fn a_game_that_meshes_on_the_gpu_is_charged_only_for_what_it_streams() {
                 priorities.upload_bytes = 1\n";
     assert!(recommend(game).choice.is_none());
     // A frame sends a header and a point, of 28 bytes each.
-    let answer = recommend(&format!("{game}gpu_meshing = true"));
+    let results = tuned(&format!("{game}gpu_meshing = true"));
+    let (answer, tuned) = (results.answer, results.tuned.unwrap());
     let choice = answer.choice.as_ref().unwrap();
     let upload = choice.figures.iter().find(|figure| figure.name == Concern::Upload).unwrap().worst;
     assert!(choice.settings["joins"].to_string() == "plain" && (upload - 56.0).abs() < 0.5, "{upload}");
     assert!(
-        answer.snippet.unwrap().contains("Fleet::stream") && answer.profile.contains("gpu_meshing = true")
+        tuned.programs.snippet.unwrap().contains("Fleet::stream")
+            && tuned.profile.contains("gpu_meshing = true")
     );
     // The shader has no round caps.
     assert!(recommend(&format!("{game}gpu_meshing = true\nlook.caps = 'round'")).choice.is_none());

@@ -22,7 +22,7 @@ fn qualities(results: &Results) -> Vec<String> {
 
 #[test]
 fn a_version_1_study_opens_whole() {
-    let results = version_1().run(|_| ()).unwrap();
+    let results = version_1().compare(|_| ()).unwrap().0;
     // The sweep's 20 segments are the baseline, so five conditions remain.
     assert_eq!(results.runs.len(), 5 * 2 * 2);
     let heavy = &results.runs[3];
@@ -84,7 +84,7 @@ fn time_is_charged_to_the_run_and_the_stage_that_spent_it() {
     registry.add::<Dawdler<false>>().unwrap();
     let text = "tapes = ['line']\nsweeps.fps = [30]\n\
                 contenders = [{ algorithm = 'slow-update' }, { algorithm = 'classic' }, { algorithm = 'slow-mesh' }]";
-    let runs = Study::read(file(text).path(), &registry).unwrap().run(|_| ()).unwrap().runs;
+    let runs = Study::read(file(text).path(), &registry).unwrap().compare(|_| ()).unwrap().0.runs;
     assert_eq!(runs.len(), 6);
     for run in runs.iter().filter(|run| run.algorithm != "classic") {
         let stage = if run.algorithm == "slow-update" { run.cost.update_ns } else { run.cost.mesh_ns };
@@ -107,10 +107,10 @@ fn even_is_the_steady_pacing_by_its_own_name() {
 
 #[test]
 fn the_study_in_the_results_reproduces_them_on_any_number_of_threads() {
-    let results = version_1().run(|_| ()).unwrap();
+    let results = version_1().compare(|_| ()).unwrap().0;
     for threads in [1, 5] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let again = pool.install(|| study(&results.study).unwrap().run(|_| ())).unwrap();
+        let again = pool.install(|| study(&results.study).unwrap().compare(|_| ())).unwrap().0;
         assert_eq!((qualities(&again), &again.study), (qualities(&results), &results.study));
     }
 }
@@ -119,7 +119,7 @@ fn the_study_in_the_results_reproduces_them_on_any_number_of_threads() {
 fn a_dump_scores_as_the_study_did() {
     let text = "seed = 4\ntapes = ['dogfight', 'teleport', 'server-lag']\nsweeps.pacings = ['jittered']\n\
                 contenders = [{ algorithm = 'homeworld' }, { algorithm = 'resampled' }]";
-    for run in study(text).unwrap().run(|_| ()).unwrap().runs {
+    for run in study(text).unwrap().compare(|_| ()).unwrap().0.runs {
         let tape = TapeSource::new(&run.tape).load(4).unwrap();
         let recording = dump(&run.algorithm, &tape, &[], Clock::new(run.fps, run.pacing, 4).unwrap());
         assert_same(&score(recording, Some(&tape)).unwrap(), &run.metrics, 1e-9);
@@ -130,8 +130,8 @@ fn a_dump_scores_as_the_study_did() {
 fn flicker_over_time_shows_when_it_happens() {
     let results = study("tapes = ['server-lag']\ncontenders = [{ algorithm = 'ronimo' }]\n[sweeps]")
         .unwrap()
-        .run(|_| ());
-    let series = &results.unwrap().runs[0].flicker_over_time;
+        .compare(|_| ());
+    let series = &results.unwrap().0.runs[0].flicker_over_time;
     let (worst_time, _) = series.iter().max_by(|a, b| a.1.partial_cmp(&b.1).unwrap()).unwrap();
     // No probe is old enough at first; the corrections come between 1.5 and 4.7 s.
     assert_eq!((series.len(), series[0].1), (60, None));
@@ -174,7 +174,7 @@ fn bad_studies_are_refused_with_line_and_cause() {
     for (text, parts) in cases {
         assert_refused(study(text), parts);
     }
-    assert_refused(study("tapes = []").unwrap().run(|_| ()), &["at least one tape"]);
+    assert_refused(study("tapes = []").unwrap().compare(|_| ()), &["at least one tape"]);
     let huge = format!("sweeps.segments = {:?}", (2..4000).collect::<Vec<_>>());
-    assert_refused(study(&huge).unwrap().run(|_| ()), &["limit of 20000"]);
+    assert_refused(study(&huge).unwrap().compare(|_| ()), &["limit of 20000"]);
 }

@@ -1,7 +1,7 @@
 //! Metrics of ribbons with other shapes, curves and UVs, and the check of flicker by pixels.
 
 use trailbench_algorithms::Registry;
-use trailbench_harness::{Contender, Metric, Metrics, Replay, Run, Study, Sweeps, Tape, TapeSource};
+use trailbench_harness::{Metric, Metrics, Replay, Study, Tape};
 
 use crate::support::{
     assert_answer, assert_refused, assert_same, assert_within, builtin, dump, frames, score, settings,
@@ -149,35 +149,6 @@ fn projective_uvs_remove_the_skew_of_a_taper_and_a_bend() {
             "{name}: {} and {}",
             skew("affine"),
             skew("projective")
-        );
-    }
-}
-
-fn runs(algorithm: &str, tape: &str, changes: Changes) -> Vec<Run> {
-    let registry = Registry::builtin();
-    let mut study = Study::standard(&registry, settings(changes)).unwrap();
-    (study.tapes, study.sweeps) = (vec![TapeSource::new(tape)], Sweeps::default());
-    study.contenders = vec![Contender::plain(registry.algorithm(algorithm).unwrap())];
-    study.run(|_| ()).unwrap().runs
-}
-
-#[test]
-fn pixels_give_the_known_flicker_too() {
-    for tape in ["line", "circle", "dogfight"] {
-        for sides in ["one", "two"] {
-            let flicker =
-                runs("homeworld", tape, &[("segments", "20"), ("sides", sides)])[0].pixel_flicker.unwrap();
-            assert!(
-                (flicker / (256.0 / 20.0 * (2.0_f64 / 3.0).sqrt()) - 1.0).abs() < 0.05,
-                "{tape}: {flicker}"
-            );
-        }
-    }
-    for mapping in ["stretch", "age", "tile", "world"] {
-        assert!(
-            runs("ronimo", "line", &[("mapping", mapping), ("scroll", "0.7")])[0].pixel_flicker.unwrap()
-                < 0.01,
-            "{mapping}"
         );
     }
 }

@@ -134,8 +134,8 @@ fn the_perceptual_score_orders_the_algorithms_on_a_slash_as_a_second_renderer_do
         Replay::new(&sword, registry.algorithm(name).unwrap(), &look, steady(60.0)).unwrap()
     };
     // With the authors' own program, these got 7.6, 6.3, 5.9, 4.8 and 3.4.
-    let replays = ["steady", "ronimo", "classic", "hermite", "resampled"].map(replay);
-    let moments = replays.iter().filter_map(Replay::worst_moment);
+    let replays = ["steady", "ronimo", "classic", "hermite", "resampled"].map(|name| replay(name).footage());
+    let moments = replays.iter().filter_map(|replay| replay.score().unwrap().1);
     let worst = moments.max_by(|a, b| a.times_threshold.total_cmp(&b.times_threshold)).unwrap();
     let scores = replays.map(|replay| replay.jod(&worst).unwrap().unwrap());
     assert!(scores.is_sorted_by(|a, b| a > b), "{scores:?}");

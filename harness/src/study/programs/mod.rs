@@ -1,0 +1,80 @@
+//! The chosen trail as a program in each language.
+
+use trailbench_algorithms::{Registry, Settings, Value};
+
+use super::decide::Setup;
+use super::results::Programs;
+use super::run::Inputs;
+use crate::replay::{Delivery, Replay};
+use crate::support::Error;
+use crate::tape::Clock;
+
+/// A program with gaps. Its lines that start with `?turns`, `?gpu` or `?spline` stay only where that holds.
+struct Language {
+    template: &'static str,
+    /// A line of the settings, with `KEY` and `VALUE` in it.
+    setting: &'static str,
+}
+
+const RUST: Language =
+    Language { template: include_str!("trail.rs.in"), setting: r#"    ("KEY", "VALUE"),"# };
+const C: Language = Language { template: include_str!("trail.c.in"), setting: r#"    "KEY=VALUE;""# };
+const C_SHARP: Language =
+    Language { template: include_str!("trail.cs.in"), setting: r#"        "KEY=VALUE;" +"# };
+const JAVASCRIPT: Language =
+    Language { template: include_str!("trail.js.in"), setting: r#"  "KEY": "VALUE","# };
+
+impl Inputs {
+    pub(super) fn programs(&self, choice: &Setup) -> Result<Programs, Error> {
+        let (study, contender) = (&self.study, self.contender_of(choice)?);
+        let mut given = study.settings_of(&contender);
+        let own = contender.algorithm.description().settings;
+        let others = study.contenders.iter().flat_map(|other| other.algorithm.description().settings);
+        others.filter(|setting| !own.contains(setting)).for_each(|setting| given.unset(setting));
+        let replay = self.replay(
+            &self.takes[0],
+            &contender,
+            &given,
+            Clock::new(study.fps, study.pacing, study.seed)?,
+        )?;
+        let chosen = Chosen { replay, given, trails: study.goal.trails };
+        // The bindings hold only the built-in algorithms.
+        let is_builtin = Registry::builtin().algorithm(contender.algorithm.description().name).is_ok();
+        let [snippet_c, snippet_csharp, snippet_javascript] =
+            [C, C_SHARP, JAVASCRIPT].map(|language| is_builtin.then(|| chosen.write(&language)));
+        Ok(Programs { snippet: Some(chosen.write(&RUST)), snippet_c, snippet_csharp, snippet_javascript })
+    }
+}
+
+struct Chosen<'a> {
+    replay: Replay<'a>,
+    /// The settings that the replay was given; the tape decided the rest.
+    given: Settings,
+    trails: usize,
+}
+
+impl Chosen<'_> {
+    fn write(&self, language: &Language) -> String {
+        let Replay { algorithm, settings, .. } = &self.replay;
+        let setting = |(key, value): (&str, &Value)| {
+            let is_derived = key == Settings::WIDTH.key && self.given.width.is_none();
+            let remark = if is_derived { " // From the motion's scale. Put your own here." } else { "" };
+            language.setting.replace("KEY", key).replace("VALUE", &value.to_string()) + remark + "\n"
+        };
+        let delivery = Delivery::of(&algorithm.fleet(settings, 1));
+        let conditions = [
+            ("?turns", settings.facing().follows_orientation()),
+            ("?gpu", matches!(delivery, Delivery::Stream(_))),
+            ("?spline", matches!(delivery, Delivery::Curves(_))),
+        ];
+        let line = |line| match conditions.iter().find(|(mark, _)| str::starts_with(line, mark)) {
+            Some((mark, holds)) => holds.then(|| &line[mark.len()..]),
+            None => Some(line),
+        };
+        let text: String = language.template.split_inclusive('\n').filter_map(line).collect();
+        text.replace("$ALGORITHM", algorithm.description().name)
+            .replace("$TRAILS", &self.trails.to_string())
+            .replace("$WIDTH", &format!("{:?}", settings.width() as f32))
+            .replace("$SETTINGS\n", &settings.chosen().map(setting).collect::<String>())
+    }
+}

@@ -1,0 +1,170 @@
+//! Our own trail against its targets, on a seed that it was not tuned on.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use trailbench_algorithms::glam::{DVec2, DVec3, Vec3};
+use trailbench_algorithms::{BasicVertex, Emitter, Fleet, Mapping, Mesh, Registry, Settings, check_mesh};
+use trailbench_harness::internal::{distance_to_chords, geometric_mean, sum_of_chords};
+use trailbench_harness::{BuiltinTape, Contender, Metric, Metrics, Replay, Tape, TapeSource};
+
+use crate::support::{settings, steady, tape};
+
+fn tapes() -> Vec<Tape> {
+    BuiltinTape::ALL.iter().map(|tape| TapeSource::new(tape.name).load(2027).unwrap()).collect()
+}
+
+fn ours() -> Contender {
+    Contender::plain(Registry::builtin().algorithm("steady").unwrap())
+}
+
+fn everyone() -> Vec<Contender> {
+    Contender::lineup(&Registry::builtin(), &Settings::default()).unwrap()
+}
+
+/// Joins are round unless `changes` say otherwise.
+fn score(tape: &Tape, who: &Contender, fps: f64, changes: &[(&str, &str)]) -> Metrics {
+    let mut all = who.settings.clone();
+    all.overlay(&settings(&[&[("joins", "round")], changes].concat()));
+    Replay::new(tape, &who.algorithm, &all, steady(fps)).unwrap().score(|| true).unwrap()
+}
+
+#[test]
+fn facets_on_a_slash_stay_small_with_few_segments_and_few_frames() {
+    let sword = TapeSource::new("sword").load(2027).unwrap();
+    for (segments, fps, max) in [("32", 60.0, 1.5), ("16", 60.0, 6.0), ("32", 30.0, 3.0)] {
+        let facet = score(&sword, &ours(), fps, &[("segments", segments)]).get(Metric::FacetPx).unwrap();
+        assert!(facet <= max, "{facet} px with {segments} segments at {fps} fps");
+    }
+}
+
+#[test]
+fn no_other_fault_is_visible_under_any_mapping() {
+    tapes().par_iter().for_each(|tape| {
+        for (mapping, lifetime) in Mapping::ALL.iter().flat_map(|own| [(own, "0.3"), (own, "1")]) {
+            let metrics = score(tape, &ours(), 60.0, &[("mapping", mapping.name()), ("lifetime", lifetime)]);
+            let case = format!("{} with {mapping:?} for {lifetime} s: {metrics:?}", tape.facts().name);
+            let is_within = |fault: Metric, max: f64| metrics.get(fault).unwrap() <= max;
+            let is_excused = |fault: Metric| {
+                fault == Metric::FacetPx && case.starts_with("sword") && is_within(fault, 1.5)
+            };
+            assert!(is_within(Metric::SpikePx, 1.0) && is_within(Metric::NotchPx, 1.0), "{case}");
+            assert!(metrics.visible().into_iter().all(is_excused), "{case}");
+        }
+    });
+}
+
+#[test]
+fn no_algorithm_overlaps_at_a_corner_from_a_crawl_to_a_bullet() {
+    let corners = [90.0_f64, 120.0].map(|degrees| [1.0, 6.0, 20.0, 200.0].map(|speed| (degrees, speed)));
+    corners.concat().into_par_iter().for_each(|(degrees, speed)| {
+        // The corner falls between two frames.
+        let row = |time: f64| {
+            let heading = if time < 0.51 { DVec2::X } else { DVec2::from_angle(degrees.to_radians()) };
+            let DVec2 { x, y } = heading * speed * (time - 0.51);
+            format!("{time},{x},{y}\n")
+        };
+        let rows: String = (0..=170).map(|index| row(f64::from(index) / 100.0)).collect();
+        let corner = tape(format!("time,x,y\n{rows}")).unwrap();
+        for (who, joins) in everyone().iter().flat_map(|who| [(who, "mitre"), (who, "round")]) {
+            let overlap =
+                score(&corner, who, 60.0, &[("width", "1"), ("joins", joins)]).get(Metric::OverlapPx2);
+            assert!(overlap.unwrap() <= 16.0, "{} with {joins} at {degrees}° and {speed}", who.label);
+        }
+    });
+}
+
+/// The middles of each quad's two ends.
+fn chords(fleet: &Fleet) -> Vec<[DVec3; 2]> {
+    let mut mesh: Mesh = Mesh::default();
+    fleet.build_mesh(Vec3::Z, &mut mesh);
+    let max_triangles = 2 * fleet.settings().segments();
+    check_mesh(mesh.vertices(), mesh.indices(), max_triangles, |vertex: &BasicVertex| vertex.position)
+        .unwrap();
+    let corner = |index: u32| Vec3::from(mesh.vertices()[index as usize].position).as_dvec3();
+    let middle = |a: u32, b: u32| corner(a).midpoint(corner(b));
+    mesh.indices().as_chunks().0.iter().map(|&[a, c, b, _, _, d]| [middle(a, b), middle(c, d)]).collect()
+}
+
+#[test]
+fn the_trail_at_30_fps_is_that_at_240() {
+    let differences = tapes().into_iter().map(|tape| {
+        let [mut slow, mut fast] = [30.0, 240.0].map(|fps| {
+            Replay::new(&tape, &ours().algorithm, &Settings::default(), steady(fps)).unwrap().player()
+        });
+        let (mut lengths, mut squares, mut weight) = ([0.0; 2], 0.0, 0.0);
+        for frame in 0..slow.times().len() {
+            slow.seek(frame);
+            fast.seek(8 * frame);
+            let trails = [chords(slow.fleet()), chords(fast.fleet())];
+            for (index, own) in trails.iter().enumerate() {
+                lengths[index] += sum_of_chords(own.iter().copied());
+                let other = &trails[1 - index];
+                for [from, to] in own.iter().filter(|_| !other.is_empty()) {
+                    for t in [0.125, 0.375, 0.625, 0.875] {
+                        let apart = distance_to_chords(other.iter().copied(), from.lerp(*to, t));
+                        squares += from.distance(*to) * apart * apart;
+                        weight += from.distance(*to);
+                    }
+                }
+            }
+        }
+        assert!(weight > 0.0, "nothing is drawn on {}", tape.facts().name);
+        [(lengths[0] / lengths[1] - 1.0).abs(), (squares / weight).sqrt() / slow.settings().width()]
+    });
+    let differences: Vec<[f64; 2]> = differences.collect();
+    let [length, apart] =
+        [0, 1].map(|which| geometric_mean(differences.iter().map(|own| own[which]), 1e-4).unwrap());
+    assert!(length <= 0.02 && apart <= 0.1, "{differences:?}");
+}
+
+#[test]
+fn smoothing_cuts_a_right_angle_by_its_size_wherever_in_a_frame_that_falls() {
+    for (segments, late) in (16..=64).flat_map(|segments| [0.0, 0.25, 0.5, 0.75].map(|late| (segments, late)))
+    {
+        let given = settings(&[("segments", &format!("{segments}")), ("steady.smoothing", "1")]);
+        let mut fleet = ours().algorithm.fleet(&given, 1);
+        let place = |frame: f32| Vec3::new((frame - late).min(0.0), (frame - late).max(0.0), 0.0) / 3.0;
+        for frame in (-60..=30_i16).map(f32::from) {
+            fleet.update(
+                1.0 / 60.0,
+                &[Emitter::new(place(frame), (place(frame) - place(frame - 1.0)) * 60.0)],
+            );
+        }
+        let cut = distance_to_chords(chords(&fleet), DVec3::ZERO);
+        assert!((cut - 1.0).abs() <= 0.1, "{cut} with {segments} segments");
+    }
+}
+
+#[test]
+fn a_trail_of_32_segments_keeps_at_most_2168_bytes() {
+    assert!(ours().algorithm.fleet(&Settings::default(), 1).state_bytes() <= 2168);
+}
+
+#[test]
+#[ignore = "needs ../shared/clips/knight.glb"]
+fn no_rival_avoids_a_fault_that_it_shows_on_a_knights_attacks() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/clips/knight.glb");
+    let mut source = TapeSource::new(path.to_string_lossy());
+    source.track = Some("1H_Sword".to_owned());
+    let mut attacks = source.load(1).unwrap().facts().reading.clips;
+    attacks.retain(|clip| clip.name.contains("Attack"));
+    assert_eq!(attacks.len(), 16);
+    let blade =
+        [("facing", "blade"), ("blade_base", "0,0.2,0"), ("blade_tip", "0,1.4,0"), ("lifetime", "0.3")];
+    for (attack, fps) in attacks.iter().flat_map(|clip| [(&clip.name, 30.0), (&clip.name, 60.0)]) {
+        source.clip = Some(attack.clone());
+        let tape = source.load(1).unwrap();
+        let faults = score(&tape, &ours(), fps, &blade).visible();
+        for rival in everyone().iter().filter(|_| !faults.is_empty()) {
+            let theirs = score(&tape, rival, fps, &blade);
+            let avoids = |fault: &Metric| theirs.times_threshold(*fault).is_some_and(|times| times < 1.0);
+            // A rival that is out of bounds avoids a fault by drawing something else.
+            assert!(
+                theirs.unranked_because().is_some() || !faults.iter().any(avoids),
+                "{} on {attack}",
+                rival.label
+            );
+        }
+    }
+}
