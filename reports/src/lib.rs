@@ -2,8 +2,9 @@
 //!
 //! Call [`run`] from a program of your own to get all of it with more algorithms.
 
+mod charts;
 mod cli;
-mod render;
+mod page;
 mod text;
 
 use std::ffi::OsString;
@@ -15,10 +16,10 @@ use trailbench_harness::internal::run_command;
 
 use cli::Outcome;
 
-/// For the benchmarks' report. It is not part of the stable API.
+/// For the benchmarks' report.
 #[doc(hidden)]
 pub mod for_benchmarks {
-    pub use crate::render::charts::{Series, interval_chart};
+    pub use crate::charts::{Series, interval_chart};
 
     pub const STYLE: &str = include_str!("../templates/report.css");
 }

@@ -1,4 +1,4 @@
-// Plays the reels of the report. src/render/pictures/reel.rs describes their format.
+// Plays the reels of the report. src/page/pictures/clip.rs describes their format.
 
 /** @typedef {{camera: number[], x: Int32Array, y: Int32Array, u: Int32Array, v: Int32Array, weight: Int32Array, along: Int32Array, indices: Int32Array}} Shot */
 

@@ -9,7 +9,10 @@ use trailbench_harness::internal::figure;
 
 use super::Outcome;
 use super::blocks::{Block, checkout, on_this_machine, paragraph, table};
-use super::json::{items, read_json, text};
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
 
 pub fn tables() -> Outcome<Vec<Block>> {
     let filter = "/(10000|100000)x32(-two-threads)?$|streamed/1000x(32|256)$";
@@ -22,8 +25,9 @@ pub fn tables() -> Outcome<Vec<Block>> {
         return Err("`cargo bench` failed".into());
     }
     // An example runs from `TARGET/PROFILE/examples`.
-    let bench = read_json(&std::env::current_exe()?.with_file_name("../../trailbench/bench/bench.json"))?;
-    let all = || items(&bench["rows"]).chain(items(&bench["details"]));
+    let path = std::env::current_exe()?.with_file_name("../../trailbench/bench/bench.json");
+    let bench: Value = serde_json::from_slice(&std::fs::read(path)?)?;
+    let all = || ["rows", "details"].into_iter().filter_map(|list| bench[list].as_array()).flatten();
     let is_at = |row: &Value, part: &str, trails: u32, segments: u32, threads: u32| {
         row["part"] == part
             && row["trails"] == trails

@@ -47,7 +47,7 @@ pub fn stale_files(blocks: &[Block]) -> Outcome<BTreeMap<&'static str, String>> 
 }
 
 /// The page with other text between the markers of this name.
-pub fn replace(page: &str, name: &str, text: &str) -> Option<String> {
+fn replace(page: &str, name: &str, text: &str) -> Option<String> {
     let opening = format!("<!-- generated: {name} -->\n");
     let (before, rest) = page.split_once(&opening)?;
     let (old, after) = rest.split_once("<!-- end -->")?;
@@ -72,4 +72,14 @@ pub fn paragraph(text: &str) -> String {
 pub fn on_this_machine(table: &str) -> String {
     let Machine { cpu, threads, system, .. } = Machine::this();
     format!("{table}\n\nThese are from {threads} threads of {cpu}, under {system}.")
+}
+
+#[test]
+fn only_the_text_between_a_blocks_own_markers_is_replaced() {
+    let page = |text: &str| {
+        format!("a\n<!-- generated: x -->\n{text}\n\n<!-- end -->\nb\n<!-- generated: y -->\n<!-- end -->")
+    };
+    assert_eq!(replace(&page("old"), "x", "new"), Some(page("new")));
+    assert_eq!(replace(&page("old"), "z", "new"), None);
+    assert_eq!(replace(&page("old").replacen("<!-- end -->", "", 1), "x", "new"), None);
 }

@@ -2,44 +2,36 @@
 //!
 //! `cargo run --release --example doc_tables` writes them all. `--help` says how to write or check some.
 
+mod answers;
 mod benchmarks;
-pub mod blocks;
+mod blocks;
 mod engines;
-mod jobs;
-mod json;
 mod perception;
-pub mod quality;
-mod readme_picture;
-mod real;
-#[expect(dead_code, reason = "that example's `main` is not called")]
-#[path = "../steady_targets/main.rs"]
-pub mod steady_targets;
-mod timings;
+mod pictures;
+mod quality;
 
-use std::path::PathBuf;
+use std::error::Error;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use trailbench_harness::internal::{Failure, run_command, warn};
+use trailbench_harness::internal::{Failure, run_command, warn, write_file};
 
-use steady_targets::Outcome;
+type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Group {
     /// Figures of quality on the built-in tapes, which are the same on every machine
     Quality,
-    /// Figures of quality on files of real motion
-    Real,
     /// Other engines' trails beside ours, from the recordings that benches/engines/run leaves
     Engines,
-    /// The README's first picture, those of each fault, and the second opinion
+    /// The README's first picture, and those of each fault
     Pictures,
-    /// The other perceptual scores, and `steady` on many seeds
+    /// How well the figures predict the perceptual score
     Perception,
     /// The speeds from `cargo bench`, which depend on this machine
     Benchmarks,
-    /// Times, memory and recommendations, which depend on this machine
-    Timings,
+    /// The answers for the built-in profiles and for real motion, which depend on this machine
+    Answers,
 }
 
 /// Writes the measured tables in the README and in docs/.
@@ -50,15 +42,10 @@ struct Arguments {
     /// Write nothing, and fail if a table is stale
     #[arg(long)]
     check: bool,
-    /// The folder of real motion, with its facts.json
-    #[arg(long, value_name = "DIR", default_value_os_t = blocks::checkout().join("../shared/tapes"))]
-    real: PathBuf,
 }
 
 fn main() -> ExitCode {
-    jobs::run_if_child().unwrap_or_else(|| {
-        run_command(std::env::args_os(), |arguments| run(&arguments).map_err(Failure::other))
-    })
+    run_command(std::env::args_os(), |arguments| run(&arguments).map_err(Failure::other))
 }
 
 fn run(arguments: &Arguments) -> Outcome<()> {
@@ -66,25 +53,20 @@ fn run(arguments: &Arguments) -> Outcome<()> {
     for group in groups {
         let measured = match group {
             Group::Quality => quality::tables()?,
-            Group::Real if arguments.groups.is_empty() && !arguments.real.is_dir() => {
-                warn("the tables of real motion stay as they are; give its folder with --real");
-                continue;
-            }
-            Group::Real => real::tables(&arguments.real)?,
             Group::Engines if arguments.groups.is_empty() && !engines::are_recorded() => {
                 warn("the engines' table stays as it is; benches/engines/run writes it");
                 continue;
             }
             Group::Engines => engines::tables()?,
-            Group::Pictures => perception::pictures(!arguments.check)?,
+            Group::Pictures => pictures::write(!arguments.check)?,
             Group::Perception => perception::tables()?,
             Group::Benchmarks => benchmarks::tables()?,
-            Group::Timings => timings::tables()?,
+            Group::Answers => answers::tables()?,
         };
         let stale = blocks::stale_files(&measured)?;
         for (path, text) in &stale {
             if !arguments.check {
-                trailbench_harness::internal::write_file(&blocks::checkout().join(path), text)?;
+                write_file(&blocks::checkout().join(path), text)?;
             }
             println!("{} {path}", if arguments.check { "Stale:" } else { "Wrote" });
         }

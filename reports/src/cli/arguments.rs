@@ -37,7 +37,7 @@ pub(crate) enum Command {
     Score(Score),
     /// Say which faults got visibly worse between two recordings, or two results.json
     Diff(Diff),
-    /// Put the articles' claims to the test
+    /// Put the articles' claims to the test, and try the hard motions
     Claims(Claims),
     /// Tune every algorithm for one game, and say which to adopt
     Recommend(Recommend),
@@ -57,9 +57,12 @@ pub(crate) struct Thresholds {
 pub(crate) struct Claims {
     #[command(flatten)]
     pub format: Json,
-    /// Seeds the built-in tapes and uneven frames
-    #[arg(long, value_name = "N", default_value_t = Study::DEFAULT_SEED)]
-    pub seed: u64,
+    /// Seeds the built-in tapes and uneven frames [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Try the hard motions on this study's contenders [default: every algorithm, with its variants]
+    #[arg(long, value_name = "FILE")]
+    pub study: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -86,7 +89,7 @@ pub(crate) struct Compare {
     /// The frame rate at which algorithms are ranked [default: 60]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub fps: Option<f64>,
-    /// Leave the pictures, the hard motions and the articles' claims out of the report
+    /// Leave the pictures out of the report
     #[arg(long)]
     pub brief: bool,
     #[command(flatten)]
@@ -95,7 +98,7 @@ pub(crate) struct Compare {
 
 #[derive(Args)]
 pub(crate) struct Report {
-    /// The results.json of a comparison
+    /// A results.json, or a recommendation.json
     #[arg(value_name = "RESULTS.json")]
     pub results: PathBuf,
     /// The folder for the report [default: that of a file named results.json; for NAME.json, NAME-report beside it]

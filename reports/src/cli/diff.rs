@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::Path;
 
 use serde::Serialize;
-use trailbench_harness::internal::{Condition, Failure, Regression, figure, is_recording, printable, warn};
-use trailbench_harness::{Concern, RecordingScore, Results, Run, Sweep};
+use trailbench_harness::internal::{Failure, figure, is_recording, printable, warn};
+use trailbench_harness::{Condition, RecordingScore, Regression, Results, Run, Sweep};
 
 use super::arguments::Diff;
 use super::{Outcome, load, print_json, warn_about};
@@ -97,8 +97,7 @@ fn of_results(arguments: &Diff) -> Result<Difference, Failure> {
         let worse = |regression: Regression| Worse {
             contender: Some(after.contender.clone()),
             tape: after.tape.clone(),
-            condition: (after.sweep != Sweep::Baseline)
-                .then(|| Condition::of(after, after.sweep).to_string()),
+            condition: (after.sweep != Sweep::Baseline).then(|| Condition::of(after).to_string()),
             regression,
         };
         regressions.into_iter().map(worse).collect::<Vec<_>>()
@@ -111,7 +110,8 @@ fn of_results(arguments: &Diff) -> Result<Difference, Failure> {
 fn key<'a>(results: &Results, run: &'a Run) -> (&'a str, &'a str, String) {
     let mut recordings = results.runs.iter().filter(|run| run.recording.is_some());
     let is_only_recording = run.recording.is_some() && recordings.nth(1).is_none();
-    let condition = Condition::of(run, run.sweep).to_string();
+    let rate = Some(run.fps).filter(|fps| *fps != results.runs[0].fps);
+    let condition = format!("{} {:?} {rate:?}", Condition::of(run), run.take);
     if is_only_recording { ("", "", condition) } else { (&run.contender, &run.tape, condition) }
 }
 
@@ -129,7 +129,7 @@ fn print(Difference { compared, worse }: &Difference, out: &mut impl Write) -> R
         let when = time.map(|time| format!(", worst at {time:.2} s")).unwrap_or_default();
         let line = format!(
             "The {} ({}){who} on {tape}{with} went from {} to {} {}, {why}{when}.",
-            Concern::Quality(*fault).noun(),
+            fault.noun(),
             fault.name(),
             figure(*before),
             figure(*after),

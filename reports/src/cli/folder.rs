@@ -4,54 +4,52 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde_json::Value;
 use trailbench_harness::internal::{Failure, StagedFile, warn};
 
 use super::lock::Lock;
-use crate::render::PAGE_SIGNATURE;
-use crate::render::charts::{Chart, signature};
+use crate::charts::{Chart, signature};
 
 const CHARTS: &str = "charts";
-pub(crate) const PAGE: File = File::Signed("index.html", PAGE_SIGNATURE);
-pub(crate) const STUDY: File = File::Editable("study.toml", "study");
+pub(super) const RESULTS: File = File::Signed("results.json", r#""trailbench-results""#);
+pub(super) const RECOMMENDATION: File = File::Signed("recommendation.json", r#""trailbench-recommendation""#);
 
 /// A file of a report, by its name.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum File {
     /// It is known as ours by this text near its start.
     Signed(&'static str, &'static str),
-    /// People edit it, so it is ours only while the report's JSON has the same under this key, and does not list it as `kept`.
+    /// People edit it, so it is ours only while either JSON here has the same under this key, and does not list it as `kept`.
     Editable(&'static str, &'static str),
-    /// The report is drawn from it, so it stays as it is.
-    Source(&'static str),
 }
 
 impl File {
     pub(crate) fn name(self) -> &'static str {
-        let (Self::Signed(name, _) | Self::Editable(name, _) | Self::Source(name)) = self;
+        let (Self::Signed(name, _) | Self::Editable(name, _)) = self;
         name
     }
 }
 
-pub(crate) struct Folder<'a, const N: usize> {
+pub(crate) struct Folder<'a> {
     root: &'a Path,
-    /// The JSON first, and the page last.
-    files: &'a [File; N],
+    /// Those that may be written.
+    files: Vec<File>,
     _lock: Lock,
 }
 
 /// A report's JSON. A run with an edited file stores that file's very text, so the text alone cannot tell whose it is.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct WithKept<T> {
     #[serde(flatten)]
     report: T,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    kept: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    kept: Vec<&'static str>,
 }
 
-impl<'a, const N: usize> Folder<'a, N> {
+impl<'a> Folder<'a> {
     /// Refuses a folder that cannot take a report, before the time to make one is spent.
-    pub(crate) fn claim(root: &'a Path, files: &'a [File; N]) -> Result<Self, Failure> {
+    pub(crate) fn claim(root: &'a Path, files: Vec<File>) -> Result<Self, Failure> {
         if let Some(file) = root.join(CHARTS).ancestors().find(|place| place.exists() && !place.is_dir()) {
             return Err(Failure::Input(format!(
                 "{} is not a folder; choose another with --out",
@@ -70,30 +68,36 @@ impl<'a, const N: usize> Folder<'a, N> {
         })
     }
 
-    /// The report, with the files here that are the user's own.
-    pub(crate) fn with_kept<T>(&self, report: T) -> WithKept<T> {
-        let json = fs::read(self.root.join(self.files[0].name())).unwrap_or_default();
-        let last = serde_json::from_slice::<WithKept<serde_json::Value>>(&json).ok();
+    /// The names of the files here that are the user's own.
+    fn kept(&self) -> Vec<&'static str> {
+        let read =
+            |file: File| serde_json::from_slice::<Value>(&fs::read(self.root.join(file.name())).ok()?).ok();
+        let reports: Vec<Value> = [RESULTS, RECOMMENDATION].into_iter().filter_map(read).collect();
         let kept = self.files.iter().filter_map(|file| {
             let File::Editable(name, key) = *file else { return None };
             let is_ours = match fs::read_to_string(self.root.join(name)) {
-                Ok(text) => last.as_ref().is_some_and(|last| {
-                    last.report[key] == text && !last.kept.iter().any(|kept| kept == name)
+                Ok(text) => reports.iter().any(|last| {
+                    last[key] == text
+                        && last["kept"].as_array().is_none_or(|kept| kept.iter().all(|own| own != name))
                 }),
                 Err(error) => error.kind() == io::ErrorKind::NotFound,
             };
-            (!is_ours).then(|| name.to_owned())
+            (!is_ours).then_some(name)
         });
-        WithKept { report, kept: kept.collect() }
+        kept.collect()
     }
 
-    /// Writes a text for each file that this report has, and returns the path of its page.
-    pub(crate) fn write<'c, T>(
+    pub(crate) fn with_kept<T>(&self, report: T) -> WithKept<T> {
+        WithKept { report, kept: self.kept() }
+    }
+
+    /// Writes the texts of the files that it claimed. One that has none is removed.
+    pub(crate) fn write<'c>(
         &self,
-        report: &WithKept<T>,
-        texts: [Option<&'c str>; N],
+        texts: &'c [(File, Option<String>)],
         drawn: impl Iterator<Item = &'c Chart>,
-    ) -> Result<PathBuf, Failure> {
+    ) -> Result<(), Failure> {
+        let kept = self.kept();
         self.refuse_foreign_files()?;
         let root = self.root;
         let charts = self.root.join(CHARTS);
@@ -102,11 +106,11 @@ impl<'a, const N: usize> Folder<'a, N> {
             refuse_if_foreign(&charts.join(&chart.file_name), &signature(&chart.file_name))?;
             files.push((charts.join(&chart.file_name), &chart.svg));
         }
-        for (file, text) in self.files.iter().zip(texts) {
+        for (file, text) in texts.iter().filter(|(file, _)| self.files.contains(file)) {
+            let text = text.as_deref();
             let path = root.join(file.name());
             match (file, text) {
-                (File::Source(_), _) => {}
-                (File::Editable(name, key), _) if report.kept.iter().any(|kept| kept == name) => {
+                (File::Editable(name, key), _) if kept.contains(name) => {
                     if fs::read_to_string(&path).ok().as_deref() != text {
                         let path = path.display();
                         warn(&format!(
@@ -134,8 +138,7 @@ impl<'a, const N: usize> Folder<'a, N> {
         }
         stale
             .iter()
-            .try_for_each(|path| fs::remove_file(path).map_err(|error| Failure::cannot_write(path, error)))?;
-        Ok(root.join(PAGE.name()))
+            .try_for_each(|path| fs::remove_file(path).map_err(|error| Failure::cannot_write(path, error)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 use trailbench_algorithms::{Range, Registry, Setting, Settings};
-use trailbench_harness::{BuiltinTape, Profile, View};
+use trailbench_harness::{BuiltinTape, Study, View};
 
 pub(super) fn catalogue(registry: &Registry) -> Value {
     let algorithms = registry.algorithms().iter().map(|algorithm| {
@@ -25,8 +25,12 @@ pub(super) fn catalogue(registry: &Registry) -> Value {
     json!({ "algorithms": algorithms.collect::<Value>(), "tapes": tapes.collect::<Value>(), "profiles": profiles.collect::<Value>() })
 }
 
-fn profiles(registry: &Registry) -> impl Iterator<Item = Profile> {
-    Profile::builtin_names().filter_map(|name| Profile::load(name, registry).ok())
+fn profiles(registry: &Registry) -> impl Iterator<Item = Study> {
+    Study::profile_names().filter_map(|name| Study::profile(name, registry).ok())
+}
+
+fn default(setting: &Setting) -> String {
+    setting.default_value().map(|value| value.to_string()).unwrap_or_default()
 }
 
 fn describe(setting: &Setting) -> Value {
@@ -42,7 +46,7 @@ fn describe(setting: &Setting) -> Value {
     };
     entry["name"] = setting.key.into();
     entry["range"] = setting.range.to_string().into();
-    entry["default"] = setting.default.into();
+    entry["default"] = default(setting).into();
     entry["unit"] = setting.unit.into();
     entry["can_change"] = setting.range.can_change().into();
     entry["about"] = setting.about.into();
@@ -82,7 +86,8 @@ pub(super) fn print(registry: &Registry, out: &mut impl Write) -> io::Result<()>
 }
 
 fn print_settings(settings: &[Setting], out: &mut impl Write) -> io::Result<()> {
-    for Setting { key, default, range, unit, about, .. } in settings {
+    for setting @ Setting { key, range, unit, about, .. } in settings {
+        let default = default(setting);
         let unit = if unit.is_empty() { String::new() } else { format!(" {unit}") };
         writeln!(out, "  {key}={default}  ({range}{unit})\n      {about}")?;
     }

@@ -1,30 +1,29 @@
 //! The command line, and what each command does.
 
 mod arguments;
-mod compare;
 mod diff;
 mod folder;
 mod inspect;
 mod limit;
 mod list;
 mod lock;
-mod recommend;
+mod progress;
 mod report;
 mod score;
+mod study;
 
-use std::collections::BTreeMap;
 use std::io::Write;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use trailbench_algorithms::Registry;
 use trailbench_harness::internal::{Failure, warn};
 use trailbench_harness::{
-    Clock, Machine, Progress, Replay, Tape, TapeFacts, TapeOptions, TapeSource, test_claims,
+    Clock, Replay, Study, Tape, TapeFacts, TapeOptions, TapeSource, test_claims, try_hard_motions,
 };
 
-use crate::text::claims;
-use arguments::{Arguments, Command, Dump, warn_of_unused};
+use crate::text::{claims, hard_motions};
+use arguments::{Arguments, Claims, Command, Dump, warn_of_unused};
+use progress::with_progress;
 
 /// What a command that ran to its end found.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,11 +49,11 @@ pub(crate) fn run(
     out: &mut impl Write,
 ) -> Result<Outcome, Failure> {
     let done = match arguments.command {
-        None => compare::refuse_misspelt_command(&arguments.compare)
-            .and_then(|()| compare::run(&arguments.compare, registry, out)),
-        Some(Command::Compare(arguments)) => compare::run(&arguments, registry, out),
+        None => study::refuse_misspelt_command(&arguments.compare)
+            .and_then(|()| study::compare(&arguments.compare, registry, out)),
+        Some(Command::Compare(arguments)) => study::compare(&arguments, registry, out),
         Some(Command::Report(arguments)) => report::run(&arguments, registry, out),
-        Some(Command::Recommend(arguments)) => recommend::run(&arguments, registry, out),
+        Some(Command::Recommend(arguments)) => study::recommend(&arguments, registry, out),
         Some(Command::List(format)) if format.json => print_json(&list::catalogue(registry), out),
         Some(Command::List(_)) => Ok(list::print(registry, out)?),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments, out),
@@ -62,12 +61,28 @@ pub(crate) fn run(
         Some(Command::Score(arguments)) => return score::run(&arguments, out),
         Some(Command::Diff(arguments)) => return diff::run(&arguments, out),
         Some(Command::Thresholds(arguments)) => score::thresholds(&arguments, out),
-        Some(Command::Claims(arguments)) if arguments.format.json => {
-            print_json(&BTreeMap::from([("claims", test_claims(arguments.seed)?)]), out)
-        }
-        Some(Command::Claims(arguments)) => Ok(claims::print(&test_claims(arguments.seed)?, out)?),
+        Some(Command::Claims(arguments)) => claims(&arguments, registry, out),
     };
     done.map(|()| Outcome::Fine)
+}
+
+fn claims(arguments: &Claims, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
+    let standard = || Study::standard(registry, Default::default());
+    let mut study = arguments.study.as_deref().map_or_else(standard, |path| Study::read(path, registry))?;
+    study.seed = arguments.seed.unwrap_or(study.seed);
+    let claims = with_progress("testing the claims", |_| test_claims(study.seed))?;
+    let hard_motions = with_progress("trying the hard motions", |_| try_hard_motions(&study))?;
+    if arguments.format.json {
+        // `json!` would sort each claim's figures by name.
+        #[derive(Serialize)]
+        struct Both<C, H> {
+            claims: C,
+            hard_motions: H,
+        }
+        return print_json(&Both { claims, hard_motions }, out);
+    }
+    claims::print(&claims, out)?;
+    Ok(hard_motions::print(&hard_motions, out)?)
 }
 
 fn dump(arguments: &Dump, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
@@ -93,29 +108,6 @@ fn load(name: &str, options: &TapeOptions) -> Result<Tape, Failure> {
 
 fn warn_about(tape: &str, warnings: &[String]) {
     warnings.iter().for_each(|warning| warn(&format!("{tape}: {warning}")));
-}
-
-fn warn_of_debug_build(machine: &Machine) {
-    if !machine.optimised {
-        warn("this is a debug build, whose timings mean little; run with --release");
-    }
-}
-
-fn with_progress<T>(
-    noun: &str,
-    work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Result<T, trailbench_harness::Error>,
-) -> Result<T, Failure> {
-    // The bar has no ticker thread, which would run beside the timings. It hides off a terminal.
-    let template = format!("{{msg:>9}} [{{wide_bar}}] {{pos}}/{{len}} {noun}");
-    let style = ProgressStyle::with_template(&template).map_err(Failure::other)?;
-    let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
-    let outcome = work(&|progress| {
-        bar.set_length(progress.total as u64);
-        bar.set_position(progress.done as u64);
-        bar.set_message(progress.stage);
-    });
-    bar.finish_and_clear();
-    Ok(outcome?)
 }
 
 fn print_json(value: &impl Serialize, out: &mut impl Write) -> Result<(), Failure> {

@@ -1,110 +1,121 @@
-//! Draws a comparison's report from its results: for `compare`, and again for `trailbench report`.
+//! Writes the report of any results: for `compare` and `recommend`, and again for `trailbench report`.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use askama::Template;
 use serde::Serialize;
 use trailbench_algorithms::Registry;
-use trailbench_harness::internal::{Answer, Contest, Failure, Overview, warn};
-use trailbench_harness::{Results, Study};
+use trailbench_harness::internal::{Failure, warn};
+use trailbench_harness::{Inputs, Overview, Results};
 
 use super::arguments::Report;
-use super::folder::{File, Folder, PAGE, STUDY};
-use crate::render::card::Card;
-use crate::render::pictures::{self, Pictures};
-use crate::render::{charts, report_page, spreadsheet};
-use crate::text::lead::Lead;
-use crate::text::summary;
+use super::folder::{File, Folder, RECOMMENDATION, RESULTS};
+use super::progress::with_progress;
+use crate::page::{Page, SIGNATURE, pictures, spreadsheet};
+use crate::text::terminal;
 
-const RESULTS: &str = "results.json";
-pub(super) const FILES: [File; 4] = [
-    File::Signed(RESULTS, r#""trailbench-results""#),
-    File::Signed("results.csv", spreadsheet::FIRST_COLUMNS),
-    STUDY,
-    PAGE,
+const PAGE: File = File::Signed("index.html", SIGNATURE);
+const STUDY: File = File::Editable("study.toml", "study");
+const SPREADSHEET: File = File::Signed("results.csv", spreadsheet::FIRST_COLUMNS);
+const PROFILE: File = File::Editable("profile.toml", "profile");
+const PROGRAMS: [File; 4] = [
+    File::Editable("trail.rs", "snippet"),
+    File::Editable("trail.c", "snippet_c"),
+    File::Editable("trail.cs", "snippet_csharp"),
+    File::Editable("trail.js", "snippet_javascript"),
 ];
 
-pub(super) const BRIEF: &str =
-    "This is a brief report, so the pictures, the hard motions and the claims are left out.";
+/// What a report's folder gets, the page last.
+pub(super) fn files(has_runs: bool, is_tuned: bool) -> Vec<File> {
+    let of_runs = [RESULTS, SPREADSHEET].into_iter().filter(|_| has_runs);
+    let of_tuning = [RECOMMENDATION, PROFILE].into_iter().chain(PROGRAMS).filter(|_| is_tuned);
+    of_runs.chain(of_tuning).chain([STUDY, PAGE]).collect()
+}
 
-/// `results.json`. The answer and the overview follow from the runs, so they are not read back.
+/// `results.json`. The overview follows from the runs, so it is not read back.
 #[derive(Serialize)]
 struct Stored<'a> {
     #[serde(flatten)]
     results: &'a Results,
-    answer: &'a Answer<'a>,
-    overview: Vec<Overview<'a>>,
+    overview: Vec<Overview>,
 }
 
 pub(super) fn run(arguments: &Report, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
     let path = &arguments.results;
-    let mut results = Results::read(path)?;
+    let results = Results::read(path)?;
     let root = arguments.out.clone().unwrap_or_else(|| default_folder(path));
-    let mut files = FILES;
-    if is_same_file(path, &root.join(RESULTS)) {
-        files[0] = File::Source(RESULTS);
-    }
-    let folder = Folder::claim(&root, &files)?;
-    // Only a brief comparison has no hard motions.
-    if results.hard_motions.is_empty() {
-        return write(&results, None, &[BRIEF.to_owned()], &folder, registry, out);
-    }
-
+    let mut files = files(!results.runs.is_empty(), results.tuned.is_some());
+    files.retain(|file| !is_same_file(path, &root.join(file.name())));
+    let folder = Folder::claim(&root, files)?;
     let mut notes = Vec::new();
-    let study = results.load_tapes(path.parent().unwrap_or(Path::new("")), registry);
-    match &study {
-        Ok(study) => notes.extend(pictures::caveat(&results, study)?),
-        Err(cause) => {
-            notes.push(format!("The pictures are left out, since the trails cannot be replayed: {cause}."))
+    let mut inputs = None;
+    if results.runs.is_empty() {
+        notes.push("This file holds no runs, so most charts and the pictures are left out.".to_owned());
+    } else if results.brief != Some(true) {
+        match Inputs::of(&results, path.parent().unwrap_or(Path::new("")), registry) {
+            Ok(loaded) => notes.extend(pictures::caveat(&results, inputs.insert(loaded))?),
+            Err(cause) => notes
+                .push(format!("The pictures are left out, since the trails cannot be replayed: {cause}.")),
         }
     }
-    if results.claims.is_empty() && results.is_about_the_algorithms() {
-        notes.push(
-            "The articles' claims are left out, since this file has none. `trailbench claims` tests them."
-                .to_owned(),
-        );
-    }
     notes.iter().for_each(|note| warn(note));
-    write(&results, study.as_ref().ok(), &notes, &folder, registry, out)
+    write(&results, inputs.as_ref(), &notes, &folder, registry)?;
+    print(&results, &root, out)
 }
 
-/// There are pictures if there is a `study` to replay. `notes` say what the page lacks.
+/// There are pictures if there are `inputs` to play again. `notes` say what the page lacks. Returns the text of any
+/// `recommendation.json`.
 pub(super) fn write(
     results: &Results,
-    study: Option<&Study>,
+    inputs: Option<&Inputs>,
     notes: &[String],
-    folder: &Folder<4>,
+    folder: &Folder,
     registry: &Registry,
-    out: &mut impl Write,
-) -> Result<(), Failure> {
-    let contest = Contest::new(results);
-    let standings = contest.standings();
-    let answer = contest.answer();
-    let lead = Lead::of_comparison(&answer, standings.has_pixels());
-    let best = &answer.candidates;
-    if best.is_empty() {
-        return Err(Failure::Input("no contender has a run on every tape".to_owned()));
+) -> Result<Option<String>, Failure> {
+    let page = with_progress("drawing", |_| Page::new(results, inputs, notes, registry))?;
+    let stored = serde_json::to_string(&folder.with_kept(Stored { results, overview: results.overviews() }));
+    let recommendation =
+        results.recommendation().map(|own| serde_json::to_string_pretty(&folder.with_kept(own)));
+    let recommendation = recommendation.transpose().map_err(Failure::other)?.map(|text| text + "\n");
+    let mut texts = vec![
+        (RESULTS, Some(stored.map_err(Failure::other)? + "\n")),
+        (SPREADSHEET, Some(spreadsheet::render(results)?)),
+        (RECOMMENDATION, recommendation.clone()),
+        (STUDY, Some(results.study.clone())),
+    ];
+    if let Some(tuned) = results.tuned.clone() {
+        let own = tuned.programs;
+        texts.push((PROFILE, Some(tuned.profile)));
+        texts.extend(PROGRAMS.into_iter().zip([
+            own.snippet,
+            own.snippet_c,
+            own.snippet_csharp,
+            own.snippet_javascript,
+        ]));
     }
-    let card = Card::new(&contest, best, registry)?;
-    let sections = charts::sections(standings, registry)?;
-    let pictures = study.map(|study| Pictures::new(results, study, best)).transpose()?;
-    let stored = folder.with_kept(Stored { results, answer: &answer, overview: standings.overviews() });
-    let json = serde_json::to_string(&stored).map_err(Failure::other)? + "\n";
-    let page = report_page::render(standings, &lead, &card, &sections, pictures.as_ref(), notes)?;
-    let texts = [Some(&*json), Some(&spreadsheet::render(results)?), Some(&results.study), Some(&page)];
-    let index = folder.write(
-        &stored,
-        texts,
-        card.charts.iter().chain(sections.iter().flat_map(|section| &section.charts)),
-    )?;
-    writeln!(out, "{}", lead.in_text())?;
-    summary::print(standings, out)?;
-    Ok(writeln!(out, "\nReport: {}", index.display())?)
+    texts.push((PAGE, Some(page.render().map_err(Failure::other)?)));
+    folder.write(&texts, page.all_charts())?;
+    Ok(recommendation)
+}
+
+/// The answer, and where its files are.
+pub(super) fn print(results: &Results, root: &Path, out: &mut impl Write) -> Result<(), Failure> {
+    terminal::print(results, out)?;
+    let [page, study, program] = [PAGE, STUDY, PROGRAMS[0]].map(|file| root.join(file.name()));
+    writeln!(out, "\nReport:  {}", page.display())?;
+    if let Some(programs) = results.tuned.as_ref().map(|tuned| &tuned.programs) {
+        writeln!(out, "Viewer:  trailbench-viz --study {}", study.display())?;
+        let others =
+            if programs.snippet_c.is_some() { ", and beside it trail.c, trail.cs and trail.js" } else { "" };
+        programs.snippet.iter().try_for_each(|_| writeln!(out, "Snippet: {}{others}", program.display()))?;
+    }
+    Ok(())
 }
 
 /// A file under another name gets a folder of its own, so that it replaces no results beside it.
 fn default_folder(results: &Path) -> PathBuf {
-    if results.ends_with(RESULTS) {
+    if results.ends_with(RESULTS.name()) {
         return results.with_file_name("");
     }
     results.with_file_name(format!("{}-report", results.file_stem().unwrap_or_default().to_string_lossy()))

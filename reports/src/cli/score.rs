@@ -9,7 +9,8 @@ use trailbench_harness::{MeshReading, Metric, Metrics, RecordingScore, Threshold
 
 use super::arguments::{self, Score};
 use super::limit::Broken;
-use super::{Outcome, load, print_json, warn_about, with_progress};
+use super::progress::with_progress;
+use super::{Outcome, load, print_json, warn_about};
 use crate::text::faults;
 
 #[derive(Serialize)]
@@ -49,7 +50,8 @@ pub(super) fn run(arguments: &Score, out: &mut impl Write) -> Result<Outcome, Fa
 
 fn print(scores: &Scores, with_jod: bool, out: &mut impl Write) -> Result<(), Failure> {
     let Scores { metrics, worst_moment, unranked, .. } = scores;
-    for metric in Metric::ALL.iter().chain(&[Metric::WidthPx]).chain(with_jod.then_some(&Metric::Jod)) {
+    let shown = Metric::ALL.iter().filter(|metric| Metric::TWINS.iter().all(|[plain, _]| plain != *metric));
+    for metric in shown.chain(&[Metric::WidthPx]).chain(with_jod.then_some(&Metric::Jod)) {
         let threshold = metrics.threshold(*metric).map(|size| format!("  visible from {}", figure(size)));
         let line = format!(
             "{:<14}{:>10}  {:<3}{}",
@@ -72,7 +74,7 @@ fn print(scores: &Scores, with_jod: bool, out: &mut impl Write) -> Result<(), Fa
 
 pub(super) fn thresholds(arguments: &arguments::Thresholds, out: &mut impl Write) -> Result<(), Failure> {
     let view = arguments.view.view()?;
-    let thresholds = with_progress("faults", |progress| Thresholds::measure(&view, progress))?;
+    let thresholds = with_progress("searching", |progress| Thresholds::measure(&view, progress))?;
     if arguments.format.json {
         return print_json(&thresholds, out);
     }

@@ -1,23 +1,24 @@
 //! A run's visible faults, in words.
 
 use trailbench_harness::internal::{figure, listed};
-use trailbench_harness::{Concern, Metric, Metrics, WorstMoment};
+use trailbench_harness::{Metric, Metrics, WorstMoment};
 
 /// Such as `facet of 9.50 px`.
 pub(crate) fn sized(fault: Metric, size: Option<f64>) -> String {
-    format!("{} of {} {}", Concern::Quality(fault).noun(), figure(size), fault.unit())
+    format!("{} of {} {}", fault.noun(), figure(size), fault.unit())
 }
 
-/// One sentence.
 pub(crate) fn visible(metrics: &Metrics) -> String {
     let faults: Vec<String> =
         metrics.visible().into_iter().map(|fault| sized(fault, metrics.get(fault))).collect();
-    match faults[..] {
-        [] if Metric::FAULTS.iter().all(|fault| metrics.get(*fault).is_none()) => {
-            "Nothing is drawn that could be seen.".to_owned()
-        }
-        [] => "No fault is visible.".to_owned(),
-        _ => format!("Visible: {}.", listed(&faults)),
+    let missing: Vec<Metric> =
+        Metric::FAULTS.iter().copied().filter(|fault| metrics.get(*fault).is_none()).collect();
+    let unmeasured = unmeasured("The", &missing);
+    match (&faults[..], missing.len()) {
+        (_, all) if all == Metric::FAULTS.len() => "Nothing is drawn that could be seen.".to_owned(),
+        ([], 0) => "No fault is visible.".to_owned(),
+        ([], _) => format!("Of the faults that could be measured, none is visible.{unmeasured}"),
+        _ => format!("Visible: {}.{unmeasured}", listed(&faults)),
     }
 }
 
@@ -27,9 +28,13 @@ pub(crate) fn moment(moment: &WorstMoment) -> String {
 }
 
 pub(crate) fn nouns(faults: &[Metric]) -> Vec<String> {
-    faults.iter().map(|fault| Concern::Quality(*fault).noun()).collect()
+    faults.iter().map(|fault| fault.noun()).collect()
 }
 
-pub(crate) fn names(faults: &[Metric]) -> String {
-    nouns(faults).join(", ")
+/// A sentence with a space before it, if there are any.
+pub(crate) fn unmeasured(whose: &str, faults: &[Metric]) -> String {
+    match faults {
+        [] => String::new(),
+        _ => format!(" {whose} {} could not be measured.", listed(&nouns(faults))),
+    }
 }

@@ -1,46 +1,42 @@
 //! Who handles which hard motion, in words.
 
+use std::io::{self, Write};
+
 use trailbench_harness::internal::{figure, listed};
 use trailbench_harness::{Attempt, HardFigure, HardMotion};
 
-/// The figures that a cell of the table shows: those past their limit, and those only reported.
-pub(crate) fn remarks(attempt: &Attempt) -> Vec<String> {
-    let shown = attempt.figures.iter().filter(|figure| figure.limit.is_none() || !figure.is_within());
-    shown.map(|HardFigure { name, value, .. }| format!("{name}: {}", count_or_figure(*value))).collect()
-}
+use super::terminal::paragraph;
 
-/// What a row of the table holds every contender to.
-pub(crate) fn limits(motion: &HardMotion) -> String {
-    let figures = motion.attempts.iter().take(1).flat_map(|attempt| &attempt.figures);
-    let limits = figures.filter_map(|figure| Some(format!("{}: at most {}", figure.name, figure.limit?)));
-    limits.collect::<Vec<_>>().join("; ")
-}
-
-fn count_or_figure(value: Option<f64>) -> String {
-    value
-        .filter(|value| value.fract() == 0.0 && *value < 1e6)
-        .map_or_else(|| figure(value), |count| count.to_string())
-}
-
-/// For each contender, its label and how many it handles.
-pub(crate) fn tally(motions: &[HardMotion]) -> Vec<(&str, usize)> {
-    let attempts = motions.iter().take(1).flat_map(|motion| &motion.attempts).enumerate();
-    let handled = |who: usize| motions.iter().filter(|motion| motion.attempts[who].handled).count();
-    attempts.map(|(who, attempt)| (attempt.contender.as_str(), handled(who))).collect()
-}
-
-pub(crate) fn finding(motions: &[HardMotion]) -> Option<String> {
-    let tally = tally(motions);
-    let counts = || tally.iter().map(|(_, count)| *count);
-    let with = |count: usize| {
-        listed(&tally.iter().filter(|(_, own)| *own == count).map(|(who, _)| *who).collect::<Vec<_>>())
+pub(crate) fn print(motions: &[HardMotion], out: &mut impl Write) -> io::Result<()> {
+    for HardMotion { name, condition, right_result, tape, attempts, .. } in motions {
+        paragraph(&format!("{name}, on {tape}: {condition}. {right_result}."), "", "   ", out)?;
+        for Attempt { contender, figures, .. } in attempts.iter().filter(|attempt| !attempt.handled) {
+            let past: Vec<String> =
+                figures.iter().filter(|figure| !figure.is_within()).map(past_limit).collect();
+            paragraph(&format!("{contender} misses it, with {}.", past.join("; ")), "   ", "      ", out)?;
+        }
+    }
+    let tally = |first: &Attempt| {
+        let attempts = motions.iter().flat_map(|motion| &motion.attempts);
+        format!(
+            "{} {}",
+            first.contender,
+            attempts.filter(|own| own.handled && own.contender == first.contender).count()
+        )
     };
-    let max = counts().max()?;
-    let min = counts().min()?;
-    let all = motions.len();
-    let last = if min < max { format!(", and the fewest, {min}, by {}", with(min)) } else { String::new() };
-    Some(format!(
-        "Of {all} conditions that break trails in games, the most handled is {max}, by {}{last}.",
-        with(max)
-    ))
+    let tallies: Vec<String> =
+        motions.iter().take(1).flat_map(|motion| &motion.attempts).map(tally).collect();
+    writeln!(out)?;
+    paragraph(
+        &format!("Of {} hard motions, these are handled: {}.", motions.len(), listed(&tallies)),
+        "",
+        "",
+        out,
+    )
+}
+
+fn past_limit(HardFigure { name, value, limit, .. }: &HardFigure) -> String {
+    let count = value.filter(|value| value.fract() == 0.0 && *value < 1e6);
+    let value = count.map_or_else(|| figure(*value), |count| count.to_string());
+    format!("{name}: {value}, over {}", limit.unwrap_or_default())
 }

@@ -1,171 +1,239 @@
-//! What to adopt, why, and what the runner-up would cost: the first lines of `compare` and of `recommend`.
+//! The answer in sentences: what to adopt and why, what the runner-up would cost, and what else bears on it.
 
-use std::collections::BTreeMap;
+use trailbench_harness::internal::{figure, listed};
+use trailbench_harness::{Answer, Candidate, Certainty, Concern, Metric, Results, Switch, WorstFault};
 
-use trailbench_algorithms::Value;
-use trailbench_harness::internal::{Answer, Entry, Interval, figure, listed, printable, scores_tie};
-use trailbench_harness::{Candidate, Certainty, Concern, WorstFault};
+use super::candidate::{in_full, name};
+use super::faults;
+
+/// Ratios that are nearer to 1 than this are about the same.
+const SAME: f64 = 1.05;
 
 pub(crate) struct Lead {
     pub headline: String,
     pub why: String,
-    pub runner_up: Option<String>,
     /// What makes the answer less than clear.
     pub doubt: Option<String>,
-}
-
-/// An algorithm with its settings, and what the rule goes by. Costs are for one trail.
-pub(crate) struct Pick<'a> {
-    name: &'a str,
-    settings: Vec<String>,
-    worst: Option<&'a WorstFault>,
-    ns: f64,
-    vertices: f64,
-}
-
-/// As `--set` takes them, the shared ones first.
-pub(crate) fn pairs<'a>(settings: impl Iterator<Item = (&'a str, &'a Value)>) -> Vec<String> {
-    let mut pairs: Vec<(&str, &Value)> = settings.collect();
-    pairs.sort_by_key(|(key, _)| (key.contains('.'), *key != "segments"));
-    pairs.into_iter().map(|(key, value)| format!("{key}={value}")).collect()
-}
-
-fn all_pairs(settings: &BTreeMap<String, Value>) -> Vec<String> {
-    pairs(settings.iter().map(|(key, value)| (key.as_str(), value)))
-}
-
-pub(crate) fn with_settings(name: &str, settings: &[String]) -> String {
-    match settings {
-        [] => format!("{name}, as it is"),
-        pairs => format!("{name}, with {}", listed(pairs)),
-    }
-}
-
-/// A variant's label only repeats its settings, but any other is the user's own.
-pub(crate) fn name_of<'a>(entry: &Entry<'a>) -> &'a str {
-    let is_variant = entry.contender.strip_prefix(entry.algorithm).is_some_and(|rest| rest.starts_with(" ("));
-    if is_variant && entry.settings.keys().any(|key| key.contains('.')) {
-        entry.algorithm
-    } else {
-        entry.contender
-    }
-}
-
-impl<'a> Pick<'a> {
-    pub(crate) fn of_entry(entry: &'a Entry) -> Self {
-        let Entry { most_visible, ns, vertices, .. } = entry;
-        Self {
-            name: name_of(entry),
-            settings: all_pairs(&entry.settings),
-            worst: most_visible.as_ref(),
-            ns: *ns,
-            vertices: *vertices,
-        }
-    }
-
-    pub(crate) fn of_candidate(candidate: &'a Candidate, trails: usize) -> Self {
-        let per_trail = |of: Concern| candidate.figure(of).map_or(f64::NAN, |own| own.value / trails as f64);
-        Self {
-            name: candidate.algorithm,
-            settings: super::advice::tuned(candidate),
-            worst: candidate.most_visible.as_ref(),
-            ns: 1e6 * per_trail(Concern::Time),
-            vertices: per_trail(Concern::Vertices),
-        }
-    }
-
-    pub(crate) fn in_full(&self) -> String {
-        with_settings(self.name, &self.settings)
-    }
-
-    fn visible(&self) -> Option<&WorstFault> {
-        self.worst.filter(|worst| worst.is_visible())
-    }
-
-    /// Why the rule chose it. `among` says who was in the running.
-    pub(crate) fn why(&self, second: Option<&Self>, motions: usize, among: &str) -> String {
-        let cost =
-            format!("A trail takes {} ns a frame and {} vertices.", figure(self.ns), figure(self.vertices));
-        let on = if motions > 1 { format!(" on any of the {motions} motions") } else { String::new() };
-        let hardest = self
-            .worst
-            .filter(|_| motions > 1)
-            .map(|worst| format!(" The hardest motion is {}.", worst.motion));
-        let hardest = hardest.unwrap_or_default();
-        match (self.visible(), second.map(|second| second.visible())) {
-            (None, Some(None)) => {
-                format!("It is the cheapest{among} with no visible fault{on}. {cost}{hardest}")
-            }
-            (None, Some(_)) => {
-                format!("It is the only one{among} with no visible fault{on}. {cost}{hardest}")
-            }
-            (None, None) => format!("It has no visible fault{on}. {cost}{hardest}"),
-            (Some(worst), None) => format!("A player can see its {worst}. {cost}"),
-            (Some(worst), _) => {
-                format!("All{among} have a visible fault, and its worst is the least: {worst}. {cost}")
-            }
-        }
-    }
-
-    /// What taking this one would mean, in place of the choice.
-    pub(crate) fn as_runner_up(&self, choice: &Self) -> String {
-        let times = |ratio: f64, noun: &str| match scores_tie(Interval::exact(ratio.ln().abs())) {
-            true => format!("about the same {noun}"),
-            false => format!("{} times the {noun}", figure(ratio)),
-        };
-        let fault =
-            self.visible().map_or("has no visible fault".to_owned(), |worst| format!("shows {worst}"));
-        let [time, vertices] =
-            [times(self.ns / choice.ns, "time"), times(self.vertices / choice.vertices, "vertices")];
-        format!("{}. It takes {time} and {vertices}, and {fault}.", self.in_full())
-    }
-}
-
-pub(crate) fn doubt(certainty: Certainty, ties: &[Pick], log_next: Option<&String>) -> Option<String> {
-    let names: Vec<&str> = ties.iter().map(|tie| tie.name).collect();
-    match certainty {
-        Certainty::Clear => None,
-        Certainty::Tie => Some(format!(
-            "It ties with {}: the figures cannot tell them apart. Take whichever suits your code.",
-            listed(&names)
-        )),
-        _ => Some(format!(
-            "Cannot tell. {}",
-            log_next.map_or("A figure could not be measured.", String::as_str)
-        )),
-    }
+    pub runner_up: Option<String>,
 }
 
 impl Lead {
-    pub(crate) fn of_comparison(answer: &Answer, has_pixels: bool) -> Self {
-        let Some(choice) = answer.choice.as_ref().map(Pick::of_entry) else {
-            let why = match has_pixels {
-                true => "No contender could be measured and is within bounds on every motion.",
-                false => {
-                    "These results have no figures in pixels, which the answer goes by. Run their study again."
-                }
-            };
-            return Self {
-                headline: "There is no choice.".to_owned(),
-                why: why.to_owned(),
-                runner_up: None,
-                doubt: None,
-            };
+    pub(crate) fn new(results: &Results) -> Self {
+        let answer = &results.answer;
+        let first = &answer.candidates[0];
+        let (headline, why) = match (answer.switch.as_ref().zip(answer.incumbent.as_ref()), &answer.choice) {
+            (Some((switch, yours)), _) if has_pixels(results) => {
+                (switch_or_keep(answer, switch, yours), beside_yours(first, switch, yours))
+            }
+            (_, Some(_)) => (format!("Adopt {}.", in_full(first)), why(results)),
+            _ if !has_pixels(results) => (
+                "There is no choice.".to_owned(),
+                "These results have no figures in pixels, which the answer goes by. Run their study again."
+                    .to_owned(),
+            ),
+            _ if first.most_visible.is_none() => (
+                "There is no choice.".to_owned(),
+                "No trail is drawn for long enough to be measured.".to_owned(),
+            ),
+            _ => (
+                format!("Nothing meets the limits. The nearest is {}.", in_full(first)),
+                format!("Its {}.", first.breaches.join("; its ")),
+            ),
         };
-        let second = answer.runner_up.as_ref().map(Pick::of_entry);
-        let ties: Vec<Pick> = answer.ties.iter().map(Pick::of_entry).collect();
-        Self {
-            headline: format!("Adopt {}.", choice.in_full()),
-            why: choice.why(second.as_ref(), answer.tapes.len(), ""),
-            runner_up: second.map(|second| second.as_runner_up(&choice)),
-            doubt: doubt(answer.certainty, &ties, answer.log_next.as_ref()),
+        let keeps_yours = answer.switch.as_ref().is_some_and(|switch| !switch.is_advised());
+        let names: Vec<&str> = answer.ties.iter().map(name).collect();
+        let doubt = match (answer.certainty, &answer.log_next) {
+            (_, Some(log_next)) => Some(format!("Cannot tell. {log_next}")),
+            _ if keeps_yours || first.most_visible.is_none() => None,
+            (Certainty::Clear, _) => None,
+            (Certainty::Tie, _) => Some(format!(
+                "It ties with {}: the figures cannot tell them apart. Take whichever suits your code.",
+                listed(&names)
+            )),
+            _ => Some("Cannot tell. A figure could not be measured.".to_owned()),
+        };
+        let runner_up =
+            answer.runner_up.as_ref().filter(|_| !keeps_yours).map(|second| as_runner_up(second, first));
+        Self { headline, why, doubt, runner_up }
+    }
+}
+
+/// Stored results may have none.
+pub(crate) fn has_pixels(results: &Results) -> bool {
+    match results.runs.first() {
+        Some(run) => run.visible.is_some(),
+        None => results.answer.candidates[0].most_visible.is_some(),
+    }
+}
+
+fn visible(own: &Candidate) -> Option<&WorstFault> {
+    own.most_visible.as_ref().filter(|worst| worst.is_visible())
+}
+
+fn why(results: &Results) -> String {
+    let answer = &results.answer;
+    let choice = &answer.candidates[0];
+    let vertices =
+        choice.vertices.map(|count| format!(" and {} vertices", figure(count))).unwrap_or_default();
+    let cost = format!("At worst a trail takes {} ns a frame{vertices}.", figure(choice.ns));
+    if !answer.follows_rule() {
+        return format!("It had the best score by the profile's priorities. {cost}");
+    }
+    let motions = answer.tapes.len();
+    let among = if choice.figures.iter().any(|own| own.limit.is_some()) { " within the limits" } else { "" };
+    let on = if motions > 1 { format!(" on any of the {motions} motions") } else { String::new() };
+    let by = match &results.goal.costs()[..] {
+        [(Concern::Time, _)] => String::new(),
+        costs => format!(" in {}", listed(&costs.iter().map(|(cost, _)| cost.noun()).collect::<Vec<_>>())),
+    };
+    let hardest = choice.most_visible.as_ref().filter(|_| motions > 1);
+    let hardest =
+        hardest.map(|worst| format!(" The hardest motion is {}.", worst.motion)).unwrap_or_default();
+    let unmeasured = faults::unmeasured("Its", &choice.unmeasured);
+    match (visible(choice), answer.runner_up.as_ref().map(visible)) {
+        (None, Some(None)) => {
+            format!("It is the cheapest{by}{among} with no visible fault{on}.{unmeasured} {cost}{hardest}")
+        }
+        (None, Some(_)) => {
+            format!("It is the only one{among} with no visible fault{on}.{unmeasured} {cost}{hardest}")
+        }
+        (None, None) => format!("It has no visible fault{on}.{unmeasured} {cost}{hardest}"),
+        (Some(worst), None) => format!("A player can see its {worst}. {cost}"),
+        (Some(worst), _) => {
+            format!(
+                "All{among} have a visible fault, and it is the cheapest{by} of the mildest, with {worst}. {cost}"
+            )
         }
     }
+}
 
-    /// For the terminal.
-    pub(crate) fn in_text(&self) -> String {
-        let runner_up = self.runner_up.as_ref().map(|text| format!("Runner-up: {text}"));
-        let lines = [Some(&self.headline), Some(&self.why), self.doubt.as_ref(), runner_up.as_ref()];
-        lines.into_iter().flatten().map(|line| printable(line) + "\n").collect()
-    }
+/// What taking it would mean, in place of the choice.
+fn as_runner_up(second: &Candidate, choice: &Candidate) -> String {
+    let times = |(figures, noun): ([Option<f64>; 2], &str)| {
+        let ratio = figures[0]? / figures[1]?;
+        let is_same = (SAME.recip()..SAME).contains(&ratio);
+        Some(if is_same {
+            format!("about the same {noun}")
+        } else {
+            format!("{} times the {noun}", figure(ratio))
+        })
+    };
+    let costs = [([second.ns, choice.ns], "time"), ([second.vertices, choice.vertices], "vertices")];
+    let fault = match (&second.most_visible, visible(second)) {
+        (_, Some(worst)) => format!(", and shows {worst}"),
+        (Some(_), _) => ", and has no visible fault".to_owned(),
+        _ => String::new(),
+    };
+    format!(
+        "{}. It takes {}{fault}.",
+        in_full(second),
+        listed(&costs.into_iter().filter_map(times).collect::<Vec<_>>())
+    )
+}
+
+fn switch_or_keep(answer: &Answer, switch: &Switch, yours: &Candidate) -> String {
+    let first = in_full(&answer.candidates[0]);
+    let why_keep = match (&answer.choice, &switch.removes[..], &switch.keeps[..]) {
+        (_, [], _) if switch.is_advised() => {
+            return format!("Switch to {first}. Yours is not the trail that it aims at.");
+        }
+        (_, removes, _) if switch.is_advised() => {
+            return format!("Switch to {first}. That removes your {}.", listed(&faults::nouns(removes)));
+        }
+        _ if switch.vertices[1].is_none() => "No algorithm could be measured on its frames.",
+        (_, [], []) if yours.ranked && yours.unmeasured.is_empty() => {
+            "It has no visible fault for a switch to remove."
+        }
+        (_, [], []) if yours.ranked => "Of the faults that could be measured in it, none is visible.",
+        (None, ..) => "None of the algorithms meets the limits.",
+        _ => "None of the algorithms that meet the limits is visibly better.",
+    };
+    format!("Keep yours. {why_keep}")
+}
+
+/// The first candidate beside the incumbent, on the recording's frames.
+fn beside_yours(first: &Candidate, switch: &Switch, yours: &Candidate) -> String {
+    let sized = |fault: &Metric| {
+        let [yours, ours] = switch.sizes.get(fault).copied().unwrap_or_default().map(figure);
+        format!("{} ({yours} to {ours} {})", fault.noun(), fault.unit())
+    };
+    let part = |verb: &str, faults: &[Metric]| match faults {
+        [] => String::new(),
+        _ => format!(" It {verb} {}.", listed(&faults.iter().map(sized).collect::<Vec<_>>())),
+    };
+    let [own, other] = switch.vertices.map(figure);
+    let parts = [
+        match switch.vertices[1] {
+            Some(_) => {
+                format!("On your frames, {}, draws {other} vertices where yours draws {own}.", in_full(first))
+            }
+            None => String::new(),
+        },
+        part("removes your", &switch.removes),
+        part("still shows", &switch.keeps),
+        part("adds", &switch.adds),
+        if yours.ranked {
+            String::new()
+        } else {
+            format!(" Yours is not ranked: {}.", yours.breaches.join("; "))
+        },
+        faults::unmeasured("Your", &yours.unmeasured),
+    ];
+    parts.concat().trim().to_owned()
+}
+
+/// What else bears on the answer, each under a heading.
+pub(crate) fn remarks(results: &Results) -> Vec<(&'static str, String)> {
+    let answer = &results.answer;
+    let left_out = results.tapes.iter().filter(|tape| !answer.tapes.contains(&tape.name));
+    let left_out: Vec<&str> = left_out.map(|tape| tape.name.as_str()).collect();
+    let is_plain =
+        |own: &Candidate| own.settings.get("joins").is_some_and(|joins| joins.to_string() == "plain");
+    let meshes = results
+        .runs
+        .iter()
+        .filter_map(|run| Some(format!("{}: {}", run.recording.as_ref()?, run.mesh.as_ref()?.found)));
+    let remarks = [
+        (
+            "Left out",
+            (!left_out.is_empty()).then(|| {
+                format!(
+                    "The answer leaves out {}. A motion does not count if no trail keeps the bounds on it, and server-lag counts only where it is asked for.",
+                    listed(&left_out)
+                )
+            }),
+        ),
+        ("Your trail", meshes.reduce(|text, next| format!("{text} {next}"))),
+        ("Perceived", perceived(results)),
+        (
+            "On the GPU",
+            answer.candidates.iter().any(is_plain).then(|| {
+                "A trail with joins=plain is left to a vertex shader. Its time is only the CPU's, for the update and for \
+                 writing what is uploaded."
+                    .to_owned()
+            }),
+        ),
+        ("Other priorities", other_priorities(answer)),
+    ];
+    remarks.into_iter().filter_map(|(topic, text)| Some((topic, text?))).collect()
+}
+
+fn perceived(results: &Results) -> Option<String> {
+    let clip = results.tuned.as_ref()?.jod_clip.as_ref()?;
+    let score =
+        |own: &Candidate| Some(format!("{} scores {:.2} JOD", name(own), own.metrics.get(Metric::Jod)?));
+    let scores: Vec<String> = results.answer.candidates.iter().filter_map(score).collect();
+    let place = format!("on {} at {} fps", clip.motion, clip.fps);
+    (!scores.is_empty()).then(|| {
+        format!("Round the worst moment of either, {place}, {}. The ideal trail scores 10.", listed(&scores))
+    })
+}
+
+fn other_priorities(answer: &Answer) -> Option<String> {
+    let (kept, lost): (Vec<_>, Vec<_>) =
+        answer.other_priorities.iter().partition(|other| other.choice_survives);
+    let kept: Vec<&str> = kept.iter().map(|other| other.priorities.as_str()).collect();
+    let kept = (!kept.is_empty()).then(|| format!("The choice wins or ties with {}.", listed(&kept)));
+    let lost = lost.iter().map(|other| format!("With {}, {} wins.", other.priorities, other.winner));
+    kept.into_iter().chain(lost).reduce(|text, next| format!("{text} {next}"))
 }

@@ -42,7 +42,10 @@ fn the_motion_decides_and_a_fault_that_all_have_is_named() {
     // A spline through ten points loops at a slash's turns, and a history draws a server's correction.
     let (slash, text) = compare(&desk, pair, "sword");
     assert_eq!([&slash["choice"]["algorithm"], &slash["choice"]["settings"]["joins"]], ["history", "round"]);
-    assert!(text.contains("All have a visible fault, and its worst is the least: facet of"), "{text}");
+    assert!(
+        text.contains("All have a visible fault, and it is the cheapest of the mildest, with facet of"),
+        "{text}"
+    );
     assert_eq!(compare(&desk, pair, "server-lag").0["choice"]["algorithm"], "hermite");
 }
 
@@ -97,13 +100,32 @@ fn any_setting_is_swept_with_a_chart_and_has_a_column() {
 }
 
 #[test]
-fn a_report_on_a_users_motion_says_nothing_of_the_articles_or_of_us() {
+fn a_comparison_says_nothing_of_the_articles_or_of_us() {
     let desk = Desk::new();
-    for (tape, is_ours) in [("arc.csv", false), ("circle", true)] {
-        desk.run(&format!("{tape} --study quick.toml --algorithm steady --algorithm hermite --out out"));
-        let page = desk.read("out/index.html");
-        assert_eq!(["class=\"claim\"", "Where ours loses"].map(|part| page.contains(part)), [is_ours; 2]);
-    }
+    desk.run("circle --study quick.toml --algorithm steady --algorithm hermite --out out");
+    let (page, json) = (desk.read("out/index.html"), desk.read("out/results.json"));
+    assert!(["claims", "hard motions"].iter().all(|part| !page.contains(part)));
+    assert!(["\"claims", "hard_motions", "pixel_flicker"].iter().all(|key| !json.contains(key)));
+}
+
+#[test]
+fn the_standard_sweeps_vary_the_first_two_as_they_are_named_and_one_that_is_asked_for_varies_all() {
+    let desk = Desk::new();
+    let swept = |options: &str| {
+        desk.run(&format!(
+            "zigzag --algorithm classic --algorithm steady --algorithm hermite --brief --out out{options}"
+        ));
+        let results: Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
+        let at_30 = |list: &str| -> Vec<Value> {
+            let runs = results[list].as_array().into_iter().flatten().filter(|run| run["fps"] == 30.0);
+            runs.map(|run| json!([run["algorithm"], run["segments"], run["settings"]["joins"]])).collect()
+        };
+        let named = ["choice", "runner_up"].map(|key| &results["answer"][key]);
+        let named =
+            named.map(|own| json!([own["algorithm"], own["settings"]["segments"], own["settings"]["joins"]]));
+        (at_30("runs").len(), at_30("answer_runs") == named)
+    };
+    assert_eq!([swept(""), (swept(" --sweep fps=30").0, true)], [(0, true), (3, true)]);
 }
 
 #[test]

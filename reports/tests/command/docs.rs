@@ -3,29 +3,6 @@
 use std::fs;
 use std::path::Path;
 
-#[expect(dead_code, reason = "the example's `main` is not called")]
-#[path = "../../examples/doc_tables/main.rs"]
-pub mod example;
-
-use example::blocks::{checkout, replace, stale_files};
-
-#[test]
-fn no_table_of_quality_is_stale() {
-    let stale = stale_files(&example::quality::tables().unwrap()).unwrap();
-    let files: Vec<_> = stale.keys().collect();
-    assert!(files.is_empty(), "{files:?} are stale; run `cargo run --release --example doc_tables quality`");
-}
-
-#[test]
-fn only_the_text_between_a_blocks_own_markers_is_replaced() {
-    let page = |text: &str| {
-        format!("a\n<!-- generated: x -->\n{text}\n\n<!-- end -->\nb\n<!-- generated: y -->\n<!-- end -->")
-    };
-    assert_eq!(replace(&page("old"), "x", "new"), Some(page("new")));
-    assert_eq!(replace(&page("old"), "z", "new"), None);
-    assert_eq!(replace(&page("old").replacen("<!-- end -->", "", 1), "x", "new"), None);
-}
-
 /// All of a module's source, whether it is a file or a folder.
 fn source(path: &Path) -> String {
     let Ok(entries) = fs::read_dir(path) else { return fs::read_to_string(path).unwrap() };
@@ -34,9 +11,10 @@ fn source(path: &Path) -> String {
 
 #[test]
 fn each_module_uses_only_those_that_the_architecture_lists_before_it() {
-    let page = fs::read_to_string(checkout().join("docs/architecture.md")).unwrap();
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let page = fs::read_to_string(checkout.join("docs/architecture.md")).unwrap();
     for name in ["algorithms", "harness", "reports", "viz"] {
-        let root = checkout().join(name).join("src");
+        let root = checkout.join(name).join("src");
         let section =
             page.split("\n### ").find(|section| section.starts_with(&format!("`{name}/src`"))).unwrap();
         let rows = section

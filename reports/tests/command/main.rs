@@ -11,5 +11,4 @@ mod recordings;
 mod redraw;
 mod released;
 mod report;
-mod steady_targets;
 mod support;

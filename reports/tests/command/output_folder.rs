@@ -5,8 +5,8 @@ const QUICK: &str = "--study quick.toml --algorithm hermite --out out --brief";
 #[test]
 fn a_second_report_replaces_the_first_and_nothing_else() {
     let desk = Desk::new();
-    desk.run(&format!("{QUICK} arc.csv line"));
-    let second_chart = desk.read("out/charts/flicker-over-time-2.svg");
+    desk.run(&format!("{QUICK} arc.csv line --sweep lifetime=0.5"));
+    let second_chart = desk.read("out/charts/sweep-lifetime.svg");
     let own = [
         ("out/notes.txt", "mine"),
         ("out/charts/mine.svg", "<svg/>"),
@@ -17,8 +17,7 @@ fn a_second_report_replaces_the_first_and_nothing_else() {
     desk.run(QUICK);
     assert_eq!(desk.runs("out").len(), 1);
     assert!(
-        !desk.path("out/charts/flicker-over-time-2.svg").exists()
-            && !desk.read("out/study.toml").contains("line")
+        !desk.path("out/charts/sweep-lifetime.svg").exists() && !desk.read("out/study.toml").contains("line")
     );
     own.iter().for_each(|(name, text)| assert_eq!(desk.read(name), *text));
     assert_eq!(std::fs::read_dir(desk.path("out")).unwrap().count(), 6, "a temporary file was left");
@@ -30,7 +29,7 @@ fn a_users_file_in_the_way_stops_the_whole_report() {
         "out/index.html",
         "out/results.json",
         "out/results.csv",
-        "out/charts/cost-total.svg",
+        "out/charts/cost-segments.svg",
         "out/charts",
         "out",
     ] {
@@ -86,6 +85,34 @@ fn an_edited_file_is_kept_however_many_runs_follow() {
             assert!(desk.read(&path).contains(&format!("seed = {seed}")));
         }
     }
+}
+
+#[test]
+fn a_comparison_and_a_recommendation_replace_each_others_untouched_study() {
+    let desk = Desk::new();
+    desk.write("game.toml", "jod = false\nmotions = ['line']\ntrials = 1\nalgorithms = ['classic']");
+    let recommend = "recommend --profile game.toml --out out";
+    for (line, algorithm) in [(QUICK, "hermite"), (recommend, "classic"), (QUICK, "hermite")] {
+        let (status, _, warnings) = desk.attempt(line);
+        assert!(status == 0 && !warnings.contains("your own"), "{warnings}");
+        assert!(desk.read("out/study.toml").contains(algorithm));
+    }
+}
+
+/// The run waits for its tape on stdin, so it lasts until the line has come.
+#[cfg(unix)]
+#[test]
+fn long_work_prints_its_progress_where_stderr_is_no_terminal() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+    let desk = Desk::new();
+    let mut run = Command::new(env!("CARGO_BIN_EXE_trailbench"));
+    run.args(["/dev/stdin", "--out"]).arg(desk.path("out")).stdin(Stdio::piped()).stderr(Stdio::piped());
+    let mut run = run.spawn().unwrap();
+    let line = BufReader::new(run.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    run.kill().unwrap();
+    run.wait().unwrap();
+    assert!(line.starts_with("reading, after "), "{line}");
 }
 
 /// The first run waits for its tape on stdin, so it holds the folder until it is killed.

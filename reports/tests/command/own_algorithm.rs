@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use trailbench_algorithms::Registry;
+use trailbench_harness::{Study, try_hard_motions};
 
 use crate::support::Desk;
 
@@ -25,9 +26,11 @@ fn an_outside_algorithm_is_set_measured_and_charted() {
     let rope = runs.iter().find(|run| run["algorithm"] == "rope").unwrap();
     // Twice as stiff is half as long, once the first half second has stretched it.
     assert!((-0.5..-0.43).contains(&rope["metrics"]["length_error"].as_f64().unwrap()), "{rope}");
-    assert!(desk.read("out/charts/cost-total.svg").contains("rope"));
+    assert!(desk.read("out/charts/cost-segments.svg").contains("rope"));
     // A rope cannot be in two pieces.
-    let page = desk.read("out/index.html");
-    let row = page.split("<b>emission</b>").nth(1).unwrap().split("</tr>").next().unwrap();
-    assert!(row.rsplit("<td").next().unwrap().contains("frames not in two pieces"), "{row}");
+    let mut study = Study::standard(&registry, Default::default()).unwrap();
+    study.contenders.retain(|contender| contender.label == "rope");
+    let motions = try_hard_motions(&study).unwrap();
+    let attempt = &motions.iter().find(|motion| motion.name == "emission").unwrap().attempts[0];
+    assert!(attempt.figures.iter().any(|own| own.name == "frames not in two pieces" && !own.is_within()));
 }

@@ -1,4 +1,4 @@
-//! The report's pictures, its check of flicker, and the claims.
+//! The report's pictures, and the claims.
 
 use std::io::{Cursor, Read};
 
@@ -23,21 +23,15 @@ fn rows(png: &[u8]) -> Vec<Vec<[u8; 3]>> {
 }
 
 #[test]
-fn the_page_shows_the_meshes_their_flicker_and_the_claims() {
+fn the_page_shows_the_meshes_and_their_flicker() {
     let desk = Desk::new();
     let contenders =
         "contenders = [{ algorithm = 'homeworld' }, { algorithm = 'hermite', label = '</script><b>' }]";
     desk.write("pair.toml", &format!("tapes = ['line']\nsettings.segments = 20\n{contenders}\nsweeps.mappings = ['stretch', 'tile', 'world']"));
     desk.run("--study pair.toml --out out");
     let page = desk.read("out/index.html");
-    assert_eq!(
-        ["<script", "</script", "<canvas", "class=\"claim\""].map(|part| page.matches(part).count()),
-        [1, 1, 2, 11]
-    );
+    assert_eq!(["<script", "</script", "<canvas"].map(|part| page.matches(part).count()), [1, 1, 2]);
     assert_eq!(page.matches("src=\"").count(), page.matches("src=\"data:").count());
-    assert!(page.contains(
-        "Over all 8 runs of a contender, a tape and a mapping, the rank correlation of the two is 1.00."
-    ));
 
     // The choice comes first, and Homeworld after it.
     let [_, _, still, ragged] = embedded(&page, "data:image/png;base64,")
@@ -68,9 +62,7 @@ fn the_page_shows_the_meshes_their_flicker_and_the_claims() {
     );
 
     desk.run("--study pair.toml --out out --brief");
-    assert!(
-        ["<script", "<img", "class=\"claim\""].iter().all(|part| !desk.read("out/index.html").contains(part))
-    );
+    assert!(["<script", "<img"].iter().all(|part| !desk.read("out/index.html").contains(part)));
 }
 
 #[test]
@@ -78,7 +70,7 @@ fn each_is_shown_at_its_worst_frame_in_the_views_look() {
     let desk = Desk::new();
     // One corner, at 1.2 s, and one contender that mitres it.
     desk.write("corner.csv", "time,x,y\n0,0,0\n1.2,12,0\n2,12,8\n");
-    desk.run("corner.csv --study quick.toml --algorithm steady --out out --view background=102030 --view width_px=20");
+    desk.run("corner.csv --study quick.toml --algorithm steady --set joins=mitre --out out --view background=102030 --view width_px=20");
     let page = desk.read("out/index.html");
     let moment = &desk.runs("out")[0]["worst_moment"];
     let time = moment["time"].as_f64().unwrap();
@@ -113,8 +105,9 @@ fn claims_are_printed_with_their_verdicts_and_controls() {
             claim["verdict"].as_str().unwrap_or(if claim["holds"] == true { "holds" } else { "fails" });
         assert!(text.contains(&format!("{number}. {}: ", verdict.to_uppercase())));
     }
-    assert!(text.ends_with(&format!(
+    assert!(text.contains(&format!(
         "{} of 11 claims hold.\n",
         claims.iter().filter(|claim| claim["holds"] == true).count()
     )));
+    assert!(json["hard_motions"].as_array().unwrap().len() == 26 && text.contains("Of 26 hard motions"));
 }

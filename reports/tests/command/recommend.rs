@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::support::Desk;
 
 const GAME: &str = "jod = false\nabout = '<b>Ours</b>'\nmotions = ['arc.csv']\ntrails = 3\ntrials = 2\nmapping = 'world'\n\
-                    look = { lifetime = 0.3, colour_curve = ['ffffffff', 'ffffff00'] }\npriorities.path_error = 1\n";
+                    look = { lifetime = 0.3, colour_curve = ['ffffffff', 'ffffff00'] }\nlimits.path_error = 0.0007\npriorities.vertices = 1\n";
 const RUN: &str = "recommend --profile game.toml --out out";
 
 fn desk(more: &str) -> Desk {

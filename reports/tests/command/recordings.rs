@@ -16,7 +16,7 @@ fn a_recording_and_the_algorithms_are_measured_alike() {
     let dump = "dump --algorithm hermite --tape dogfight --fps 45 --pacing jittered --set lifetime=0.6 --set width=3";
     desk.write("ours.jsonl", &desk.run(dump));
     let table = desk.run("line ours.jsonl dogfight --study quick.toml --algorithm hermite --out out --brief");
-    assert!(table.contains("On dogfight, hermite (recorded) has a flicker of"), "{table}");
+    assert!(table.starts_with("Keep yours.") && table.contains("hermite (recorded)"), "{table}");
 
     let runs: Vec<Value> = desk.runs("out").into_iter().filter(|run| run["tape"] == "dogfight").collect();
     let (recorded, replayed) = (baseline(&runs, "hermite (recorded)"), baseline(&runs, "hermite"));
@@ -29,7 +29,7 @@ fn a_recording_and_the_algorithms_are_measured_alike() {
     assert!(
         ["index.html", "results.csv"].iter().all(|file| !desk.read(&format!("out/{file}")).contains("NaN"))
     );
-    assert!(desk.read("out/charts/flicker-baseline.svg").contains("hermite (recorded)"));
+    assert!(desk.read("out/charts/uv-stability.svg").contains("hermite (recorded)"));
 }
 
 #[test]
@@ -58,25 +58,55 @@ fn a_recording_alone_is_its_own_tape_and_its_study_repeats_it() {
 }
 
 #[test]
-fn the_algorithms_are_added_at_a_recordings_own_budget_and_rows_say_theirs() {
+fn the_algorithms_are_added_at_a_recordings_own_budget() {
     let desk = Desk::new();
     desk.write("ours.jsonl", &desk.run("dump --algorithm history --tape arc.csv --set lifetime=0.8"));
-    let table = desk.run("arc.csv ours.jsonl --study quick.toml --algorithm ronimo --algorithm steady --algorithm history --out out --brief");
-    for expected in [
-        "32 segments unless a row says otherwise",
-        "history, 48 segments",
-        "history (recorded), 48 segments",
-        "own budget of 48 segments",
-    ] {
-        assert!(
-            table.contains(expected) && desk.read("out/index.html").contains(expected),
-            "{expected}: {table}"
-        );
-    }
+    desk.run("arc.csv ours.jsonl --study quick.toml --algorithm ronimo --algorithm steady --algorithm history --out out --brief");
+    assert!(desk.read("out/index.html").contains("<th>48<small>ns"));
     let runs = desk.runs("out");
     let at_48: Vec<&Value> =
         runs.iter().filter(|run| run["segments"] == 48).map(|run| &run["contender"]).collect();
     assert_eq!(at_48, ["history", "history (recorded)", "ronimo", "ronimo (unsmoothed)", "steady"]);
+}
+
+#[test]
+fn a_comparison_with_a_recording_leads_with_keep_or_switch_and_plays_it() {
+    let desk = Desk::new();
+    let first_screen = |name: &str| {
+        let text = desk.run(&format!(
+            "arc.csv {name} --study quick.toml --algorithm steady --algorithm classic --out out"
+        ));
+        let page = desk.read("out/index.html");
+        let top = page.split("<h2").next().unwrap().to_owned();
+        assert!(top.contains(text.lines().next().unwrap()), "{text}");
+        assert!(
+            top.split(" selected>").skip(1).take(2).any(|shown| shown
+                .split('<')
+                .next()
+                .unwrap()
+                .contains("(recorded)"))
+        );
+        top
+    };
+    desk.write("coarse.jsonl", &desk.run("dump --algorithm homeworld --tape arc.csv --set segments=6"));
+    assert!(first_screen("coarse.jsonl").contains("Switch to "));
+    let fine = desk.run("dump --algorithm history --tape arc.csv");
+    desk.write("fine.jsonl", &fine);
+    assert!(first_screen("fine.jsonl").contains("Keep yours. It has no visible fault"));
+
+    // With no `u`, nothing can be said of its texture.
+    let untextured = fine.lines().map(|line| {
+        let mut frame: Value = serde_json::from_str(line).unwrap();
+        let uvs = frame.get_mut("uvs").and_then(Value::as_array_mut);
+        uvs.into_iter().flatten().for_each(|uv| uv[0] = 0.into());
+        format!("{frame}\n")
+    });
+    desk.write("bare.jsonl", &untextured.collect::<String>());
+    let top = first_screen("bare.jsonl");
+    assert!(
+        top.contains("Your flicker could not be measured") && !top.contains("It has no visible fault"),
+        "{top}"
+    );
 }
 
 const PROFILE: &str =

@@ -1,6 +1,7 @@
 use std::fs;
 
 use serde_json::Value;
+use trailbench_harness::internal::figure;
 
 use crate::support::{Desk, arc};
 
@@ -24,13 +25,16 @@ fn a_users_tape_gets_the_whole_report_in_one_page() {
     let desk = Desk::new();
     let table = desk.run("arc.csv --out out --brief");
     assert!(
-        ["homeworld", "ronimo", "resampled (world)", "hermite", "On arc.csv"]
-            .iter()
-            .all(|word| table.contains(word))
+        ["homeworld", "ronimo", "resampled", "hermite", "on arc.csv"].iter().all(|word| table.contains(word))
     );
 
     let (page, charts) = (desk.read("out/index.html"), charts(&desk));
-    assert_eq!(charts.len(), 21);
+    let mut names: Vec<&str> = charts.iter().map(|(name, _)| name.trim_end_matches(".svg")).collect();
+    names.sort_unstable();
+    assert_eq!(
+        names.join(" "),
+        "cost-segments pareto segments-faults sweep-fps sweep-mapping sweep-pacing uv-stability"
+    );
     for (name, texts) in &charts {
         assert!(page.contains(&desk.read(&format!("out/charts/{name}"))), "{name} is not in the page");
         assert!(texts.iter().any(|text| text.ends_with("is better") || text.ends_with("is best")), "{name}");
@@ -41,7 +45,7 @@ fn a_users_tape_gets_the_whole_report_in_one_page() {
 }
 
 #[test]
-fn findings_follow_the_data() {
+fn the_answer_follows_the_data() {
     let desk = Desk::new();
     let page_of = |first: u32, second: u32| {
         let entry = |label: &str, segments: u32| {
@@ -58,26 +62,46 @@ fn findings_follow_the_data() {
     // At 30 segments Homeworld's texture jumps by 800/30 px, where its opacity is at most 0.9. With
     // 60 it shifts on every frame, and does not jump.
     let page = page_of(30, 60);
-    assert!(page.contains("B has the least flicker: ≤0.01 px, not visible. Last is A, with 2"), "{page}");
-    assert!(page.contains("Adopt B, with segments=60") && page.contains("The trail of A is 1."));
-    assert!(page_of(60, 30).contains("A has the least flicker"));
-    let tied = page_of(20, 30);
-    assert!(tied.contains("Adopt B") && tied.contains("and its worst is the least: flicker of 2"));
+    assert!(page.contains("Adopt B, with segments=60") && page.contains("shows flicker of 2"), "{page}");
+    assert!(page_of(60, 30).contains("Adopt A"));
+    let faulty = page_of(20, 30);
+    assert!(faulty.contains("Adopt B") && faulty.contains("of the mildest, with flicker of 2"));
 }
 
 #[test]
 fn a_headline_is_the_worst_tapes_figure_and_the_mean_stays_in_the_json() {
     let desk = Desk::new();
-    let table = desk.run("line sword --study quick.toml --algorithm hermite --out out --brief");
+    let table =
+        desk.run("line sword --study quick.toml --algorithm hermite --set joins=mitre --out out --brief");
     let results: Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
     let facet = |run: usize| results["runs"][run]["metrics"]["facet_px"].as_f64().unwrap();
     let overview = &results["overview"][0];
     assert_eq!(overview["worst"]["facet_px"], serde_json::json!({ "value": facet(1), "tape": "sword" }));
     // The line's facet is under the floor of 0.01.
     assert!((overview["means"]["facet_px"].as_f64().unwrap() - (0.01 * facet(1)).sqrt()).abs() < 1e-9);
-    let rows = table.lines().skip_while(|line| !line.starts_with("hermite"));
-    let rows: Vec<Vec<&str>> = rows.map(|line| line.split_whitespace().collect()).collect();
-    assert_eq!([rows[0][1], rows[1][0]], [&*format!("!{:.2}", facet(1)), "sword"], "{table}");
+    let cell = format!("<span class=\"visible\">{:.2}</span><small>sword", facet(1));
+    assert!(desk.read("out/index.html").contains(&cell) && table.contains("on sword"), "{cell}");
+}
+
+#[test]
+fn every_figure_on_the_page_is_of_the_set_up_that_the_answer_names() {
+    let desk = Desk::new();
+    let text =
+        desk.run("line zigzag --study quick.toml --algorithm steady --algorithm hermite --out out --brief");
+    let (page, results) = (desk.read("out/index.html"), desk.read("out/results.json"));
+    // Its mitres show at the corners, and its round joins do not.
+    assert!(text.starts_with("Adopt steady, with segments=32 and joins=round."), "{text}");
+    assert!(desk.runs("out").iter().any(|run| run["algorithm"] == "steady" && run["visible"][0].is_string()));
+    let rows: Vec<&str> =
+        page.split("<tr>").filter(|row| row.starts_with("<th scope=\"row\">steady")).collect();
+    assert!(rows.len() == 4 && rows.iter().all(|row| row.contains("round") && !row.contains("\"visible\"")));
+
+    let results: Value = serde_json::from_str(&results).unwrap();
+    let own = results["round_runs"].as_array().unwrap().iter().filter(|run| run["algorithm"] == "steady");
+    let slowest = figure(own.map(|run| run["cost"]["total_ns"]["median"].as_f64().unwrap()).reduce(f64::max));
+    assert!(
+        page.contains(&format!("takes {slowest} ns")) && rows[..2].iter().all(|row| row.contains(&slowest))
+    );
 }
 
 #[test]
@@ -87,11 +111,10 @@ fn drawing_less_does_not_win() {
                       { algorithm = 'ronimo', label = 'stub', settings = { 'ronimo.max_length' = 1 } }]";
     desk.write("stub.toml", &format!("tapes = ['line']\n{contenders}\n[sweeps]"));
     let table = desk.run("--study stub.toml --out out --brief");
+    assert!(table.starts_with("Adopt homeworld") && table.contains("Not ronimo: its "), "{table}");
     assert!(
-        table.contains("stub [not ranked]") && table.contains("stub is outside the bounds for"),
-        "{table}"
+        table.contains("outside the bounds") && desk.read("out/index.html").contains("stub <b>ruled out")
     );
-    assert!(desk.read("out/index.html").contains("homeworld, the only one ranked"));
     assert!(charts(&desk).iter().all(|(_, texts)| texts.iter().any(|text| text.starts_with("Hollow"))));
 }
 
@@ -104,13 +127,15 @@ fn a_tape_with_nothing_to_measure_is_shown_as_missing() {
         status == 0
             && stderr.contains("never moves")
             && table.contains("missing")
-            && table.contains("nothing can be measured"),
+            && table.starts_with("There is no choice"),
         "{stderr}"
     );
     assert!(
         desk.runs("out").iter().all(|run| run["metrics"]["flicker"].is_null() && run["unranked"].is_string())
     );
-    assert!(charts(&desk).iter().any(|(_, texts)| texts.contains(&"homeworld: missing".to_owned())));
+    assert!(charts(&desk).iter().any(|(_, texts)| {
+        texts.iter().any(|text| text.starts_with("homeworld") && text.ends_with("missing"))
+    }));
 }
 
 #[test]

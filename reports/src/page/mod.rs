@@ -1,0 +1,149 @@
+//! `index.html`, which is the whole report in one file with nothing to fetch, and the spreadsheet beside it.
+
+pub(crate) mod pictures;
+pub(crate) mod spreadsheet;
+mod table;
+
+use askama::Template;
+use trailbench_algorithms::Registry;
+use trailbench_harness::internal::{Failure, figure, listed};
+use trailbench_harness::{Claim, HardMotion, Inputs, Metric, MotionSplit, Results, TapeFacts};
+
+use crate::charts::{Chart, Charts, Entry, pareto_chart};
+use crate::text::lead::{Lead, has_pixels, remarks};
+use crate::text::{claims, hard_motions};
+use pictures::Pictures;
+use table::Table;
+
+/// Near the top of every page, where it marks the page as ours.
+pub(crate) const SIGNATURE: &str = r#"<meta name="generator" content="Trailbench">"#;
+const PLAYER: &str = include_str!("../../templates/player.js");
+
+#[derive(Template)]
+#[template(path = "report.html")]
+pub(crate) struct Page<'a> {
+    results: &'a Results,
+    lead: Lead,
+    pictures: Option<Pictures>,
+    /// What the page lacks, and why.
+    notes: &'a [String],
+    charts: Vec<Chart>,
+    pareto: Option<Chart>,
+    sweeps: Vec<Chart>,
+    candidates: Table,
+    budgets: Table,
+    motions: Vec<(&'a TapeFacts, Table)>,
+}
+
+impl<'a> Page<'a> {
+    /// There are pictures if there are `inputs` to play again.
+    pub(crate) fn new(
+        results: &'a Results,
+        inputs: Option<&Inputs>,
+        notes: &'a [String],
+        registry: &Registry,
+    ) -> Result<Self, Failure> {
+        let entries = &Entry::all(results);
+        let charts = Charts { results, entries, registry };
+        Ok(Self {
+            results,
+            lead: Lead::new(results),
+            pictures: inputs.map(|inputs| Pictures::new(inputs, entries)).transpose()?,
+            notes,
+            charts: charts.main()?,
+            pareto: pareto_chart(&results.answer, registry)?,
+            sweeps: charts.sweeps()?,
+            candidates: Table::of_candidates(results),
+            budgets: Table::of_budgets(results, entries),
+            motions: results
+                .tapes
+                .iter()
+                .map(|tape| (tape, Table::of_motion(results, entries, &tape.name)))
+                .collect(),
+        })
+    }
+
+    pub(crate) fn all_charts(&self) -> impl Iterator<Item = &Chart> {
+        self.charts.iter().chain(&self.pareto).chain(&self.sweeps)
+    }
+
+    /// The frame rates, the mapping, the lifetime and the view that every figure has.
+    fn conditions(&self) -> String {
+        let Some(first) = self.results.runs.first() else { return String::new() };
+        let baselines =
+            || self.results.runs.iter().filter(|run| run.sweep == first.sweep && run.recording.is_none());
+        let each = |of: &dyn Fn(&trailbench_harness::Run) -> String| {
+            let mut values: Vec<String> = Vec::new();
+            baselines()
+                .map(of)
+                .for_each(|value| values.extend(Some(value).filter(|value| !values.contains(value))));
+            values
+        };
+        let mapping = match &each(&|run| run.mapping.name().to_owned())[..] {
+            [shared] => format!("{shared} mapping"),
+            _ => "each algorithm's own mapping".to_owned(),
+        };
+        let view = first.view.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>();
+        let view = match first.metrics.get(Metric::WidthPx) {
+            _ if !view.is_empty() => format!(", seen with {}", listed(&view)),
+            width => width.map(|width| format!(", {width:.0} px wide")).unwrap_or_default(),
+        };
+        let [rates, lifetimes] =
+            [each(&|run| run.fps.to_string()), each(&|run| run.settings["lifetime"].to_string())];
+        format!(
+            "All are at {} fps, with a lifetime of {} s and {mapping}{view}.",
+            listed(&rates),
+            listed(&lifetimes)
+        )
+    }
+
+    fn split(&self, tape: &TapeFacts) -> Option<&MotionSplit> {
+        self.results.tuned.as_ref()?.motions.iter().find(|motion| motion.name == tape.name)
+    }
+
+    /// The claims and the hard motions that a stored file holds, as `trailbench claims` prints them.
+    fn stored_claims(&self) -> String {
+        let mut text = Vec::new();
+        if let Some(Ok(all)) = self.results.claims.clone().map(serde_json::from_value::<Vec<Claim>>) {
+            drop(claims::print(&all, &mut text));
+        }
+        if let Some(Ok(all)) =
+            self.results.hard_motions.clone().map(serde_json::from_value::<Vec<HardMotion>>)
+        {
+            drop(hard_motions::print(&all, &mut text));
+        }
+        String::from_utf8_lossy(&text).into_owned()
+    }
+}
+
+fn takes(motion: &MotionSplit, marks: &[f64]) -> String {
+    let each = |text: &dyn Fn(f64) -> String| listed(&marks.iter().copied().map(text).collect::<Vec<_>>());
+    match motion.split_by.as_str() {
+        "seeds" => format!("seeds {}", each(&|seed| seed.to_string())),
+        "phases" => {
+            format!("the whole clip, with its frames from {} ms", each(&|from| format!("{:.1}", 1e3 * from)))
+        }
+        _ => each(&|from| format!("{from:.2} to {:.2} s", from + motion.take_s)),
+    }
+}
+
+fn bounds() -> String {
+    let bound = |metric: &Metric| {
+        metric.bounds().map(|(low, high)| format!("{} from {low} to {high}", metric.noun()))
+    };
+    listed(&Metric::ALL.iter().filter_map(bound).collect::<Vec<_>>())
+}
+
+fn meaning(fault: &Metric) -> &'static str {
+    match fault {
+        Metric::FacetPx => "How far the drawn curve is from being smooth.",
+        Metric::OverlapPx2 => "The area that is drawn in more layers than the path makes passes over it.",
+        Metric::SpikePx => "How far the mesh reaches past its own centreline, stroked with round joins.",
+        Metric::NotchPx => "How far that stroke reaches past the mesh: a pinch, a crack or a missing join.",
+        Metric::FlickerPx => "How far the texture jitters from frame to frame, at points fixed in the world.",
+        Metric::SwimPx => "How far the centreline jitters.",
+        Metric::TailPopPx => "How far the tail jitters.",
+        Metric::HeadGapPx => "The gap between a moving emitter and the trail's head.",
+        _ => "How far the centreline is from the true path.",
+    }
+}
