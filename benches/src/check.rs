@@ -50,7 +50,7 @@ pub(crate) fn ribbons(
     })?;
 
     let speeds: f64 = emitters.iter().map(|emitter| f64::from(emitter.velocity.length())).sum();
-    let ideal = speeds * settings.lifetime() * f64::from(WIDTH * settings.width_curve().at(0.5));
+    let ideal = speeds * settings.lifetime() * f64::from(WIDTH * settings.width_curve.at(0.5));
     let fraction = area(mesh.vertices(), mesh.indices()) / ideal;
     // Of a few rough trails, any number may be at rest just now.
     let is_known = course != Course::Rough || emitters.len() >= 100;

@@ -13,6 +13,7 @@ mod testing;
 mod tests;
 mod ui;
 mod viewer;
+#[cfg(feature = "window")]
 mod window;
 
 use std::ffi::OsString;
@@ -37,7 +38,10 @@ fn show(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
     warnings.iter().for_each(|warning| warn(warning));
     let Some(order) = arguments.order(&viewer) else {
         viewer.warn(&warnings);
+        #[cfg(feature = "window")]
         return window::open(viewer, arguments.size.0);
+        #[cfg(not(feature = "window"))]
+        return Err(render::cannot_show("this build lacks the feature `window`"));
     };
     let done = capture::carry_out(&order, viewer.setup, &|_| ())?;
     // The file is written, whether or not anyone still reads stdout.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use nannou::prelude::bevy_render::view::Msaa;
-use nannou::prelude::{App, Entity, Frame, KeyCode, PresentMode, RenderApp, UpdateMode, World, egui};
+use nannou::prelude::{App, Entity, Frame, KeyCode, PresentMode, RenderApp, UpdateMode, World};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 use trailbench_harness::internal::Failure;

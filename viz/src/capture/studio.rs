@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use nannou::prelude::egui;
 use trailbench_harness::internal::Failure;
 
 use crate::render::{Gpu, Renderer, cleared};

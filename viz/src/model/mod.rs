@@ -5,6 +5,7 @@ mod camera;
 
 mod drawing;
 mod look;
+mod recipe;
 mod scores;
 mod setup;
 mod stage;

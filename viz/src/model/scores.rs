@@ -4,10 +4,9 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::Duration;
 
-use trailbench_harness::internal::Ranking;
-use trailbench_harness::{Metric, Metrics, Replay, Timing};
+use trailbench_harness::{Metric, Metrics, Replay, Timing, leaders};
 
-use super::stage::Recipe;
+use super::recipe::Recipe;
 
 /// While a slider is dragged, each set of settings is gone again before this.
 const SETTLING: Duration = Duration::from_millis(150);
@@ -79,11 +78,11 @@ fn score(replays: &[Replay], board: &Weak<Board>) {
         ranked.extend(metrics.unranked_because().is_none().then(|| (index, metrics.clone())));
         post(board, index, |score| score.whole_tape = Some(metrics));
     }
-    // As in the report, one contender alone leads nothing.
+    // One contender alone leads nothing.
     for &fault in Metric::FAULTS.iter().filter(|_| ranked.len() > 1) {
-        let figures = ranked.iter().filter_map(|(index, all)| Some((*index, all.times_threshold(fault)?)));
-        for (index, _) in Ranking::by_sight(figures).leaders {
-            post(board, index, |score| score.leads.push(fault));
+        let figures: Vec<Option<f64>> = ranked.iter().map(|(_, all)| all.times_threshold(fault)).collect();
+        for place in leaders(&figures) {
+            post(board, ranked[place].0, |score| score.leads.push(fault));
         }
     }
 }

@@ -2,46 +2,16 @@
 
 use std::sync::Arc;
 
-use trailbench_algorithms::{Algorithm, Settings, Value};
+use trailbench_algorithms::{Settings, Value};
 use trailbench_harness::internal::Failure;
-use trailbench_harness::{Clock, Player, Replay, Tape, View};
+use trailbench_harness::{Clock, Player};
 
+use super::recipe::Recipe;
 use super::scores::{Score, Scores};
 use super::{Drawing, Setup};
 
 /// A picture waits for whole-tape figures only if the tape has no more frames than this.
 const FRAMES_WORTH_WAITING: usize = 20_000;
-
-/// Everything that decides one panel's trails.
-#[derive(Clone)]
-pub(super) struct Recipe {
-    tape: Arc<Tape>,
-    algorithm: Algorithm,
-    settings: Settings,
-    clock: Clock,
-    view: View,
-    ships: Option<usize>,
-}
-
-impl Recipe {
-    pub(super) fn replay(&self) -> Result<Replay<'_>, trailbench_harness::Error> {
-        Ok(Replay::new(&self.tape, &self.algorithm, &self.settings, self.clock)?.with_view(&self.view))
-    }
-
-    fn player(&self) -> Result<Player, trailbench_harness::Error> {
-        let replay = self.replay()?;
-        self.ships.map_or_else(|| Ok(replay.player()), |ships| replay.fleet_player(ships))
-    }
-}
-
-impl PartialEq for Recipe {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.tape, &other.tape)
-            && self.algorithm.description().name == other.algorithm.description().name
-            && (&self.settings, self.clock, self.ships) == (&other.settings, other.clock, other.ships)
-            && self.view.chosen() == other.view.chosen()
-    }
-}
 
 /// A player for each contender; in the fleet scene, one for the selected contender alone.
 #[derive(Default)]

@@ -1,9 +1,9 @@
 //! What the shaders are told for one draw.
 
 use bytemuck::{Pod, Zeroable};
+use egui::ecolor::linear_from_gamma;
 use glam::{Vec3, Vec4};
-use nannou::prelude::egui::ecolor::linear_from_gamma;
-use trailbench_algorithms::{MOST_KEYS, Mapping, Settings, Value};
+use trailbench_algorithms::{MAX_KEYS, Mapping, Settings, Value};
 
 use super::scene::{Geometry, Grid, MAPPINGS, Trails, View};
 use crate::model::{Blend, Combine, Shape};
@@ -47,7 +47,7 @@ pub(super) struct Uniforms {
     /// And 1 if the ribbon lies in that plane, rather than facing the camera.
     plane_normal: [f32; 4],
     colour_mapping: [f32; 4],
-    widths: [f32; MOST_KEYS],
+    widths: [f32; MAX_KEYS],
     colours: [[f32; 4]; COLOURS],
 }
 
@@ -88,7 +88,7 @@ impl Uniforms {
         let colour_mapping = if fades_by_age { selector(Mapping::Age) } else { curve_mapping };
         let colour_at =
             |index: usize| premultiplied_light(trails.colours.at(index as f32 / (COLOURS - 1) as f32));
-        let width_curve = settings.width_curve();
+        let width_curve = settings.width_curve;
         let exposure = match (look.shape, look.blend()) {
             (Shape::Cylinders, _) => LIGHT_PER_WIDTH,
             // Three planes lie over each other wherever one of them would.

@@ -70,7 +70,7 @@ fn every_setting_has_a_control_and_a_number_can_become_a_curve_over_time() {
 
     let graph = pos2(180.0, user.finds("width curve").center().y);
     user.drags(&[graph, graph + vec2(0.0, 60.0)]);
-    assert_eq!(user.viewer.setup.study.settings.width_curve().keys(), [0.0]);
+    assert_eq!(user.viewer.setup.study.settings.width_curve.keys(), [0.0]);
 }
 
 #[test]

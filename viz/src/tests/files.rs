@@ -14,7 +14,7 @@ fn a_saved_study_runs_with_the_figures_shown_and_opens_again() {
 
     let mut study = Study::read(&path, &Registry::builtin()).unwrap();
     study.sweeps = Default::default();
-    let runs = study.run(|_| ()).unwrap().runs;
+    let runs = study.compare(|_| ()).unwrap().0.runs;
     user.viewer.stage.wait_for_scores();
     assert_eq!(runs.len(), 2);
     for (index, run) in runs.iter().enumerate() {

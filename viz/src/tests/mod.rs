@@ -7,8 +7,8 @@ mod watching;
 use std::path::Path;
 
 use clap::Parser;
+use egui::{Event, Key, Modifiers, Pos2, Rect, pos2, vec2};
 use glam::Vec3;
-use nannou::prelude::egui::{self, Event, Key, Modifiers, Pos2, Rect, pos2, vec2};
 use trailbench_algorithms::{
     Centreline, Description, Mapping, Range, Registry, Setting, Settings, Step, TrailAlgorithm, Value,
 };

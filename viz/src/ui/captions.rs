@@ -1,7 +1,7 @@
 //! The names and figures on the panels.
 
-use nannou::prelude::egui::text::LayoutJob;
-use nannou::prelude::egui::{Align2, Color32, FontId, Painter, Rect, TextFormat, vec2};
+use egui::text::LayoutJob;
+use egui::{Align2, Color32, FontId, Painter, Rect, TextFormat, vec2};
 use trailbench_harness::{Concern, LiveFigures, Metric, Metrics};
 
 use super::labels::{MISSING, bytes, figure, milliseconds};

@@ -1,6 +1,6 @@
 //! Who is compared, and with which settings.
 
-use nannou::prelude::egui::{self, RichText, Ui};
+use egui::{RichText, Ui};
 use trailbench_algorithms::Settings;
 use trailbench_harness::Contender;
 

@@ -2,8 +2,8 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use egui::{Pos2, Sense, Stroke, Ui, pos2};
 use glam::Vec4;
-use nannou::prelude::egui::{self, Pos2, Sense, Stroke, Ui, pos2};
 use trailbench_algorithms::{Keys, Setting, Value};
 
 use super::{ERROR, TEXT};

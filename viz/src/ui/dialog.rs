@@ -1,7 +1,7 @@
 //! Asks for a file's name. To open a file the system's picker comes up too, and whichever answers first counts.
 
-use nannou::prelude::egui::text::{CCursor, CCursorRange};
-use nannou::prelude::egui::{self, Key, Ui};
+use egui::text::{CCursor, CCursorRange};
+use egui::{Key, Ui};
 
 use super::{ERROR, FAINT, WARNING};
 use crate::viewer::{Dialog, FileJob, Viewer};

@@ -1,6 +1,6 @@
 //! Flicker as a colour. The scale is fixed, so that panels, tapes and screenshots compare.
 
-use nannou::prelude::egui::{Align2, Color32, FontId, Painter, Rect, Rgba, pos2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Rect, Rgba, pos2, vec2};
 
 use super::FAINT;
 use crate::render::COLOURS;

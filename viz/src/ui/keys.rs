@@ -1,6 +1,6 @@
 //! The keys. One table both binds them and lists them.
 
-use nannou::prelude::egui::{self, Event, Key, Ui};
+use egui::{Event, Key, Ui};
 
 use crate::model::{Layout, Overlay};
 use crate::viewer::{Action, FileJob};

@@ -13,7 +13,7 @@ mod settings;
 mod sidebar;
 mod timeline;
 
-use nannou::prelude::egui::{self, Color32, Ui};
+use egui::{Color32, Ui};
 
 use crate::model::Setup;
 use crate::render::Scene;

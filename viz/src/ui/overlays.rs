@@ -1,7 +1,7 @@
 //! Lines and dots over a trail.
 
+use egui::{Color32, Painter, Pos2, Rect, Stroke, vec2};
 use glam::Vec3;
-use nannou::prelude::egui::{Color32, Painter, Pos2, Rect, Stroke, vec2};
 
 use crate::model::Lens;
 use crate::render::StyledMesh;

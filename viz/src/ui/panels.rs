@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use egui::{Color32, Painter, PointerButton, Rect, Response, Sense, Stroke, Ui};
 use glam::{Vec2, Vec3};
-use nannou::prelude::egui::{self, Color32, Painter, PointerButton, Rect, Response, Sense, Stroke, Ui};
 
 use super::captions::{self, Readout};
 use super::overlays::Tracer;

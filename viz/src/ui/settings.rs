@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use egui::{RichText, Ui};
 use glam::Vec4;
-use nannou::prelude::egui::{self, RichText, Ui};
 use trailbench_algorithms::{Keys, Range, Setting, Settings, Value};
 
 use super::curves;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::ValueEnum;
-use nannou::prelude::egui::{self, Ui};
+use egui::Ui;
 
 use super::labels::name_and_help;
 use super::{FAINT, action_button, contenders};

@@ -1,6 +1,6 @@
 //! The bar under the panels: play, step, scrub, and the simulated clock.
 
-use nannou::prelude::egui::{self, Ui};
+use egui::Ui;
 
 use super::action_button;
 use crate::model::{PACINGS, Transport};

@@ -122,10 +122,12 @@ impl Viewer {
     }
 
     /// Whether the next frame will differ even without input.
+    #[cfg(feature = "window")]
     pub(crate) fn is_moving(&self) -> bool {
         self.setup.transport.playing || self.drawing.is_some() || self.setup.fleet().is_some()
     }
 
+    #[cfg(any(feature = "window", test))]
     pub(crate) fn title(&self) -> String {
         let Setup { tape, study, selected, transport, .. } = &self.setup;
         let label = &study.contenders[*selected].label;

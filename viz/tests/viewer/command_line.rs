@@ -30,7 +30,7 @@ fn fails(command: &mut Command, status: i32, parts: &[&str]) -> String {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", feature = "window"))]
 fn with_no_display_or_adapter_it_says_so_in_one_line_and_points_to_the_report() {
     let folder = tempdir().unwrap();
     let no_driver = |mut command: Command| {
@@ -145,7 +145,11 @@ fn every_released_flag_and_value_is_accepted() {
     // Arguments are checked from the left, so `--help` is reached only if all are accepted.
     let is_accepted =
         |line: &str| viewer(folder.path(), &format!("{line} --help")).output().unwrap().status.success();
-    for line in include_str!("fixtures/b0a3ba6/command-lines.txt").lines() {
+    let released = [
+        include_str!("fixtures/b0a3ba6/command-lines.txt"),
+        include_str!("fixtures/8cd4b29/command-lines.txt"),
+    ];
+    for line in released.into_iter().flat_map(str::lines) {
         assert!(is_accepted(line), "{line}");
     }
     assert!(!is_accepted("--layout never") && !is_accepted("--never"));
