@@ -61,16 +61,14 @@ async function checkFirstScreen(page, { width, height }) {
 }
 
 async function checkLayout(page, { width }) {
-  await page.locator("#budgets + table tbody tr").first().evaluate((row) => {
+  await page.locator(".budgets tbody tr").first().evaluate((row) => {
     document.querySelectorAll("details").forEach((details) => (details.open = true));
     scrollBy(0, row.getBoundingClientRect().top - 70);
   });
   const [nav, header] = await Promise.all(["nav", ".budgets thead th >> nth=1"].map((part) => page.locator(part).boundingBox()));
   assert.ok(nav.y === 0 && Math.abs(header.y - nav.height) < 2, "the navigation and the header stay in sight");
   assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width);
-  // On a desktop, the tables of all figures scroll in a box of their own.
-  const tables = page.locator(width < 900 ? "table" : ":not(.scrolls) > table");
-  const edges = await tables.evaluateAll((all) => all.map((table) => table.getBoundingClientRect().right));
+  const edges = await page.locator("table").evaluateAll((all) => all.map((table) => table.getBoundingClientRect().right));
   assert.ok(Math.max(...edges) <= width, `a table reaches ${Math.max(...edges)}`);
   await page.evaluate(() => scrollTo(0, 0));
 }
