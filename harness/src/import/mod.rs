@@ -64,6 +64,8 @@ impl FromStr for TimeUnit {
             "s" | "sec" | "secs" | "second" | "seconds" => Ok(Self::Seconds),
             "ms" | "msec" | "millis" | "milliseconds" => Ok(Self::Milliseconds),
             "us" | "µs" | "μs" | "usec" | "micros" | "microseconds" => Ok(Self::Microseconds),
+            // The `µs` of Windows-1252 is also a letter of Big5 and of GBK, and may have been decoded as that.
+            "盜" | "祍" => Ok(Self::Microseconds),
             "ns" | "nsec" | "nanos" | "nanoseconds" => Ok(Self::Nanoseconds),
             _ => Err(Error::new(format!("a time unit must be one of s, ms, us, ns, not {}", quoted(text)))),
         }

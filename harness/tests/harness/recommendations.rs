@@ -1,4 +1,4 @@
-//! No profile here weighs or limits time, so every answer is the same on any machine.
+//! Nothing that is asserted here hangs on time, so it holds on any machine.
 
 use std::path::Path;
 
@@ -31,9 +31,9 @@ fn candidate<'a>(answer: &'a Answer, name: &str) -> &'a Candidate {
 }
 
 #[test]
-fn steady_wins_on_a_circle_where_only_the_path_counts() {
+fn steady_wins_on_a_circle_where_no_chord_is_near_enough_to_the_path() {
     let answer =
-        recommend("motions = ['circle']\nlook = { segments = 32, width = 0.5 }\npriorities.path_error = 1");
+        recommend("motions = ['circle']\nlook = { segments = 32, width = 0.5 }\nlimits.path_error = 0.005");
     assert_eq!((choice(&answer), answer.ties.len()), ("steady", 0));
     // A chord whose arc is h away in the middle misses it by √(8/15)·h, and the best line by 2h/√45.
     let sagitta = |intervals: f64| 6.0 * (10.0 / 3.0 / intervals).powi(2) / 8.0;
@@ -45,14 +45,7 @@ fn steady_wins_on_a_circle_where_only_the_path_counts() {
         Metric::PathError,
         (8.0_f64 / 15.0).sqrt() * sagitta(30.0),
     );
-    // With 32 segments for 60 frames, `history` is too short.
-    assert!(
-        answer
-            .rejected
-            .iter()
-            .filter(|rejection| rejection.algorithm != "history")
-            .all(|rejection| rejection.limit.is_none() && rejection.reason.ends_with("path error"))
-    );
+    assert!(answer.rejected.iter().all(|rejection| rejection.limit.is_some()));
 }
 
 #[test]
@@ -63,7 +56,7 @@ fn hermite_or_homeworld_wins_where_only_memory_counts() {
     assert_eq!(choice(&answer), "hermite", "a spline needs a quarter of the points");
     // Homeworld's slot is a position, a distance and a flag. All others keep an age besides.
     let answer = recommend(
-        "motions = ['line']\nlook = { segments = 30, hermite.control_points = 30 }\npriorities.bytes = 1\ntrials = 1",
+        "motions = ['line']\nmapping = 'world'\nlook = { segments = 30, hermite.control_points = 30 }\npriorities.bytes = 1\ntrials = 1",
     );
     assert_eq!(choice(&answer), "homeworld");
 }
@@ -96,22 +89,29 @@ fn corrections_rule_out_those_that_draw_them_and_hermite_wins_on_memory() {
 
 #[test]
 fn a_choice_does_not_survive_priorities_that_another_serves_better() {
-    // Straddling leaves 0.41 of the path error, which at three quarters of the weight outweighs twice the memory.
+    // `classic` draws an eighth of the vertices here, in under twice the memory.
     let answer = recommend(
-        "motions = ['circle']\nalgorithms = ['ronimo', 'steady']\nlook = { segments = 16, ronimo.smoothing_strength = 0 }\npriorities.bytes = 1",
+        "motions = ['line']\nalgorithms = ['hermite', 'classic']\nlook = { segments = 64, width = 5, classic.tail = 'slide' }\n\
+         priorities = { bytes = 19, vertices = 1 }\ntrials = 1",
     );
-    let other = answer.other_priorities.iter().find(|other| other.priorities == "path error first").unwrap();
-    assert_eq!((choice(&answer), &*other.winner, other.choice_survives), ("ronimo", "steady", false));
+    let other = answer.other_priorities.iter().find(|other| other.priorities == "vertices first").unwrap();
+    assert_eq!((choice(&answer), &*other.winner, other.choice_survives), ("hermite", "classic", false));
 }
 
 #[test]
-fn equal_figures_are_a_tie_that_steady_does_not_get() {
-    let answer = recommend("motions = ['line']\nmapping = 'world'\npriorities.flicker = 1\ntrials = 1");
-    assert_eq!((choice(&answer), answer.ties.len(), answer.rejected.len()), ("homeworld", 6, 0));
-    // Under what is enough, even the circle's real difference is none.
-    let answer =
-        recommend("motions = ['circle']\npriorities.path_error = 1\nenough.path_error = 1\ntrials = 1");
-    assert_eq!(answer.ties.len(), 6);
+fn under_what_is_enough_costs_tie_and_faults_are_not_visible() {
+    let answer = recommend(
+        "motions = ['line']\nmapping = 'world'\npriorities.bytes = 1\nenough.bytes = 1e6\ntrials = 1",
+    );
+    assert_eq!((answer.ties.len() + 1, answer.rejected.len()), (Registry::builtin().algorithms().len(), 0));
+    // Seven chords on 3.3 radians leave facets of 7 px.
+    let shows_facets = |enough: f64| {
+        let game = "motions = ['circle']\nalgorithms = ['classic']\nlook.segments = 8\ntrials = 1";
+        recommend(&format!("{game}\nenough.facet_px = {enough}")).candidates[0]
+            .visible
+            .contains(&Metric::FacetPx)
+    };
+    assert_eq!([4.0, 10.0].map(shows_facets), [true, false]);
 }
 
 #[test]
@@ -145,17 +145,17 @@ fn all_get_the_same_trials_and_are_tuned_on_other_motion_than_is_reported() {
         format!("{time},{},{}\n", 3.0 * sin + 10.0 * straight, 3.0 - 3.0 * cos)
     };
     let tape = file("time,x,y\n".to_owned() + &(0..=901).map(row).collect::<String>());
-    let Results { answer, tuned, .. } = tuned(&format!(
-        "motions = [{:?}]\nfps = 30\nlook = {{ lifetime = 0.5, width = 0.5 }}\npriorities = {{ path_error = 9, bytes = 1 }}\nenough.path_error = 0.002",
+    let Results { answer, tuned, runs, .. } = tuned(&format!(
+        "motions = [{:?}]\nfps = 30\nlook = {{ lifetime = 0.5, width = 0.5 }}\npriorities.bytes = 1",
         tape.path()
     ));
     assert!(answer.candidates.iter().all(|candidate| candidate.trials == 24));
     let motion = &tuned.as_ref().unwrap().motions[0];
     assert!((motion.tuned_on[0] - 1.25).abs() < 0.01 && motion.held_out.len() == 2, "{motion:?}");
-    // On the line the fewest segments are as good as any. On the circle, they are not.
-    let steady = candidate(&answer, "steady");
-    assert_eq!(steady.settings["segments"].to_string(), "4");
-    assert!(steady.metrics.get(Metric::PathError).unwrap() > 0.03);
+    // On the line the fewest segments are as good as any. On the circle they are not, and a larger budget stands in.
+    let as_tuned = runs.iter().find(|run| run.algorithm == "steady").unwrap();
+    assert!(as_tuned.segments == 4 && as_tuned.metrics.get(Metric::PathError).unwrap() > 0.03);
+    assert_eq!(candidate(&answer, "steady").visible, []);
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn a_log_at_the_frame_rate_is_replayed_on_its_own_frames_with_a_warning() {
         .map(|time| format!("{time},{},{}\n", time, (3.0 * time).sin()));
     let tape = file("time,x,y\n".to_owned() + &rows.collect::<String>());
     let Results { answer, tuned, .. } = tuned(&format!(
-        "motions = [{:?}]\nlook = {{ lifetime = 0.3, width = 0.05, ronimo.smoothing_strength = 0, ronimo.min_distance = 0 }}\n\
+        "motions = [{:?}]\nlook = {{ lifetime = 0.3, width = 0.05, segments = 32, joins = 'mitre', ronimo.smoothing_strength = 0, ronimo.min_distance = 0 }}\n\
          algorithms = ['ronimo']\ntrials = 1",
         tape.path()
     ));
@@ -190,13 +190,12 @@ fn a_version_1_profile_opens_whole_and_reports_what_a_replay_scores() {
     );
 
     let ronimo = candidate(&answer, "ronimo");
-    let segments = ronimo.settings["segments"].to_string();
-    let given = settings(&[
-        ("segments", &segments),
-        ("lifetime", "0.5"),
-        ("mapping", "world"),
-        ("ronimo.smoothing_strength", "0"),
-    ]);
+    let texts: Vec<(&str, String)> =
+        ronimo.settings.iter().map(|(key, value)| (&**key, value.to_string())).collect();
+    let given = settings(&texts.iter().map(|(key, text)| (*key, &**text)).collect::<Vec<_>>());
+    for of_profile in [("lifetime", "0.5"), ("mapping", "world"), ("ronimo.smoothing_strength", "0")] {
+        assert!(texts.contains(&(of_profile.0, of_profile.1.to_owned())), "{texts:?}");
+    }
     let (registry, mut logs) = (Registry::builtin(), Vec::new());
     for (seed, fps) in [7, 9, 10, 11, 13].into_iter().flat_map(|seed| [(seed, 30.0), (seed, 60.0)]) {
         let (tape, clock) =
@@ -236,7 +235,7 @@ fn a_bad_profile_is_refused_with_its_line() {
         ("limits.bytes = nan", "from 0"),
         ("priorities.flicker = 0", "a weight above 0"),
         ("version = 2", "reads up to version 1"),
-        ("format = 'trailbench-study'", "not `trailbench-profile`"),
+        ("format = 'trailbench-results'", "not `trailbench-profile`"),
     ] {
         assert_refused(profile(&format!("# A game\n{text}")), &["line 2", cause]);
     }
@@ -283,7 +282,7 @@ fn a_limit_is_not_met_where_its_figure_cannot_be_measured() {
 
 #[test]
 fn the_first_two_get_a_perceptual_score_on_one_clip() {
-    let game = "motions = ['circle']\nalgorithms = ['classic', 'ronimo', 'steady']\nlook.segments = 8\npriorities.path_error = 1\ntrials = 1";
+    let game = "motions = ['circle']\nalgorithms = ['classic', 'ronimo', 'steady']\nlook.segments = 8\npriorities.path_error = 1000\ntrials = 1";
     let Results { answer, tuned, .. } = profile(game).unwrap().recommend(|_| ()).unwrap().0;
     let scores: Vec<Option<f64>> = answer.candidates.iter().map(|own| own.metrics.get(Metric::Jod)).collect();
     // Seven chords on 3.3 radians leave facets of 7 px. Those that straddle the circle are nearer to it.
@@ -298,10 +297,10 @@ fn the_first_two_get_a_perceptual_score_on_one_clip() {
 }
 
 #[test]
-fn among_those_that_miss_by_as_much_the_score_names_the_nearest() {
+fn among_those_that_miss_by_as_much_the_rule_names_the_nearest() {
     // On a line both draw 30 quads, which is ten times the limit. Only memory tells them apart.
     let answer = recommend(
-        "motions = ['line']\nalgorithms = ['resampled', 'homeworld']\nlook.segments = 30\nlimits.vertices = 6\npriorities.bytes = 1\ntrials = 1",
+        "motions = ['line']\nalgorithms = ['resampled', 'homeworld']\nmapping = 'world'\nlook.segments = 30\nlimits.vertices = 6\npriorities.bytes = 1\ntrials = 1",
     );
     assert_eq!(answer.nearest.unwrap().algorithm, "homeworld");
 }

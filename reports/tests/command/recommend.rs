@@ -32,15 +32,13 @@ fn the_answer_is_in_the_terminal_the_json_and_the_top_of_the_page() {
 
     let top = page.split("<h2").next().unwrap();
     for place in [&*text, top] {
-        for words in ["Adopt steady, with segments=32.", "best score by the profile", "Runner-up"] {
+        for words in
+            ["Adopt steady, with segments=32 and", "cheapest in vertices within the limits", "Runner-up"]
+        {
             assert!(place.contains(words), "no `{words}` in {place}");
         }
     }
-    assert!(
-        ["Other priorities", "handles all 26"]
-            .iter()
-            .all(|words| text.contains(words) && page.contains(words))
-    );
+    assert!([&text, &page].iter().all(|place| place.contains("wins or ties with vertices first")));
     assert!(top.matches("<canvas").count() == 2);
     assert!(page.contains(&desk.read("out/charts/pareto.svg")[..40]) && !page.contains("<b>Ours"));
     roxmltree::Document::parse(&desk.read("out/charts/pareto.svg")).unwrap();
@@ -105,7 +103,9 @@ fn the_built_in_profiles_are_listed() {
 /// In a crate of its own, with `algorithms` as the only dependency.
 #[test]
 fn the_snippet_compiles_and_builds_the_chosen_trail() {
-    let desk = desk("algorithms = ['hermite', 'classic']");
+    let desk = Desk::new();
+    let game = GAME.replace("limits.path_error = 0.0007", "algorithms = ['hermite', 'classic']");
+    desk.write("game.toml", &game.replace("vertices", "bytes"));
     let choice = desk.json(&format!("{RUN} --set segments=13 --json"))["choice"].clone();
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     desk.write("game/Cargo.lock", &std::fs::read_to_string(root.join("Cargo.lock")).unwrap());

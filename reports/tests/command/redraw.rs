@@ -108,16 +108,14 @@ fn the_figures_come_from_the_file_and_not_from_a_replay() {
     let desk = released_desk(LAST);
     let results = edited(|results| {
         for list in ["runs", "round_runs"] {
-            results[list]
-                .as_array_mut()
-                .unwrap()
-                .iter_mut()
-                .for_each(|run| run["metrics"]["facet_px"] = json!(77.7));
+            results[list].as_array_mut().unwrap().iter_mut().for_each(|run| {
+                ["facet_px", "flicker"].iter().for_each(|key| run["metrics"][key] = json!(77.7))
+            });
         }
     });
     desk.write("results.json", &results.replace("/game/", ""));
     assert!(desk.run("report results.json").contains("facet of 77.7 px"));
-    assert!(desk.read("index.html").contains(" no longer gives the stored figures"));
+    assert!(desk.read("index.html").contains(" no longer give the stored figures"));
 }
 
 #[test]

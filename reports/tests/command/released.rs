@@ -166,9 +166,10 @@ fn a_released_profile_runs_whole_and_the_recommendation_keeps_its_keys() {
         let desk = released_desk(release);
         let (mut released, mut today) = (
             parsed(&fixture(release, "recommendation.json")),
-            desk.json("recommend --profile profile.toml --json"),
+            // A recording replaces this, with a warning.
+            desk.json("recommend --profile profile.toml --set lifetime=0.3 --json"),
         );
-        let written = today["profile"].as_str().unwrap();
+        let written = today["profile"].as_str().unwrap().replace(desk.path("").to_str().unwrap(), "/game/");
         assert!(
             fixture(release, "profile.toml").lines().all(|line| written.lines().any(|own| own == line)),
             "{written}"

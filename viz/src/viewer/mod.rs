@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use trailbench_harness::internal::Failure;
 
-use crate::model::{Drawing, Layout, OpenTape, Setup, Stage, Transport};
+use crate::model::{Drawing, OpenTape, Setup, Stage, Transport};
 use crate::render::{Driver, Geometries, GpuClock};
 pub(crate) use actions::Action;
 pub(crate) use dialog::{Dialog, FileJob, Picker};
@@ -129,6 +129,7 @@ impl Viewer {
 
     #[cfg(any(feature = "window", test))]
     pub(crate) fn title(&self) -> String {
+        use crate::model::Layout;
         let Setup { tape, study, selected, transport, .. } = &self.setup;
         let label = &study.contenders[*selected].label;
         let showing = match (&self.setup.blind, self.setup.layout) {
