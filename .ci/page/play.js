@@ -42,9 +42,10 @@ async function scrubTo(page, frame) {
 
 async function chooseTape(page, label) {
   await scrubTo(page, 7);
-  const before = await time(page);
+  // Two clips may open on the same time.
+  await page.locator("#player output").evaluate((output) => (output.textContent = ""));
   await page.getByLabel("Tape", { exact: true }).selectOption({ label });
-  await timeMovesOn(page, before);
+  await timeMovesOn(page, "");
 }
 
 async function checkFirstScreen(page, { width, height }) {

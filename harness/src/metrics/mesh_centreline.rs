@@ -1,6 +1,6 @@
 //! Threads the line where `v` is 0.5 through triangles that come in any order.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use glam::DVec3;
@@ -111,9 +111,8 @@ impl Threader {
         // Meshes that repeat their vertices, at seams or everywhere, share edges only in space.
         self.pair_ends(cuts, u_repeats, |edge| {
             let hashes = shared(edge).map(|corner| {
-                let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-                (points[corner as usize].position + 0.0).to_array().map(f64::to_bits).hash(&mut hasher);
-                hasher.finish()
+                let bits = (points[corner as usize].position + 0.0).to_array().map(f64::to_bits);
+                foldhash::quality::FixedState::default().hash_one(bits)
             });
             hashes[0].wrapping_add(hashes[1])
         });

@@ -1,6 +1,6 @@
 //! The answer in sentences: what to adopt and why, what the runner-up would cost, and what else bears on it.
 
-use trailbench_harness::internal::{figure, listed};
+use trailbench_harness::internal::{figure, floored, listed};
 use trailbench_harness::{Answer, Candidate, Certainty, Concern, Metric, Results, Switch, WorstFault};
 
 use super::candidate::{in_full, name};
@@ -154,7 +154,8 @@ fn switch_or_keep(answer: &Answer, switch: &Switch, yours: &Candidate) -> String
 /// The first candidate beside the incumbent, on the recording's frames.
 fn beside_yours(first: &Candidate, switch: &Switch, yours: &Candidate) -> String {
     let sized = |fault: &Metric| {
-        let [yours, ours] = switch.sizes.get(fault).copied().unwrap_or_default().map(figure);
+        let [yours, ours] =
+            switch.sizes.get(fault).copied().unwrap_or_default().map(|size| floored(size, fault.floor()));
         format!("{} ({yours} to {ours} {})", fault.noun(), fault.unit())
     };
     let part = |verb: &str, faults: &[Metric]| match faults {
