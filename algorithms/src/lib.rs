@@ -19,7 +19,7 @@ pub use fleet::Fleet;
 pub use glam;
 pub use methods::{
     Anchor, Classic, Clock, ControlPoints, Corrections, Hermite, History, Homeworld, Preset, Resampled,
-    Ronimo, Steady, Storage, Tail,
+    Ronimo, Spline, Steady, Storage, Tail, Tangents,
 };
 #[doc(hidden)]
 pub use output::check_mesh;

@@ -2,7 +2,7 @@
 
 use crate::algorithm::{Description, TrailAlgorithm, find_setting};
 use crate::fleet::Fleet;
-use crate::methods::{Classic, Hermite, History, Homeworld, Resampled, Ronimo, Steady};
+use crate::methods::{Classic, Hermite, History, Homeworld, Resampled, Ronimo, Spline, Steady};
 use crate::pool::Pool;
 use crate::settings::{Builder, Error, Setting, Settings};
 
@@ -47,6 +47,7 @@ impl Registry {
             Algorithm::of::<Classic>(),
             Algorithm::of::<Steady>(),
             Algorithm::of::<History>(),
+            Algorithm::of::<Spline>(),
         ];
         Self { algorithms }
     }
@@ -98,7 +99,7 @@ macro_rules! builders {
     )*};
 }
 
-builders!(Classic, Hermite, History, Homeworld, Resampled, Ronimo, Steady);
+builders!(Classic, Hermite, History, Homeworld, Resampled, Ronimo, Spline, Steady);
 
 impl<A: TrailAlgorithm> Builder<A> {
     /// Sets a value by its key and as text, which is the way to give a curve over time.

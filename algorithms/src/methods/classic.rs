@@ -1,4 +1,4 @@
-//! The trail of the large engines, and so one that a team would otherwise keep.
+//! The trail of Unity's TrailRenderer, and so one that a team would otherwise keep.
 //!
 //! A point is laid each time the emitter has moved a minimum distance, and nothing is smoothed.
 //! When a point is older than the lifetime it is dropped, so that the tail jumps, or it slides.
@@ -61,7 +61,7 @@ pub struct State {
 impl TrailAlgorithm for Classic {
     const DESCRIPTION: Description = Description::new(
         "classic",
-        "Adds a point each time the emitter has moved a minimum distance, as the large engines do.",
+        "Adds a point each time the emitter has moved a minimum distance, as Unity's TrailRenderer does.",
         Mapping::Stretch,
     )
     .with_settings(Params::ALL)

@@ -9,6 +9,7 @@ mod homeworld;
 mod laid_points;
 mod resampled;
 mod ronimo;
+mod spline;
 mod steady;
 
 pub use chain::Tail;
@@ -19,4 +20,5 @@ pub use history::History;
 pub use homeworld::{Clock, Homeworld, Storage};
 pub use resampled::{Anchor, Resampled};
 pub use ronimo::{Preset, Ronimo};
+pub use spline::{Spline, Tangents};
 pub use steady::{Corrections, Steady};

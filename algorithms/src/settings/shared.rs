@@ -119,6 +119,13 @@ impl SharedSettings {
         self.colour_curve.and_then(tinted).unwrap_or(Keys::constant(self.colour))
     }
 
+    /// How much of its opacity a trail loses. Without a colour curve, a shader most likely fades it out.
+    pub(crate) fn fade(&self) -> f32 {
+        let colours = self.colours();
+        let peak = colours.keys().iter().map(|key| key.w).fold(f32::MIN_POSITIVE, f32::max);
+        if colours.keys().len() > 1 { 1.0 - colours.at(1.0).w / peak } else { 1.0 }
+    }
+
     /// The mapping whose `u` the width and colour curves run over.
     pub fn curves_by(&self) -> Mapping {
         if self.curves_by == CurvesBy::Length { Mapping::Stretch } else { Mapping::Age }

@@ -1,10 +1,11 @@
-//! From each frame's worst place to a run's figure: the 95th percentile over its worst second.
+//! From each frame's worst place to a run's figure: the 95th percentile over its worst second, or a briefer fault
+//! that is more visible than that, as the size of a lasting one that is as visible.
 
 use std::collections::VecDeque;
 
 use glam::DVec3;
 
-use super::{Metric, Metrics, WorstMoment};
+use super::{Metric, Metrics, Sight, WorstMoment};
 
 const WINDOW: f64 = 1.0;
 /// The fraction of a second's frames that may be worse than the figure.
@@ -38,6 +39,8 @@ struct Tally {
     figure: Option<f64>,
     /// The times and sizes of the last second's frames that are worse than the figure.
     worse: VecDeque<(f64, f64)>,
+    /// The same of the whole run.
+    flashes: Vec<(f64, f64)>,
     peak: Option<(f64, Sighting)>,
 }
 
@@ -48,26 +51,42 @@ pub(super) struct Faults {
     times: VecDeque<f64>,
 }
 
-fn index(fault: Metric) -> usize {
-    fault as usize - Metric::FAULTS[0] as usize
-}
-
 impl Faults {
     /// A size that this frame must beat to change anything. A search may skip whatever is smaller.
     pub(super) fn to_beat(&self, fault: Metric) -> f64 {
-        self.tallies[index(fault)].figure.unwrap_or(0.0)
+        self.tallies[fault.place_in_faults()].figure.unwrap_or(0.0)
     }
 
     #[inline]
     pub(super) fn note(&mut self, fault: Metric, Sighting { size, position }: Sighting) {
-        self.tallies[index(fault)].in_frame.get_or_insert(Sighting::at_most(0.0)).offer(size, position);
+        self.tallies[fault.place_in_faults()]
+            .in_frame
+            .get_or_insert(Sighting::at_most(0.0))
+            .offer(size, position);
     }
 
     /// The same, for the square of a size. Most of a frame's probes then need no root.
     #[inline(always)]
     pub(super) fn note_squared(&mut self, fault: Metric, square: f64, position: DVec3) {
-        if self.tallies[index(fault)].in_frame.is_none_or(|worst| square > worst.size * worst.size) {
+        if self.tallies[fault.place_in_faults()].in_frame.is_none_or(|worst| square > worst.size * worst.size)
+        {
             self.note(fault, Sighting { size: square.sqrt(), position });
+        }
+    }
+
+    /// The same for a size that takes work to find, and that is at most `bound`.
+    #[inline(always)]
+    pub(super) fn note_if_larger(
+        &mut self,
+        fault: Metric,
+        bound: f64,
+        position: DVec3,
+        size: impl FnOnce() -> f64,
+    ) {
+        let to_beat = Sighting::at_most(self.to_beat(fault));
+        let worst = self.tallies[fault.place_in_faults()].in_frame.get_or_insert(to_beat);
+        if bound > worst.size {
+            worst.offer(size(), position);
         }
     }
 
@@ -93,19 +112,40 @@ impl Faults {
                 tally.figure = tally.worse.iter().map(|(_, size)| *size).reduce(f64::min);
                 tally.worse.retain(|(_, size)| Some(*size) > tally.figure);
             }
+            tally.flashes.extend((Some(seen.size) > tally.figure).then_some((time, seen.size)));
         }
     }
 
     /// `None` if it was measured in too few frames.
-    pub(super) fn figure(&self, fault: Metric) -> Option<f64> {
-        self.tallies[index(fault)].figure
+    pub(super) fn figure(&self, fault: Metric, sight: &Sight) -> Option<f64> {
+        let Tally { figure, flashes, .. } = &self.tallies[fault.place_in_faults()];
+        let lasting = (*figure)?;
+        let as_lasting = |(first, &(start, _)): (usize, &(f64, f64))| {
+            let second = flashes[first..].iter().take_while(|(time, _)| time - start <= WINDOW - SAME_TIME);
+            let mut sizes: Vec<f64> = second.map(|(_, size)| *size).collect();
+            sizes.sort_by(|a, b| b.total_cmp(a));
+            sizes
+                .iter()
+                .zip(1..)
+                .map(|(size, frames)| size * sight.discount(fault, frames))
+                .fold(0.0, f64::max)
+        };
+        Some(
+            flashes
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, size))| *size > lasting)
+                .map(as_lasting)
+                .fold(lasting, f64::max),
+        )
     }
 
     /// Each fault's worst frame, the most visible first. `width` is the unit of positions.
     pub(super) fn worst_moments(&self, metrics: &Metrics, width: f64) -> Vec<WorstMoment> {
         let moment = |(&fault, tally): (&Metric, &Tally)| {
             let (time, Sighting { size, position }) = tally.peak?;
-            let times_threshold = size / metrics.threshold(fault)?;
+            // The figure knows how long it lasts.
+            let times_threshold = metrics.times_threshold(fault)?;
             Some(WorstMoment { fault, size, times_threshold, time, position: (position * width).into() })
         };
         let mut moments: Vec<WorstMoment> =
@@ -123,7 +163,7 @@ mod tests {
     use crate::support::seeded;
 
     #[test]
-    fn the_figure_is_the_95th_percentile_of_the_worst_second_whatever_idle_time_follows() {
+    fn a_lasting_figure_is_the_95th_percentile_of_the_worst_second_whatever_idle_time_follows() {
         for (fps, rank) in [(30, 28), (60, 56), (240, 227)] {
             let mut random = seeded::generator(1, "sizes");
             let sizes: Vec<f64> = (0..5 * fps).map(|_| random.random::<f64>().powi(8)).collect();
@@ -139,7 +179,8 @@ mod tests {
                 faults.end_frame(frame as f64 / fps as f64);
             }
             assert_eq!(
-                [Metric::FacetPx, Metric::SpikePx].map(|fault| faults.figure(fault)),
+                [Metric::FacetPx, Metric::SpikePx]
+                    .map(|fault| faults.tallies[fault.place_in_faults()].figure),
                 [expected, None]
             );
         }

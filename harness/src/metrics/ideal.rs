@@ -1,9 +1,9 @@
 //! What a mesh aims at: the tape, and the shared settings that bear on the ideal trail.
 
 use glam::{DVec3, Vec4};
-use trailbench_algorithms::{Facing, Keys, Mapping, Settings};
+use trailbench_algorithms::{Caps, Facing, Keys, Mapping, Settings};
 
-use super::Metric;
+use super::{Metric, Sight};
 use crate::tape::{Moment, Tape};
 use crate::view::{Eye, View};
 
@@ -12,6 +12,9 @@ use crate::view::{Eye, View};
 pub(crate) struct Ideal {
     pub settings: Settings,
     pub view: View,
+    pub sight: Sight,
+    /// `None` for a recording that does not say.
+    pub caps: Option<Caps>,
     emitter: Tape,
     /// What the head is on: the emitter, or the middle of its blade.
     pub head_path: Tape,
@@ -27,9 +30,8 @@ pub(crate) struct Ideal {
     /// The trail's greatest length.
     pub longest: f64,
     pub width_curve: Keys<f32>,
+    /// What that and the colours run over.
     pub curves_by: Mapping,
-    /// What the colours run over.
-    pub colours_by: Mapping,
     /// What a recording's meshes do not show, and so is not measured.
     pub hidden: Vec<Metric>,
     /// The rest can change over time.
@@ -60,7 +62,7 @@ impl Now {
             width: settings.width(),
             blade_length: f64::from(settings.blade()[0].distance(settings.blade()[1])),
             plane_normal,
-            colours: view.colours(&settings).0,
+            colours: view.colours(&settings),
             scrolled,
         }
     }
@@ -72,6 +74,7 @@ impl Ideal {
         settings: &Settings,
         mapping: Mapping,
         view: &View,
+        fps: f64,
         is_flat: bool,
     ) -> Self {
         let facing = settings.facing();
@@ -92,6 +95,8 @@ impl Ideal {
         Self {
             settings: settings.clone(),
             view: view.clone(),
+            sight: Sight::new(view.display(), fps),
+            caps: settings.has(&Settings::CAPS).then_some(settings.caps),
             emitter: tape.clone(),
             head_path,
             longest: path.longest_trail(longest_lifetime),
@@ -103,7 +108,6 @@ impl Ideal {
             width,
             width_curve: settings.width_curve,
             curves_by: settings.curves_by(),
-            colours_by: view.colours(settings).1,
             hidden: Vec::new(),
             changes: settings.change_over_time() || now.scrolled.is_some(),
             now,

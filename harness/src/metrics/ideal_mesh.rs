@@ -1,6 +1,9 @@
 //! The ideal trail as triangles: a rectangle for each step, and a fan round the outside of each turn.
 
+use std::f64::consts::PI;
+
 use glam::{DQuat, DVec2, DVec3};
+use trailbench_algorithms::Caps;
 
 use super::Screen;
 use super::course::CROSSING;
@@ -63,17 +66,31 @@ impl IdealMesh {
                     let own_pass = 2.0 * CROSSING * mesh.passes.len() as f64;
                     mesh.push(corners, if newer.across.is_some() { own_pass } else { pass });
                 }
-                let Some(before) = last_side.replace(near).filter(|_| newer.across.is_none()) else {
+                if newer.across.is_some() {
                     continue;
-                };
-                let turn = angle(before, near).copysign(before.cross(near).dot(view));
-                let outside = if turn > 0.0 { 0.0 } else { 1.0 };
-                let parts = (turn.abs() / FAN_STEP).ceil();
-                let rim = |part: usize| {
-                    vertex(newer, DQuat::from_axis_angle(view, turn * part as f64 / parts) * before, outside)
-                };
-                (0..parts as usize)
-                    .for_each(|part| mesh.push([vertex(newer, near, 0.5), rim(part), rim(part + 1)], pass));
+                }
+                // A cap is the join of a hairpin.
+                let is_capped = trail.ideal.caps == Some(Caps::Round);
+                let before = last_side.replace(near).or(is_capped.then_some(-near));
+                let after = (is_capped && std::ptr::eq(older, &piece[piece.len() - 1]))
+                    .then_some((older, near, -near));
+                for (section, from, to) in before.map(|before| (newer, before, near)).into_iter().chain(after)
+                {
+                    let turn =
+                        if from == -to { -PI } else { angle(from, to).copysign(from.cross(to).dot(view)) };
+                    let outside = if turn > 0.0 { 0.0 } else { 1.0 };
+                    let parts = (turn.abs() / FAN_STEP).ceil();
+                    let rim = |part: usize| {
+                        vertex(
+                            section,
+                            DQuat::from_axis_angle(view, turn * part as f64 / parts) * from,
+                            outside,
+                        )
+                    };
+                    (0..parts as usize).for_each(|part| {
+                        mesh.push([vertex(section, to, 0.5), rim(part), rim(part + 1)], pass)
+                    });
+                }
             }
         }
         mesh
@@ -135,7 +152,7 @@ impl Section {
         let travelled = self.point.travelled * ideal.width;
         let u =
             trail.u_of(trail.fraction_of(time, distance, ideal.mapping), distance * ideal.width, travelled);
-        let along = trail.fraction_of(time, distance, ideal.colours_by);
+        let along = trail.fraction_of(time, distance, ideal.curves_by);
         FlatVertex { along, ..screen.vertex(edge * ideal.width, DVec2::new(u, v), 1.0) }
     }
 }

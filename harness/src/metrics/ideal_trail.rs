@@ -171,7 +171,7 @@ impl IdealTrail {
 
     /// The opacity at a station.
     pub(super) fn opacity(&self, station: &Station) -> f64 {
-        self.opacity_at(self.fraction_along(station, self.ideal.colours_by))
+        self.opacity_at(self.fraction_along(station, self.ideal.curves_by))
     }
 
     /// The opacity at this fraction of what the colours run over.
@@ -201,9 +201,22 @@ impl IdealTrail {
 
     /// The width at such a point.
     pub(super) fn width_of(&self, time: f64, distance_from_head: f64) -> f64 {
-        let Ideal { width_curve, curves_by, now, width, facing, .. } = &self.ideal;
+        let Ideal { now, width, facing, .. } = &self.ideal;
         let now = if *facing == Facing::Blade { now.blade_length } else { now.width };
-        now / width * f64::from(width_curve.at(self.fraction_of(time, distance_from_head, *curves_by) as f32))
+        now / width * self.width_curve_at(time, distance_from_head)
+    }
+
+    pub(super) fn width_curve_at(&self, time: f64, distance_from_head: f64) -> f64 {
+        self.ideal
+            .width_curve
+            .at(self.fraction_of(time, distance_from_head, self.ideal.curves_by) as f32)
+            .into()
+    }
+
+    /// Of the trail's piece that a station is on.
+    pub(super) fn piece_length(&self, station: &Station) -> f64 {
+        let (start, end) = self.ideal.path.piece_span(station.place.piece);
+        (end.min(self.now.drawn) - start.max(self.tail_drawn)) / self.ideal.width
     }
 
     /// How many widths of trail one unit of `u` covers at a station.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::Sight;
 use crate::support::statistics::{geometric_mean, mean};
 
 /// A figure of quality.
@@ -38,9 +39,9 @@ pub enum Metric {
     FacetPx,
     /// How much is drawn in more layers than the path makes passes.
     OverlapPx2,
-    /// How far the mesh reaches past its own centreline, stroked with round joins.
+    /// How far the mesh reaches past where the trail should be.
     SpikePx,
-    /// How far that stroke reaches past the mesh.
+    /// How deep the part is that should be drawn and is not.
     NotchPx,
     /// How far the texture jitters on the screen.
     FlickerPx,
@@ -52,8 +53,14 @@ pub enum Metric {
     HeadGapPx,
     /// How far the centreline is from the true path on the screen.
     PathErrorPx,
+    /// How far the texture is warped at a quad's diagonal on the screen.
+    SkewPx,
     /// The ideal trail's mean width on the screen, at the emitter.
     WidthPx,
+    /// How far even the best curve through the frames is from the ideal trail. It is held against nobody.
+    UnavoidablePx,
+    /// All faults together, each over its threshold. It is under 1 if none is visible.
+    Severity,
     /// ColorVideoVDP's score against the ideal trail, where 10 is identical. It is slow, and so is
     /// measured only on request.
     Jod,
@@ -83,14 +90,19 @@ impl Metric {
         Self::TailPopPx,
         Self::HeadGapPx,
         Self::PathErrorPx,
+        Self::SkewPx,
     ];
 
     /// The faults that are measured in pixels of the view. Each has a [threshold](Metrics::threshold).
     pub const FAULTS: &[Self] = Self::ALL.split_at(Self::FacetPx as usize).1;
 
-    /// [`ALL`](Self::ALL), and the two figures that are stored beside those.
+    /// [`ALL`](Self::ALL), and the figures that are stored beside those.
     pub(crate) fn stored() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().chain([Self::WidthPx, Self::Jod])
+        Self::ALL.iter().copied().chain([Self::WidthPx, Self::UnavoidablePx, Self::Severity, Self::Jod])
+    }
+
+    pub(super) const fn place_in_faults(self) -> usize {
+        self as usize - Self::FAULTS[0] as usize
     }
 
     /// The name in JSON and CSV.
@@ -117,7 +129,10 @@ impl Metric {
             Self::TailPopPx => "tail_pop_px",
             Self::HeadGapPx => "head_gap_px",
             Self::PathErrorPx => "path_error_px",
+            Self::SkewPx => "skew_px",
             Self::WidthPx => "width_px",
+            Self::UnavoidablePx => "unavoidable_px",
+            Self::Severity => "severity",
             Self::Jod => "jod",
         }
     }
@@ -127,13 +142,14 @@ impl Metric {
         self.name().trim_end_matches("_px2").trim_end_matches("_px").replace('_', " ")
     }
 
-    /// Five faults are also measured in texels or widths, which limits may go by. People are shown the pixels.
-    pub const TWINS: [[Self; 2]; 5] = [
+    /// Six faults are also measured in texels or widths, which limits may go by. People are shown the pixels.
+    pub const TWINS: [[Self; 2]; 6] = [
         [Self::Flicker, Self::FlickerPx],
         [Self::Swim, Self::SwimPx],
         [Self::TailPop, Self::TailPopPx],
         [Self::HeadGap, Self::HeadGapPx],
         [Self::PathError, Self::PathErrorPx],
+        [Self::Skew, Self::SkewPx],
     ];
 
     /// The fault in pixels that it is, or that it stands for.
@@ -158,7 +174,7 @@ impl Metric {
         match self {
             Self::Flicker | Self::UvError | Self::Skew => "texels",
             Self::Swim | Self::PathError | Self::HeadGap | Self::TailPop => "widths",
-            Self::LengthError | Self::WidthError => "ratio",
+            Self::LengthError | Self::WidthError | Self::Severity => "ratio",
             Self::Coverage | Self::Folds => "share",
             Self::Roughness => "degrees",
             Self::OverlapPx2 => "px²",
@@ -173,7 +189,7 @@ impl Metric {
             Self::Flicker | Self::UvError | Self::Skew | Self::Roughness => Some(0.01),
             Self::Swim | Self::PathError | Self::HeadGap | Self::TailPop => Some(1e-4),
             Self::LengthError | Self::WidthError | Self::Coverage | Self::Folds => None,
-            Self::WidthPx | Self::Jod => None,
+            Self::WidthPx | Self::UnavoidablePx | Self::Severity | Self::Jod => None,
             Self::OverlapPx2 => Some(1.0),
             _ => Some(0.01),
         }
@@ -208,7 +224,11 @@ impl<'de> Deserialize<'de> for Metric {
 
 /// One run's figures of quality. It serialises as a map by name, with `null` for a missing one.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Metrics([Option<f64>; Metric::Jod as usize + 1]);
+pub struct Metrics {
+    values: [Option<f64>; Metric::Jod as usize + 1],
+    /// It gives the thresholds, and is not stored.
+    pub(crate) sight: Sight,
+}
 
 impl Metrics {
     pub(crate) fn from_fn(value: impl Fn(Metric) -> Option<f64>) -> Self {
@@ -216,13 +236,13 @@ impl Metrics {
     }
 
     pub(crate) fn with(mut self, metric: Metric, value: Option<f64>) -> Self {
-        self.0[metric as usize] = value.filter(|value| value.is_finite());
+        self.values[metric as usize] = value.filter(|value| value.is_finite());
         self
     }
 
     /// The figure, or `None` where it cannot be measured.
     pub fn get(&self, metric: Metric) -> Option<f64> {
-        self.0[metric as usize]
+        self.values[metric as usize]
     }
 
     /// The guarding metrics that are missing or out of [bounds](Metric::bounds). A mesh with no texture

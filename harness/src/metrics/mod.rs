@@ -8,6 +8,7 @@ mod face;
 mod facets;
 mod faults;
 mod fit;
+mod frames;
 mod ideal;
 mod ideal_mesh;
 mod ideal_trail;
@@ -18,6 +19,7 @@ mod metric;
 mod outline_faults;
 mod overdraw;
 mod overlap;
+mod path_error;
 #[cfg(test)]
 mod pixels;
 mod probe_history;
@@ -26,6 +28,8 @@ mod scene;
 mod scorer;
 mod screen;
 mod shape;
+mod silhouette;
+mod skew;
 mod spine;
 mod statistics;
 mod stroke;
@@ -51,6 +55,7 @@ pub(crate) use scorer::{Scorer, Scores};
 pub use screen::GameCamera;
 pub(crate) use screen::Screen;
 pub(crate) use tracer::Tracer;
+pub(crate) use visibility::{Sight, severity, to_two_digits};
 pub use visibility::{Thresholds, WorstMoment};
 
 /// The size of the texture in which UV errors are counted.

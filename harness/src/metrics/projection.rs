@@ -119,6 +119,15 @@ impl Projection {
             .min_by(|a, b| jump(a).total_cmp(&jump(b)))
     }
 
+    /// How far the station lies past an end of the centreline, along that.
+    pub(super) fn past_an_end(&self, links: &[Link], station: &Station) -> DVec3 {
+        let link = &links[self.link];
+        let reach = (station.centre - link.start).dot(link.direction);
+        let past = reach - reach.clamp(0.0, link.length);
+        let runs_on = links.get(self.link + usize::from(past > 0.0)).is_some_and(|link| link.is_connected);
+        if runs_on { DVec3::ZERO } else { link.direction * past }
+    }
+
     /// The links round this one, up to a break or to where the trail doubles back.
     pub(super) fn stretch(&self, links: &[Link]) -> Stretch {
         let own = &links[self.link];

@@ -7,12 +7,13 @@ use trailbench_algorithms::{Facing, Mapping};
 
 use super::ends::Ends;
 use super::faults::Faults;
+use super::frames::Frames;
 use super::ideal_trail::{COUNTED_LIFE, IdealTrail, PROBE_OFFSETS};
 use super::outline_faults::OutlineFaults;
 use super::probe_history::ProbeHistory;
 use super::projection::Projection;
 use super::statistics::{Mean, circular_deviations, wrap};
-use super::{Ideal, Metric, Metrics, Scene, TEXELS, WorstMoment, shape};
+use super::{Ideal, Metric, Metrics, Scene, TEXELS, WorstMoment, path_error, shape};
 use crate::mesh::Triangles;
 
 /// Where the ideal ribbon is narrower than these, it has no probes at all, and none to the sides.
@@ -73,6 +74,8 @@ pub(crate) struct Scorer {
     histories: VecDeque<ProbeHistory>,
     outline: Option<OutlineFaults>,
     faults: Faults,
+    frames: Frames,
+    unavoidable: Option<f64>,
     legs: Vec<shape::Leg>,
     sums: Sums,
     ends: Ends,
@@ -98,6 +101,8 @@ impl Scorer {
             histories: VecDeque::new(),
             outline: Some(OutlineFaults::default()),
             faults: Faults::default(),
+            frames: Frames::default(),
+            unavoidable: None,
             legs: Vec::new(),
             sums: Sums::default(),
             ends: Ends::default(),
@@ -108,7 +113,7 @@ impl Scorer {
         }
     }
 
-    /// A quicker scorer, which leaves out facets, overlap, spikes, notches and `tail_pop_px`.
+    /// A quicker scorer, which has no sound figures in pixels.
     pub(crate) fn of_probes_alone(self) -> Self {
         Self { outline: None, ..self }
     }
@@ -118,6 +123,7 @@ impl Scorer {
         self.scene.align(time, triangles);
         if self.outline.is_some() {
             self.scene.trace_spine();
+            self.frames.add(&self.scene.trail);
         }
         if time - self.world_errors_since > self.scene.ideal().now.lifetime + 1e-6 {
             self.settle_world_errors();
@@ -125,7 +131,7 @@ impl Scorer {
         }
         self.measure_probes(time);
         self.ends.measure(&self.scene, &mut self.faults);
-        let Scene { trail, surface, spine, screen, .. } = &self.scene;
+        let Scene { trail, surface, screen, .. } = &self.scene;
         let length = shape::trace_centreline(surface, &mut self.legs, &mut self.sums.roughness);
         self.centreline_length = length;
         if !trail.is_stub() {
@@ -136,24 +142,34 @@ impl Scorer {
         shape::add_skew(surface, &mut self.sums.skew);
         shape::add_folds(surface, &mut self.sums.folds);
         if let Some(outline) = &mut self.outline {
-            outline.measure(spine, surface, trail, screen, &mut self.faults);
+            path_error::from_mesh(&self.scene, &self.frames, &mut self.faults);
+            let of_head = outline.measure(&self.scene, &self.frames, &mut self.faults);
+            let at_head = screen.at(trail.head());
+            let of_path = self.frames.newest_stray() * at_head.scale * at_head.seen;
+            self.unavoidable = Some(self.unavoidable.unwrap_or_default().max(of_head).max(of_path));
         }
         self.faults.end_frame(time);
     }
 
     fn measure_probes(&mut self, time: f64) {
-        let Self { scene: Scene { trail, surface, aligner, screen, .. }, histories, sums, faults, .. } = self;
+        let Self { scene, histories, sums, faults, frames, .. } = self;
+        let Scene { trail, surface, aligner, screen, .. } = &*scene;
         ProbeHistory::follow(histories, &trail.stations);
         let Ideal { facing, mapping, .. } = trail.ideal;
         let wraps = trail.ideal.wraps();
         let is_world = mapping == Mapping::World;
         let span = ((time / self.span) as usize).min(self.flicker_by_span.len() - 1);
-        let surface = &*surface;
         let aligned = &aligner.matches;
         self.readings.clear();
         for (index, (station, past)) in trail.stations.iter().zip(histories).enumerate() {
             let life = trail.life(station);
             let width = trail.width_at(station);
+            let ideal_u = trail.u(station);
+            let projection =
+                aligned.get(index).map(|link| Projection::nearest(&surface.links, *link, station, ideal_u));
+            if width >= NO_WIDTH {
+                path_error::from_ideal(station, projection.as_ref(), scene, frames, faults);
+            }
             if !COUNTED_LIFE.contains(&life) || width < NO_WIDTH {
                 past.forget();
                 continue;
@@ -170,7 +186,6 @@ impl Scorer {
                     );
                 }
             };
-            let ideal_u = trail.u(station);
             let along = trail.fraction_along(station, mapping);
             // A ribbon that is laid at a slant to its path is that much narrower. A blade goes by its rungs.
             let slant = if facing.follows_orientation() && facing != Facing::Blade {
@@ -178,8 +193,6 @@ impl Scorer {
             } else {
                 1.0
             };
-            let projection =
-                aligned.get(index).map(|link| Projection::nearest(&surface.links, *link, station, ideal_u));
             // Errors are measured on the nearest stretch, and jitter on the one that was followed.
             let followed = projection.and_then(|projection| {
                 projection.hopped_from(
@@ -211,10 +224,7 @@ impl Scorer {
                 .filter(|_| facing == Facing::Blade)
                 .and_then(|stretch| stretch.to_far_edge(surface, tip));
             let at_centre = projection.map(|projection| projection.position - station.centre);
-            for offset in at_centre.into_iter().chain(at_tip) {
-                path_error.add(offset.length_squared());
-                note(Metric::PathErrorPx, offset);
-            }
+            at_centre.into_iter().chain(at_tip).for_each(|offset| path_error.add(offset.length_squared()));
 
             // No one of a star's planes is the ideal one.
             let has_sides = width >= MIN_WIDTH_FOR_SIDES && facing != Facing::Star;
@@ -287,8 +297,8 @@ impl Scorer {
     pub(crate) fn finish(mut self) -> Scores {
         self.settle_world_errors();
         let sums = &self.sums;
-        let Ideal { hidden, width, .. } = self.scene.ideal();
-        let metrics = Metrics::from_fn(|metric| match metric {
+        let Ideal { hidden, width, sight, .. } = self.scene.ideal();
+        let mut metrics = Metrics::from_fn(|metric| match metric {
             _ if hidden.contains(&metric) => None,
             Metric::Flicker => sums.flicker.root(),
             Metric::UvError => sums.uv_error.root(),
@@ -303,9 +313,12 @@ impl Scorer {
             Metric::Skew => sums.skew.root(),
             Metric::Folds => sums.folds.get(),
             Metric::WidthPx => sums.width_px.get(),
-            Metric::Jod => None,
-            fault => self.faults.figure(fault),
+            Metric::UnavoidablePx => self.unavoidable.filter(|_| sums.width_px.get().is_some()),
+            Metric::Severity | Metric::Jod => None,
+            fault => self.faults.figure(fault, sight),
         });
+        metrics.sight = *sight;
+        let metrics = metrics.summed_up();
         let mut moments = self.faults.worst_moments(&metrics, *width);
         moments.retain(|moment| !hidden.contains(&moment.fault));
         let spans = self.flicker_by_span.iter().enumerate().filter(|_| !hidden.contains(&Metric::Flicker));

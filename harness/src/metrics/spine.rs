@@ -40,6 +40,8 @@ pub(super) struct Node {
     pub weight: f64,
     /// The least and the greatest width that is right here.
     pub widths: [f64; 2],
+    /// The point of the ideal trail that it stands for.
+    pub on_ideal: Option<OutlinePoint>,
 }
 
 /// A vertex on the screen, and the place on the spine that it belongs to.
@@ -169,8 +171,10 @@ impl Spine {
             let sides = (is_after || is_beside(index + 1))
                 .then(|| [-REST_SLACK, REST_SLACK].map(|off| time_at(distance + off)));
             let rest = sides.filter(|[young, old]| young - old > MIN_REST * trail.ideal.now.lifetime);
-            let time = rest.map_or_else(|| time_at(distance), |sides| sides[usize::from(is_after)]);
-            let fraction = trail.fraction_of(time, distance, trail.ideal.colours_by);
+            let on_ideal = point_at(distance);
+            let time = rest.map(|sides| sides[usize::from(is_after)]).or(on_ideal.map(|point| point.time));
+            let time = time.unwrap_or(trail.now.time);
+            let fraction = trail.fraction_of(time, distance, trail.ideal.curves_by);
             self.nodes.push(Node {
                 rung: *rung,
                 along,
@@ -179,6 +183,7 @@ impl Spine {
                 fraction,
                 weight: trail.opacity_at(fraction) * local.seen,
                 widths,
+                on_ideal,
             });
         }
     }

@@ -2,14 +2,13 @@
 
 use glam::{DVec2, DVec3};
 
-use super::face::Face;
 use super::facets::MIN_LEG;
 use super::faults::Sighting;
 use super::spine::{Node, Spine};
 use super::surface::Surface;
 
 /// Sizes that differ by less than this many pixels are the same, so that rounding starts no search.
-const ROUNDING: f64 = 1e-3;
+pub(super) const ROUNDING: f64 = 1e-3;
 
 impl Node {
     /// In pixels.
@@ -74,7 +73,8 @@ pub(super) fn find_notch(spine: &Spine, surface: &Surface, worst: &mut Sighting)
                 let near = start.rung.link.saturating_sub(2)..(end.rung.link + 2).min(surface.links.len());
                 let faces = surface.faces_of(near).chain(surface.seen_faces());
                 let distances = faces.scan(f64::INFINITY, |least, face| {
-                    *least = nearer(*least, face, spine, point);
+                    let corners = face.corners.map(|corner| spine.vertices[corner as usize].place);
+                    *least = distance_within(*least, corners, point);
                     Some(*least)
                 });
                 if let Some(depth) = least_above(worst.size / weight + ROUNDING, distances) {
@@ -110,7 +110,7 @@ fn spans_its_width(ends: [&Node; 2], direction: DVec2, slack: f64, spine: &Spine
         .any(|side| reaches.iter().all(|(offs, needed)| offs.iter().all(|off| off * side >= *needed)))
 }
 
-/// A ribbon that does not face the player is not a stroke. Its rungs should each have the right length.
+/// A ribbon that does not face the player is no stroke. Its rungs should each have the right length.
 pub(super) fn compare_rungs(spine: &Spine, surface: &Surface, spike: &mut Sighting, notch: &mut Sighting) {
     for node in &spine.nodes {
         let across = surface.across(&node.rung);
@@ -139,8 +139,7 @@ fn nearest_on(from: DVec2, to: DVec2, point: DVec2) -> (f64, f64) {
 
 /// The distance to a triangle, or `least` if that is less.
 #[inline]
-fn nearer(least: f64, face: &Face, spine: &Spine, point: DVec2) -> f64 {
-    let [a, b, c] = face.corners.map(|corner| spine.vertices[corner as usize].place);
+pub(super) fn distance_within(least: f64, [a, b, c]: [DVec2; 3], point: DVec2) -> f64 {
     if (a.min(b).min(c) - point).max(point - a.max(b).max(c)).max_element() > least {
         return least;
     }

@@ -21,7 +21,6 @@ struct Header {
     tile_length: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     camera: Option<[f64; 3]>,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     ribbon_settings: BTreeMap<&'static str, String>,
 }
 
@@ -101,6 +100,7 @@ fn beyond_the_header(settings: &Settings) -> BTreeMap<&'static str, String> {
         .chosen()
         .filter(|(key, value)| !is_told(key, value))
         .map(|(key, value)| (key, value.to_string()))
+        .chain([(Settings::CAPS.key, settings.caps.name().to_owned())])
         .collect()
 }
 

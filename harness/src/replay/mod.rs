@@ -84,7 +84,10 @@ impl<'a> Replay<'a> {
             Facing::Plane => true,
             _ => self.tape.is_in_xy_plane(),
         };
-        Ideal::new(&self.tape, &self.settings, self.mapping(), &self.view, is_seen_flat)
+        let mut ideal =
+            Ideal::new(&self.tape, &self.settings, self.mapping(), &self.view, self.clock.fps, is_seen_flat);
+        ideal.caps = Some(self.settings.caps);
+        ideal
     }
 
     pub(crate) fn mapping(&self) -> Mapping {

@@ -20,10 +20,10 @@ use crate::tape::{CameraPath, Reading, Row, Rows, Stage, Tape, median_step};
 use crate::view::View;
 
 const FLICKERS: [Metric; 2] = [Metric::Flicker, Metric::FlickerPx];
-const OF_THE_TEXTURE: [Metric; 2] = [Metric::UvError, Metric::Skew];
+const OF_THE_TEXTURE: [Metric; 3] = [Metric::UvError, Metric::Skew, Metric::SkewPx];
 /// The joins of a tube, or of a strip that a shader widens, would be ours and not the engine's.
-const OF_THE_JOINS: [Metric; 5] =
-    [Metric::OverlapPx2, Metric::SpikePx, Metric::NotchPx, Metric::Folds, Metric::Skew];
+const OF_THE_JOINS: [Metric; 6] =
+    [Metric::OverlapPx2, Metric::SpikePx, Metric::NotchPx, Metric::Folds, Metric::Skew, Metric::SkewPx];
 
 /// Measures the recording in this file. Without a `tape`, its own emitter positions are the tape.
 pub fn score_recording(path: &Path, tape: Option<&Tape>) -> Result<Metrics, Error> {
@@ -145,7 +145,7 @@ impl Recording {
         self.set_camera(&mut filmed.stage, offset, tape.origin);
         let is_flat = aim.camera.is_none() && aim.settings.facing() != Facing::Camera;
         let ideal = |settings: &Settings, mapping: Mapping| {
-            let mut ideal = Ideal::new(&filmed, settings, mapping, view, is_flat);
+            let mut ideal = Ideal::new(&filmed, settings, mapping, view, self.fps(), is_flat);
             ideal
                 .hidden
                 .extend(FLICKERS.iter().filter(|_| !self.layout.is_textured() || self.layout.is_frozen));

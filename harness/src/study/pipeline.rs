@@ -54,7 +54,8 @@ impl Study {
             chosen.first().filter(|_| results.answer.choice.is_some()).map(|choice| inputs.programs(choice));
         let programs = programs.transpose()?.unwrap_or_default();
         let contenders = chosen.iter().map(|setup| inputs.contender_of(setup)).collect::<Result<_, _>>()?;
-        results.study = Study { contenders, sweeps: Default::default(), ..study }.to_toml()?;
+        let settings = study.view.with_fade(&study.settings);
+        results.study = Study { contenders, settings, sweeps: Default::default(), ..study }.to_toml()?;
         results.tuned = results.tuned.map(|tuned| Tuned { jod_clip, programs, ..tuned });
         Ok((results, inputs))
     }

@@ -7,6 +7,7 @@ mod breaks;
 pub(crate) mod builtin;
 mod camera_path;
 mod clock;
+mod coarse;
 mod event;
 mod excerpt;
 mod facts;

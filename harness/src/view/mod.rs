@@ -9,7 +9,7 @@ use std::path::Path;
 
 use colorvideovdp::DisplayModel;
 use glam::{UVec2, Vec3, Vec4};
-use trailbench_algorithms::{Error as NameError, Keys, Mapping, Range, Setting, Settings, Value};
+use trailbench_algorithms::{Error as NameError, Keys, Range, Setting, Settings, Value};
 
 use crate::support::Error;
 use crate::support::error::quoted;
@@ -65,7 +65,6 @@ const TEXTURE: &str = "texture";
 
 const DEFAULT_RESOLUTION: UVec2 = UVec2::new(1920, 1080);
 const MAX_RESOLUTION: u32 = 16_384;
-const DEFAULT_DISPLAY: &str = "standard_fhd";
 /// These decide the trail's size on the screen, as `width_px` does.
 const LENS: [&str; 3] = [DISTANCE.key, FOV.key, RESOLUTION];
 /// The colour of `glow`, whose texels are white.
@@ -87,6 +86,7 @@ pub struct View {
 }
 
 impl View {
+    pub(crate) const DEFAULT_DISPLAY: &str = "standard_fhd";
     /// The keys that have a range. The others are `resolution`, `display` and `texture`.
     #[doc(hidden)]
     pub const SETTINGS: &[Setting] =
@@ -174,7 +174,18 @@ impl View {
     }
 
     pub(crate) fn display(&self) -> &'static str {
-        if let Some(Value::Choice(name)) = self.values.get(DISPLAY) { name } else { DEFAULT_DISPLAY }
+        if let Some(Value::Choice(name)) = self.values.get(DISPLAY) { name } else { Self::DEFAULT_DISPLAY }
+    }
+
+    /// The settings with the view's fade as their `colour_curve`, unless they have one. So the trail that is judged is
+    /// the one that they build.
+    pub(crate) fn with_fade(&self, settings: &Settings) -> Settings {
+        let mut faded = settings.clone();
+        if settings.colour_curve.is_none() {
+            let keys = if self.is(&FADE, "age") { "ffffffff,ffffff00" } else { "ffffffff,ffffffff" };
+            faded.set(&Settings::COLOUR_CURVE, keys).expect("these are two colours");
+        }
+        faded
     }
 
     /// In widths, if corners are to be round.
@@ -212,16 +223,15 @@ impl View {
         if let Value::Colour(colour) = self.value(&BACKGROUND) { colour.truncate() } else { Vec3::ZERO }
     }
 
-    /// The trail's colour and opacity from head to tail, and the mapping that they run over.
-    pub fn colours(&self, settings: &Settings) -> (Keys<Vec4>, Mapping) {
-        let colours = settings.colours();
-        if settings.colour_curve.is_some() {
-            return (colours, settings.curves_by());
-        }
-        let is_glow = matches!(self.texture, None | Some(Texture::Glow));
-        let head = colours.at(0.0) * if is_glow { GLOW.extend(1.0) } else { Vec4::ONE };
-        let tail = if self.is(&FADE, "age") { head.with_w(0.0) } else { head };
-        (Keys::new([head, tail]).unwrap_or(colours), Mapping::Age)
+    /// The trail's colour and opacity from head to tail. `glow` lends its colour to a curve that has none.
+    pub fn colours(&self, settings: &Settings) -> Keys<Vec4> {
+        let colours = self.with_fade(settings).colours();
+        let is_white = settings
+            .colour_curve
+            .is_none_or(|curve| curve.keys().iter().all(|key| key.truncate() == Vec3::ONE));
+        let tint =
+            if is_white && matches!(self.texture, None | Some(Texture::Glow)) { GLOW } else { Vec3::ONE };
+        Keys::new(colours.keys().iter().map(|key| key * tint.extend(1.0))).unwrap_or(colours)
     }
 }
 

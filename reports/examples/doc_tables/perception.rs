@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use trailbench_algorithms::{Registry, Settings};
 use trailbench_harness::internal::rank_correlation;
-use trailbench_harness::{Metric, Run, Study, Sweeps, TapeSource, Thresholds};
+use trailbench_harness::{Metric, Run, Study, Sweeps, TapeSource};
 
 use super::Outcome;
 use super::blocks::{Block, table};
@@ -28,7 +28,7 @@ const PREDICTORS: [Predictor; 4] = [
 /// The sum of each fault over the size at which it costs a quarter of a JOD. `glow` cannot show flicker.
 fn together(run: &Run) -> f64 {
     let shows = |fault: &&Metric| **fault != Metric::FlickerPx || run.view["texture"] != "glow";
-    let costs = |fault: &Metric| Some(run.metrics.get(*fault)? / Thresholds::committed().size(*fault)?);
+    let costs = |fault: &Metric| Some(run.metrics.get(*fault)? / run.metrics.threshold(*fault)?);
     Metric::FAULTS.iter().filter(shows).filter_map(costs).sum()
 }
 

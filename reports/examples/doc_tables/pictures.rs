@@ -67,10 +67,10 @@ fn slash_and_corner() -> Outcome<Block> {
 fn write_picture(fault: Metric) -> Outcome<()> {
     let threshold = match fault {
         Metric::PathErrorPx => 10.0,
-        _ => Thresholds::committed().size(fault).ok_or("a fault has no threshold")?,
+        _ => Thresholds::shipped(&View::default(), 60.0).size(fault).ok_or("a fault has no threshold")?,
     };
     let specimens = [0.5, 1.0, 2.0]
-        .map(|times| Ok(Specimen::new(&View::default(), fault, times * threshold)?.pictures()));
+        .map(|times| Ok(Specimen::new(&View::default(), 60.0, fault, times * threshold)?.pictures()));
     let specimens: Vec<_> = specimens.into_iter().collect::<Outcome<_>>()?;
     let width = specimens[0][0].size[0];
     let is_jitter = matches!(fault, Metric::FlickerPx | Metric::SwimPx | Metric::TailPopPx);

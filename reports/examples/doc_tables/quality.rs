@@ -3,7 +3,7 @@
 use trailbench_algorithms::{Registry, Settings};
 use trailbench_harness::internal::{figure, floored};
 use trailbench_harness::{
-    Claim, HardMotion, Metric, Results, Setup, Study, Sweeps, Thresholds, Trial, test_claims,
+    Claim, HardMotion, Metric, Results, Setup, Study, Sweeps, Thresholds, Trial, View, test_claims,
     try_hard_motions,
 };
 
@@ -18,7 +18,7 @@ pub fn tables() -> Outcome<Vec<Block>> {
     let (results, _) = study.compare(|_| ())?;
     Ok(vec![
         Block::new("README.md", "headline", headline(&results, &registry)),
-        Block::new("docs/method.md", "thresholds", thresholds()),
+        Block::new("docs/method.md", "thresholds", thresholds()?),
         Block::new("docs/results.md", "worst-cases", worst_cases(&results)),
         Block::new("docs/results.md", "shared-mapping", shared_mapping(&results)),
         Block::new("docs/claims.md", "claims", claims(&test_claims(standard.seed)?)),
@@ -90,23 +90,24 @@ fn shared_mapping(results: &Results) -> String {
     table(&headings, 1, results.setups().iter().map(row))
 }
 
-fn thresholds() -> String {
-    let row = |fault: &Metric| {
-        let size = Thresholds::committed()
-            .size(*fault)
-            .map_or(figure(None), |size| format!("{size} {}", fault.unit()));
-        let size = if *fault == Metric::PathErrorPx {
-            format!("A quarter width, though {size} costs as much")
-        } else {
-            size
-        };
-        vec![
-            format!("`{}`", fault.name()),
-            size,
-            format!("![{0} at three sizes](faults/{0}.png)", fault.name()),
-        ]
+fn thresholds() -> Outcome<String> {
+    let mut phone = View::default();
+    phone.set("display", "iphone_12_pro")?;
+    let [desktop, phone] = [Thresholds::shipped(&View::default(), 60.0), Thresholds::shipped(&phone, 30.0)];
+    let row = |&fault: &Metric| {
+        let sizes = [desktop.size(fault), desktop.flash_size(fault), phone.size(fault)];
+        let cells = sizes.map(|size| size.map_or(figure(None), |size| format!("{size} {}", fault.unit())));
+        let picture = format!("![{0} at three sizes](faults/{0}.png)", fault.name());
+        std::iter::once(format!("`{}`", fault.name())).chain(cells).chain([picture]).collect()
     };
-    table(&["Fault", "Visible from", "At half, once and twice that"], 3, Metric::FAULTS.iter().map(row))
+    let headings = [
+        "Fault",
+        "Desktop at 60 fps",
+        "There, in one frame",
+        "Phone at 30 fps",
+        "At half, once and twice the first",
+    ];
+    Ok(table(&headings, 5, Metric::FAULTS.iter().map(row)))
 }
 
 fn claims(claims: &[Claim]) -> String {

@@ -11,8 +11,9 @@ pub(super) type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub(super) type DrawError = DrawingAreaErrorKind<std::io::Error>;
 pub(super) type Drawn = Result<(), DrawError>;
 
-/// Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness. Grey stands in for its yellow.
-const COLOURS: [RGBColor; 8] = [
+/// Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness. Olive stands in for its yellow, and
+/// grey is for what follows the built-in algorithms.
+const COLOURS: [RGBColor; 9] = [
     RGBColor(230, 159, 0),
     RGBColor(0, 114, 178),
     RGBColor(0, 158, 115),
@@ -20,10 +21,11 @@ const COLOURS: [RGBColor; 8] = [
     RGBColor(0, 0, 0),
     RGBColor(213, 94, 0),
     RGBColor(86, 180, 233),
+    RGBColor(153, 153, 51),
     RGBColor(140, 140, 140),
 ];
 
-/// Outlines, in tenths of the marker's radius. Six against eight colours give 24 pairs.
+/// Outlines, in tenths of the marker's radius. Six against nine colours give 18 pairs.
 const MARKERS: [&[(i32, i32)]; 6] = [
     &[(-8, -8), (8, -8), (8, 8), (-8, 8)],
     &[(-4, -10), (4, -10), (10, -4), (10, 4), (4, 10), (-4, 10), (-10, 4), (-10, -4)],

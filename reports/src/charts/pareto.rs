@@ -14,7 +14,9 @@ use crate::text::candidate::name;
 const LIMIT_IN_SIGHT: f64 = 3.0;
 
 fn place(own: &Candidate) -> Option<(f64, f64)> {
-    Some((own.ns?, own.most_visible.as_ref()?.times_threshold))
+    // A stored recommendation may have no severity.
+    let worst_fault = own.most_visible.as_ref()?.times_threshold;
+    Some((own.ns?, own.severity.unwrap_or(worst_fault)))
 }
 
 /// `None` if the first candidate has no place on it.
@@ -66,7 +68,7 @@ pub(crate) fn pareto_chart(answer: &Answer, registry: &Registry) -> Result<Optio
         std::iter::once(THRESHOLD_NOTE).chain(limit.map(|_| "Upright line: the limit on time.")).collect();
     let frame = Frame {
         name: "pareto".to_owned(),
-        title: "Worst fault against time".to_owned(),
+        title: "Severity against time".to_owned(),
         subtitle: "Each line is what one algorithm offers".to_owned(),
         legend: answer
             .candidates

@@ -2,9 +2,7 @@
 
 use trailbench_algorithms::Registry;
 use trailbench_harness::internal::Failure;
-use trailbench_harness::{
-    Candidate, Concern, Condition, Interval, Metric, Results, Setup, Thresholds, is_same_line,
-};
+use trailbench_harness::{Candidate, Concern, Condition, Interval, Metric, Results, Setup, is_same_line};
 
 use super::axis::Axis;
 use super::draw::{Chart, Frame, Lines, Mark, Marks, Stems};
@@ -12,10 +10,10 @@ use super::look::Look;
 use crate::text::candidate::{all, is_recording, name};
 use crate::text::lead::has_pixels;
 
-pub(super) const FAULT_LABEL: &str = "worst fault ÷ threshold, lower is better";
+pub(super) const FAULT_LABEL: &str = "severity, lower is better";
 pub(super) const TIME_LABEL: &str = "ns a trail and frame, lower is better";
 pub(super) const THRESHOLD_NOTE: &str = "Dotted: visible from here on.";
-/// Of a fault over its threshold. Less makes no difference.
+/// Of the severity. Less makes no difference.
 pub(super) const FAULT_FLOOR: f64 = 0.1;
 
 /// A candidate or a recording, with its runs.
@@ -56,8 +54,8 @@ fn mark(setup: &Setup, figure: Interval) -> Mark {
     Mark { figure, is_ranked: setup.is_ranked() }
 }
 
-fn worst_fault(setup: &Setup) -> Option<Mark> {
-    Some(mark(setup, Interval::exact(setup.most_visible()?.times_threshold)))
+fn severity(setup: &Setup) -> Option<Mark> {
+    Some(mark(setup, Interval::exact(setup.severity()?)))
 }
 
 impl Charts<'_> {
@@ -119,7 +117,7 @@ impl Charts<'_> {
     }
 
     fn sensitivity(&self) -> Result<Chart, Failure> {
-        let (x, series) = Self::over_budgets(&self.entries.iter().collect::<Vec<_>>(), worst_fault);
+        let (x, series) = Self::over_budgets(&self.entries.iter().collect::<Vec<_>>(), severity);
         with_threshold(&self.frame("segments-faults", "Segment-count sensitivity", self.entries), x, series)
     }
 
@@ -127,7 +125,7 @@ impl Charts<'_> {
         let of_entry =
             |Entry { setup, .. }: &Entry| Some(mark(setup, setup.worst(Concern::Quality(flicker))?.0));
         let marks: Vec<Option<Mark>> = self.entries.iter().map(of_entry).collect();
-        let threshold = Thresholds::committed().size(flicker);
+        let threshold = self.entries[0].candidate.metrics.threshold(flicker);
         let values = marks
             .iter()
             .flatten()
@@ -152,7 +150,7 @@ impl Charts<'_> {
         let row = |entry| {
             let Entry { setup, .. }: &Entry = entry;
             let marks: Vec<Option<Mark>> =
-                points.iter().map(|at| worst_fault(&self.results.varied(setup, at)?)).collect();
+                points.iter().map(|at| severity(&self.results.varied(setup, at)?)).collect();
             (marks.iter().flatten().count() > 1).then_some((entry, marks))
         };
         let (entries, rows): (Vec<&Entry>, Vec<Vec<Option<Mark>>>) =

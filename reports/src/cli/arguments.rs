@@ -41,7 +41,7 @@ pub(crate) enum Command {
     Claims(Claims),
     /// Tune every algorithm for one game, and say which to adopt
     Recommend(Recommend),
-    /// Work out the size from which each fault is visible, which takes some minutes
+    /// Give the size from which each fault is visible
     Thresholds(Thresholds),
 }
 
@@ -49,6 +49,12 @@ pub(crate) enum Command {
 pub(crate) struct Thresholds {
     #[command(flatten)]
     pub view: ViewOptions,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value_t = Study::DEFAULT_FPS)]
+    pub fps: f64,
+    /// Measure them, which takes some minutes. A view with any key but the display is always measured
+    #[arg(long)]
+    pub measure: bool,
     #[command(flatten)]
     pub format: Json,
 }

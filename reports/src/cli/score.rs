@@ -5,7 +5,9 @@ use std::io::Write;
 
 use serde::Serialize;
 use trailbench_harness::internal::{Failure, figure};
-use trailbench_harness::{MeshReading, Metric, Metrics, RecordingScore, Thresholds, WorstMoment};
+use trailbench_harness::{
+    Clock, MeshReading, Metric, Metrics, Pacing, RecordingScore, Thresholds, WorstMoment,
+};
 
 use super::arguments::{self, Score};
 use super::limit::Broken;
@@ -51,10 +53,13 @@ pub(super) fn run(arguments: &Score, out: &mut impl Write) -> Result<Outcome, Fa
 fn print(scores: &Scores, with_jod: bool, out: &mut impl Write) -> Result<(), Failure> {
     let Scores { metrics, worst_moment, unranked, .. } = scores;
     let shown = Metric::ALL.iter().filter(|metric| Metric::TWINS.iter().all(|[plain, _]| plain != *metric));
-    for metric in shown.chain(&[Metric::WidthPx]).chain(with_jod.then_some(&Metric::Jod)) {
+    for metric in shown
+        .chain(&[Metric::WidthPx, Metric::UnavoidablePx, Metric::Severity])
+        .chain(with_jod.then_some(&Metric::Jod))
+    {
         let threshold = metrics.threshold(*metric).map(|size| format!("  visible from {}", figure(size)));
         let line = format!(
-            "{:<14}{:>10}  {:<3}{}",
+            "{:<15}{:>10}  {:<3}{}",
             metric.name(),
             figure(metrics.get(*metric)),
             metric.unit(),
@@ -74,13 +79,20 @@ fn print(scores: &Scores, with_jod: bool, out: &mut impl Write) -> Result<(), Fa
 
 pub(super) fn thresholds(arguments: &arguments::Thresholds, out: &mut impl Write) -> Result<(), Failure> {
     let view = arguments.view.view()?;
-    let thresholds = with_progress("searching", |progress| Thresholds::measure(&view, progress))?;
+    let fps = arguments.fps;
+    Clock::new(fps, Pacing::Steady, 0)?;
+    let mut thresholds = Thresholds::shipped(&view, fps);
+    if arguments.measure || thresholds.view != view.chosen() {
+        thresholds = with_progress("searching", |progress| Thresholds::measure(&view, fps, progress))?;
+    }
     if arguments.format.json {
         return print_json(&thresholds, out);
     }
-    for fault in Metric::FAULTS {
-        let size = thresholds.size(*fault).map_or("never".to_owned(), |size| size.to_string());
-        writeln!(out, "{:<14}{size:>10}  {}", fault.name(), fault.unit())?;
+    writeln!(out, "{:<14}{:>10}{:>14}", "", "if it lasts", "in one frame")?;
+    for &fault in Metric::FAULTS {
+        let [lasting, flash] = [thresholds.size(fault), thresholds.flash_size(fault)]
+            .map(|size| size.map_or("never".to_owned(), |size| size.to_string()));
+        writeln!(out, "{:<14}{lasting:>11}{flash:>14}  {}", fault.name(), fault.unit())?;
     }
     Ok(writeln!(
         out,

@@ -138,12 +138,15 @@ fn meaning(fault: &Metric) -> &'static str {
     match fault {
         Metric::FacetPx => "How far the drawn curve is from being smooth.",
         Metric::OverlapPx2 => "The area that is drawn in more layers than the path makes passes over it.",
-        Metric::SpikePx => "How far the mesh reaches past its own centreline, stroked with round joins.",
-        Metric::NotchPx => "How far that stroke reaches past the mesh: a pinch, a crack or a missing join.",
+        Metric::SpikePx => {
+            "How far the mesh reaches past the ribbon's outline, or past where the blade went."
+        }
+        Metric::NotchPx => "How deep a missing part is: a pinch, a crack, a bite or the whole trail.",
         Metric::FlickerPx => "How far the texture jitters from frame to frame, at points fixed in the world.",
         Metric::SwimPx => "How far the centreline jitters.",
         Metric::TailPopPx => "How far the tail jitters.",
         Metric::HeadGapPx => "The gap between a moving emitter and the trail's head.",
+        Metric::SkewPx => "How far the texture is warped at the diagonal of a quad.",
         _ => "How far the centreline is from the true path.",
     }
 }

@@ -102,7 +102,16 @@ impl Table {
             if let Concern::Quality(fault) = of { first.metrics.threshold(fault) } else { None }
         });
         add_row("limit", &|of| Some(per_trail(of, first.figure(of)?.limit?)));
-        Self { headings: headings(&columns), rows }
+        let mut headings = headings(&columns);
+        if first.severity.is_some() {
+            headings.insert(0, ("severity".to_owned(), "all faults"));
+            let cell = |own: &Candidate| {
+                cell(own.severity, Concern::Quality(Metric::Severity), !own.visible.is_empty())
+            };
+            let cells = all(answer).map(cell).chain(std::iter::repeat_with(Cell::default));
+            rows.iter_mut().zip(cells).for_each(|(row, cell)| row.cells.insert(0, cell));
+        }
+        Self { headings, rows }
     }
 
     /// The same on one motion.

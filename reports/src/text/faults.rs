@@ -24,7 +24,11 @@ pub(crate) fn visible(metrics: &Metrics) -> String {
 
 pub(crate) fn moment(moment: &WorstMoment) -> String {
     let fault = sized(moment.fault, Some(moment.size));
-    format!("{fault}, {} times its threshold, at {:.2} s", figure(moment.times_threshold), moment.time)
+    format!(
+        "{fault} at {:.2} s, which counts as {} times its threshold",
+        moment.time,
+        figure(moment.times_threshold)
+    )
 }
 
 pub(crate) fn nouns(faults: &[Metric]) -> Vec<String> {

@@ -205,6 +205,7 @@ pub(crate) fn remarks(results: &Results) -> Vec<(&'static str, String)> {
             }),
         ),
         ("Your trail", meshes.reduce(|text, next| format!("{text} {next}"))),
+        ("Between frames", unavoidable(results)),
         ("Perceived", perceived(results)),
         (
             "On the GPU",
@@ -217,6 +218,20 @@ pub(crate) fn remarks(results: &Results) -> Vec<(&'static str, String)> {
         ("Other priorities", other_priorities(answer)),
     ];
     remarks.into_iter().filter_map(|(topic, text)| Some((topic, text?))).collect()
+}
+
+/// Where the motion does what no frame shows.
+fn unavoidable(results: &Results) -> Option<String> {
+    let runs = results.chosen_setups().into_iter().next()?.runs;
+    let sizes = runs.iter().filter_map(|run| Some((run.metrics.get(Metric::UnavoidablePx)?, run)));
+    let (size, run) = sizes.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (Some(size) >= run.metrics.threshold(Metric::NotchPx)).then(|| {
+        format!(
+            "On {} the motion turns between two frames, and the best curve through them misses up to {} px of the trail. That is held against nobody.",
+            run.tape,
+            figure(size)
+        )
+    })
 }
 
 fn perceived(results: &Results) -> Option<String> {

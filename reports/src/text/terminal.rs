@@ -38,13 +38,13 @@ pub(crate) fn print(results: &Results, out: &mut impl Write) -> io::Result<()> {
             printable(name(own)),
             std::iter::once(shared.join(" ")).chain(of_algorithm).collect::<Vec<_>>().join("\n"),
             fault.unwrap_or_default(),
-            format!("{mark}{}", figure(worst.map(|worst| worst.times_threshold))),
+            format!("{mark}{}", figure(own.severity.or(worst.map(|worst| worst.times_threshold)))),
             figure(own.ns),
             figure(own.vertices),
             standing(own, answer).to_owned(),
         ]
     };
-    let headings = ["", "at its best", "worst fault", "÷ its\nthreshold", "time\nns", "vertices", ""];
+    let headings = ["", "at its best", "worst fault", "severity", "time\nns", "vertices", ""];
     writeln!(out, "\n{}", table(headings.map(str::to_owned), 3, all(answer).map(row)))?;
     writeln!(out, "\nEach figure is for one trail, on its worst motion. Lower is better, and ! is visible.")?;
     let ruled_out = answer.rejected.iter().filter(|own| own.limit.is_some());

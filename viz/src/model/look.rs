@@ -109,7 +109,7 @@ impl Look {
 
     /// The trail's colours from head to tail, as the view has them.
     pub(crate) fn colours(&self, settings: &Settings, view: &View) -> Keys<Vec4> {
-        let (colours, _) = self.applied_to(view).colours(settings);
+        let colours = self.applied_to(view).colours(settings);
         let is_plain_cylinder =
             self.shape == Shape::Cylinders && settings.value(&Settings::COLOUR_CURVE) == Value::Auto;
         let tinted =

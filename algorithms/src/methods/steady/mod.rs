@@ -160,7 +160,7 @@ impl TrailAlgorithm for Steady {
         } else {
             (sag.taper / MAX_TAPER).clamp(MIN_PACE * steps, steps)
         };
-        let fade = MAX_FADE * params.fade.map_or_else(|| fade_of(settings), |fade| fade as f32);
+        let fade = MAX_FADE * params.fade.map_or_else(|| settings.fade(), |fade| fade as f32);
         Self {
             lifetime: lifetime as f32,
             inv_lifetime: (lifetime as f32).recip(),
@@ -261,13 +261,6 @@ impl TrailAlgorithm for Steady {
         let ops::Range { start, end } = state.live();
         [start..start + 4, end.saturating_sub(4)..end.saturating_sub(4) + 5]
     }
-}
-
-/// How much of its opacity a trail loses. Without a colour curve, a shader most likely fades it out.
-fn fade_of(settings: &Settings) -> f32 {
-    let colours = settings.colours();
-    let peak = colours.keys().iter().map(|key| key.w).fold(f32::MIN_POSITIVE, f32::max);
-    if colours.keys().len() > 1 { 1.0 - colours.at(1.0).w / peak } else { 1.0 }
 }
 
 impl Steady {

@@ -14,7 +14,7 @@ use crate::support::lenient::Number;
 use crate::support::{Error, json, text};
 
 /// The settings that the ideal trail depends on, besides the mapping.
-pub(crate) const IDEAL_SETTINGS: [Setting; 13] = [
+pub(crate) const IDEAL_SETTINGS: [Setting; 14] = [
     Settings::LIFETIME,
     Settings::WIDTH,
     Settings::TILE_LENGTH,
@@ -27,6 +27,7 @@ pub(crate) const IDEAL_SETTINGS: [Setting; 13] = [
     Settings::COLOUR,
     Settings::COLOUR_CURVE,
     Settings::CURVES_BY,
+    Settings::CAPS,
     Settings::SCROLL,
 ];
 

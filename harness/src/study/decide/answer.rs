@@ -7,6 +7,7 @@ use super::rule::{Breach, Merit, ranked, winners};
 use super::switch::switch;
 use crate::metrics::Metric;
 use crate::study::results::{Answer, Certainty, MotionSplit, Rejection, Results, Reweighting, Sweep, Switch};
+use crate::study::run::TOO_COARSE;
 use crate::study::spec::{Concern, Goal};
 use crate::support::number_format::{figure, listed};
 use crate::tape::TapeFacts;
@@ -182,12 +183,20 @@ impl Results {
         concerns.iter().map(put_first).chain([alike]).map(reweigh).collect()
     }
 
-    /// What to log, if there is too little motion. A built-in tape or a clip is the whole of its motion, but a log is
+    /// What to log, if there is too little motion or it is too coarse. A built-in tape or a clip is the whole of its motion, but a log is
     /// a sample of it.
     fn log_next(&self, first: &Setup) -> Option<String> {
         let lifetime: f64 = first.runs[0].settings[Settings::LIFETIME.key].to_string().parse().ok()?;
         let names = first.tapes();
         let tapes = self.tapes.iter().filter(|tape| names.contains(&tape.name));
+        if let Some((tape, rounding)) =
+            tapes.clone().find_map(|tape| Some((tape, tape.reading.choices.get(TOO_COARSE)?)))
+        {
+            let name = &tape.name;
+            return Some(format!(
+                "{name} is too coarse for this view: its positions are rounded to {rounding}. Log more decimals."
+            ));
+        }
         let (seconds, is_enough) = match &self.tuned {
             // Each log is split by itself, so it is the longest that has to grow.
             Some(tuned) => {
@@ -224,12 +233,10 @@ fn tied(entries: &[Entry]) -> Vec<usize> {
     tied
 }
 
-/// Those that no other beats on both time and its worst fault, the fastest first. Ranked ones are beaten only by their like.
+/// Those that no other beats on both time and severity, the fastest first. Ranked ones are beaten only by their like.
 fn front<'s, 'a>(field: &'s [Setup<'a>]) -> Vec<&'s Setup<'a>> {
     let has_ranked = field.iter().any(Setup::is_ranked);
-    let point = |setup: &'s Setup<'a>| {
-        Some((setup.worst(Concern::Time)?.0.value, setup.most_visible()?.times_threshold, setup))
-    };
+    let point = |setup: &'s Setup<'a>| Some((setup.worst(Concern::Time)?.0.value, setup.severity()?, setup));
     let mut points: Vec<_> =
         field.iter().filter(|setup| setup.is_ranked() == has_ranked).filter_map(point).collect();
     points.sort_by(|a, b| a.0.total_cmp(&b.0));

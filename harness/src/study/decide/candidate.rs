@@ -28,7 +28,9 @@ impl Results {
             contender: run.contender.clone(),
             tuned: settings
                 .keys()
-                .filter(|key| !self.settings.contains_key(*key) && first.is_some())
+                .filter(|key| {
+                    !self.settings.contains_key(*key) && *key != Settings::COLOUR_CURVE.key && first.is_some()
+                })
                 .cloned()
                 .collect(),
             settings,
@@ -63,7 +65,8 @@ impl Results {
         }
         let is_distinctive = |(key, value): &(&String, &Value)| {
             let default = stored::builtin(key).and_then(|setting| setting.default_value().ok());
-            *key == Settings::JOINS.key || (key.contains('.') && default.as_ref() != Some(value))
+            [Settings::JOINS.key, Settings::COLOUR_CURVE.key].contains(&key.as_str())
+                || (key.contains('.') && default.as_ref() != Some(value))
         };
         let given = self.settings.iter().filter(|(key, _)| run.settings.contains_key(*key));
         let own = given.chain(run.settings.iter().filter(is_distinctive));
@@ -133,7 +136,11 @@ impl Setup<'_> {
     }
 
     fn means(&self) -> Metrics {
-        Metrics::from_fn(|metric| metric.mean(self.runs.iter().filter_map(|run| run.metrics.get(metric))))
+        let mut means = Metrics::from_fn(|metric| {
+            metric.mean(self.runs.iter().filter_map(|run| run.metrics.get(metric)))
+        });
+        means.sight = self.runs[0].metrics.sight;
+        means
     }
 
     fn estimate(&self, name: Concern) -> Option<Estimate> {

@@ -79,7 +79,10 @@ pub(crate) fn winners(merits: &[&Merit]) -> Vec<usize> {
     }
 
     if let Some(cheapest) = least(&field, |merit| merit.cost.value) {
-        field.retain(|place| !merits[*place].costs_more_than(cheapest));
+        // One that is cheaper than another that ties does so too, however narrow its own spread.
+        let tied = field.iter().map(|place| merits[*place]).filter(|merit| !merit.costs_more_than(cheapest));
+        let dearest = tied.map(|merit| merit.cost.value).fold(0.0, f64::max);
+        field.retain(|place| merits[*place].cost.value <= dearest);
     }
     let order = |place: &usize| (merits[*place].severity(), merits[*place].segments);
     field.sort_by(|a, b| order(a).0.total_cmp(&order(b).0).then(order(a).1.cmp(&order(b).1)));

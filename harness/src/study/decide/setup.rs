@@ -161,6 +161,11 @@ impl<'a> Setup<'a> {
         faults.max_by(|a, b| a.times_threshold.total_cmp(&b.times_threshold))
     }
 
+    /// That of its worst run. `None` if nothing is drawn.
+    pub fn severity(&self) -> Option<f64> {
+        self.runs.iter().filter_map(|run| self.goal.severity(&run.metrics)).reduce(f64::max)
+    }
+
     /// The faults that are over their thresholds, the furthest over first.
     pub fn visible(&self) -> Vec<Metric> {
         Metric::visible_by(|fault| Some(self.fault(fault)?.times_threshold))

@@ -45,7 +45,7 @@ pub struct Answer {
     pub other_priorities: Vec<Reweighting>,
     /// Each algorithm at its best, from the first to the last.
     pub candidates: Vec<Candidate>,
-    /// For each algorithm, the set-ups that it cannot beat on both time and its worst fault, the fastest first.
+    /// For each algorithm, the set-ups that it cannot beat on both time and severity, the fastest first.
     pub fronts: Vec<Candidate>,
     /// The tapes that count.
     #[serde(default)]
@@ -98,7 +98,7 @@ pub struct Candidate {
     pub ns: Option<f64>,
     /// The vertices of one trail, likewise.
     pub vertices: Option<f64>,
-    /// Its worst fault over its threshold, by its weight.
+    /// Its faults together on its worst motion, each by its weight.
     pub severity: Option<f64>,
     /// The fault that is furthest over its threshold, or least under it. Its motion is the hardest.
     pub most_visible: Option<WorstFault>,

@@ -7,10 +7,12 @@ use trailbench_algorithms::Settings;
 
 use super::tuned::RECOMMENDATION;
 use super::{RESULTS, Recommendation, Results, Run, VERSION};
+use crate::metrics::Sight;
 use crate::study::spec::{Concern, stored};
 use crate::support::error::{check_format, check_version, quoted};
 use crate::support::{Error, json, limits, text};
 use crate::tape::{Clock, TapeFacts};
+use crate::view::View;
 
 /// Read before the rest, which a newer version may lay out differently.
 #[derive(Deserialize)]
@@ -44,13 +46,17 @@ impl Results {
         Ok(results.migrated())
     }
 
-    /// Fills in what the files of b0a3ba6 and 8cd4b29 lack, from what they hold.
+    /// Fills in the thresholds, and what the files of b0a3ba6 and 8cd4b29 lack, from what they hold.
     fn migrated(mut self) -> Self {
         if self.brief.is_none() {
             self.brief = Some(self.hard_motions.is_none());
             let given = self.study.parse::<toml::Table>().ok().and_then(|mut study| study.remove("settings"));
             self.settings =
                 given.and_then(|given| stored::settings::deserialize(given).ok()).unwrap_or_default();
+        }
+        for run in self.runs.iter_mut().chain(&mut self.round_runs).chain(&mut self.answer_runs) {
+            run.metrics.sight =
+                Sight::new(run.view.get("display").map_or(View::DEFAULT_DISPLAY, String::as_str), run.fps);
         }
         let answer = &mut self.answer;
         answer.tapes.extend(

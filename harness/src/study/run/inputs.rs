@@ -35,12 +35,16 @@ impl Inputs {
         };
         let recordings = study.open_recordings()?;
         let mut motions = TapeSource::load_all(&study.tapes, study.seed)?;
+        let mut facts = Vec::new();
         for (_, tape) in &mut motions {
             let warning = study
                 .contenders
                 .iter()
                 .find_map(|contender| tape.blade_warning(&study.settings_of(contender)));
             tape.reading.warnings.extend(warning);
+            if let Some(smooth) = study.unround(tape)? {
+                facts.push(std::mem::replace(tape, smooth).facts());
+            }
             warn(&tape.name, &tape.reading.warnings);
         }
         let mut tapes: Vec<Tape> = motions.iter().map(|(_, tape)| tape.clone()).collect();
@@ -54,9 +58,12 @@ impl Inputs {
             });
             warn(&playback.recording.file_name(), &warnings);
         }
+        let as_logged = |tape: &Tape| {
+            facts.iter().find(|own| own.name == tape.name).cloned().unwrap_or_else(|| tape.facts())
+        };
         let mut inputs = Self {
             study: study.clone(),
-            tapes: tapes.iter().map(Tape::facts).collect(),
+            tapes: tapes.iter().map(as_logged).collect(),
             takes: Vec::new(),
             tuning_takes: Vec::new(),
             motions: Vec::new(),

@@ -8,7 +8,7 @@ use trailbench_algorithms::{Mesh, Setting, Settings};
 
 use super::{Job, Take, Variation};
 use crate::import::IDEAL_SETTINGS;
-use crate::metrics::{Ideal, IdealTrail, Scorer, Scores};
+use crate::metrics::{Ideal, IdealTrail, Scorer, Scores, Sight};
 use crate::replay::{Cost, Meter, Replay, time_in_turns};
 use crate::study::results::{Run, Sweep};
 use crate::support::Progress;
@@ -63,7 +63,7 @@ impl Job<'_> {
         let (place, trail) = take.ideal_trail(replay);
         let mut meter = Meter::new(&trail.ideal, &replay.settings);
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-        (place, trail.ideal.mapping).hash(&mut hasher);
+        (place, trail.ideal.mapping, replay.clock.fps.to_bits()).hash(&mut hasher);
         let (mut meshes, mut indices) = (Vec::new(), 0);
         let Ok(()) = replay.play(|frame, fleet, triangles| -> Result<(), Infallible> {
             if replay.tape.is_scored_at(frame.moment.time) {
@@ -115,6 +115,7 @@ impl Take {
         });
         let mut trail = known[place].1.clone();
         trail.ideal.mapping = replay.mapping();
+        trail.ideal.sight = Sight::new(trail.ideal.view.display(), replay.clock.fps);
         (place, trail)
     }
 

@@ -120,6 +120,9 @@ impl Inputs {
         if take.tape.stage.recorded.is_some() && !self.motions.is_empty() {
             IDEAL_SETTINGS.iter().for_each(|setting| settings.unset(setting));
         }
+        if take.tape.stage.settings.colour_curve.is_none() {
+            settings = self.study.view.with_fade(&settings);
+        }
         // A game keeps one budget at all its frame rates, so one that follows them is set for the highest.
         if let Some(highest) = self.study.faster_fps.last() {
             settings = contender.algorithm.description().at_frame_rate(&settings, *highest);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Concern;
-use crate::metrics::{Metric, Metrics};
+use crate::metrics::{Metric, Metrics, severity};
 
 pub(crate) type Amounts = BTreeMap<Concern, f64>;
 
@@ -45,15 +45,16 @@ impl Goal {
         own.map(|(_, weight)| *weight).reduce(f64::max).unwrap_or(1.0)
     }
 
-    /// Whether the severity can differ from the worst fault over its threshold.
+    /// Whether any fault has a weight of its own.
     pub fn weighs_faults(&self) -> bool {
         Metric::FAULTS.iter().any(|fault| self.weight(*fault) != 1.0)
     }
 
-    /// The worst fault over its threshold, by its weight. `None` if nothing is drawn.
+    /// As the metric, but by the game's weights and by what it finds enough. `None` if nothing is drawn.
     pub(crate) fn severity(&self, metrics: &Metrics) -> Option<f64> {
-        let weighed = |fault: &Metric| Some(self.weight(*fault) * self.times_threshold(metrics, *fault)?);
-        Metric::FAULTS.iter().filter_map(weighed).reduce(f64::max)
+        let weighed =
+            |fault: &Metric| Some((*fault, self.times_threshold(metrics, *fault)?, self.weight(*fault)));
+        severity(Metric::FAULTS.iter().filter_map(weighed))
     }
 
     /// The costs that say what is cheapest, each with its share. With no priority on a cost, it is time.

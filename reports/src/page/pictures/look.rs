@@ -54,7 +54,7 @@ impl Panel {
         let settings = footage.settings();
         Ok(Self {
             label: name(entry.candidate).to_owned(),
-            colours: list(inputs.study.view.colours(settings).0.keys().iter().flat_map(|key| key.to_array())),
+            colours: list(inputs.study.view.colours(settings).keys().iter().flat_map(|key| key.to_array())),
             repeats: matches!(footage.mapping(), Mapping::Tile | Mapping::World)
                 || settings.scrolled(0.0)[0].is_some(),
         })
