@@ -21,5 +21,6 @@ mod ribbon;
 mod rig;
 mod ronimo;
 mod shapes;
+mod spline;
 mod steady;
 mod streams;

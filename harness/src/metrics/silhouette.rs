@@ -19,9 +19,11 @@ use crate::mesh::distance_to_chords;
 
 /// In radians: a join is swept in steps of this, which stay within 0.01 widths of its circle.
 const JOIN_STEP: f64 = PI / 8.0;
+/// In radians: a head that lags by this much lacks a wedge that is a quarter of a width deep.
+const MAX_LAG: f64 = 0.5;
 /// A mesh may outlast the ideal trail by this fraction of a lifetime, and still be where the blade went.
 const OUTLASTING: f64 = 0.25;
-/// In widths: the length of path that is the head, and the reach round it within which the two are compared.
+/// In widths: the length of path that is the head. Only its newer half is held to the other side.
 const HEAD_LENGTH: f64 = 1.0;
 
 /// A cross-section of the ideal trail.
@@ -127,7 +129,7 @@ impl Silhouette {
         let mut newer = (head, at_head.place);
         let mut last_side: Option<DVec2> = None;
         let mut first_leg = None;
-        let mut offset = 0.0_f64;
+        let (mut offset, mut turned) = (0.0_f64, 0.0);
         for older in alive {
             let (from, place) = newer;
             let to = screen.pixels(older.settled / width);
@@ -160,6 +162,7 @@ impl Silhouette {
                 side
             });
             let turn = before.perp_dot(side).atan2(before.dot(side));
+            turned += if before == -side { 0.0 } else { turn.abs() };
             let steps = (turn.abs() / JOIN_STEP).ceil();
             (0..steps as usize)
                 .for_each(|step| push(0.0, DVec2::from_angle(turn * step as f64 / steps).rotate(before)));
@@ -187,7 +190,8 @@ impl Silhouette {
         let direction = at_head.project(direction).normalize_or_zero();
         let swing = steps.map(|step| step.distance(direction)).fold(0.0, f64::max);
         let radius = self.sections[0].places[0].distance(at_head.place);
-        let slack = radius * ((2.0 * swing).min(1.0) + at_head.stretch - 1.0) + offset * at_head.scale;
+        let slack =
+            radius * ((2.0 * swing).min(1.0) + at_head.stretch - 1.0) + offset * at_head.scale;
         self.sections.iter_mut().for_each(|section| section.slack = slack);
 
         // A recording that names no caps may have either kind.
@@ -198,7 +202,13 @@ impl Silhouette {
         let reach = (head.drawn - newer.0.drawn).min(HEAD_LENGTH * width) / width - 0.5 * HEAD_LENGTH;
         let near_head = (0..surface.points.len() as u32)
             .filter(|vertex| scene.spine.vertices[*vertex as usize].along < reach);
-        self.compare(scene, near_head.map(|vertex| vertex_probe(scene, vertex)).filter(is_beyond), faults);
+        // With no reference, nobody can tell that a head lags a little behind its turn.
+        let lag = radius * turned.min(MAX_LAG) * self.sections[0].weight;
+        let mut found = faults.each_ref().map(|worst| Sighting::at_most(worst.size.max(lag)));
+        self.compare(scene, near_head.map(|vertex| vertex_probe(scene, vertex)).filter(is_beyond), found.each_mut());
+        for (worst, found) in faults.into_iter().zip(found).filter(|(_, found)| found.position.is_finite()) {
+            *worst = found;
+        }
         if swing > 1.0 { radius * at_head.seen } else { 0.0 }
     }
 

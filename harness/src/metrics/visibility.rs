@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use colorvideovdp::DisplayModel;
 use serde::{Deserialize, Serialize};
 
 use super::{Metric, Metrics};
-use crate::view::View;
+use crate::view::{View, pixels_per_degree};
 
 /// A player has no reference to hold the trail against, so path error counts only from this many widths.
 const VISIBLE_PATH_ERROR: f64 = 0.25;
@@ -55,14 +54,6 @@ static SHIPPED: LazyLock<Vec<(f64, [Thresholds; 2])>> = LazyLock::new(|| {
         .map(|pair: &[Thresholds; 2]| (pixels_per_degree(&pair[0].view["display"]), pair.clone()))
         .collect()
 });
-
-fn pixels_per_degree(display: &str) -> f64 {
-    static ALL: LazyLock<BTreeMap<&str, f64>> = LazyLock::new(|| {
-        let of_name = |name| Some((name, DisplayModel::from_name(name).ok()?.geometry.pixels_per_degree()));
-        DisplayModel::names().unwrap_or_default().into_iter().filter_map(of_name).collect()
-    });
-    ALL.get(display).copied().unwrap_or(ALL[View::DEFAULT_DISPLAY])
-}
 
 impl Default for Sight {
     fn default() -> Self {

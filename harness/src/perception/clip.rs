@@ -9,10 +9,13 @@ use super::canvas::{Canvas, Picture, Window};
 use crate::mesh::Triangles;
 use crate::metrics::{Ideal, IdealTrail, Scene, Screen};
 use crate::support::Error;
+use crate::view::{View, pixels_per_degree};
 
 /// The score is pooled over all pixels and frames, so every scored clip has this size and length.
 pub(super) const SIZE: [u32; 2] = [248, 248];
 pub(super) const DURATION: f64 = 0.9;
+/// ColorVideoVDP's loss grows with this power of an error's RMS over the picture.
+const LOSS_EXPONENT: f64 = 0.93;
 /// So much of a clip comes before its moment. A fault in a trail is mostly seen after it is laid.
 const LEAD: f64 = 0.3;
 /// A frame that comes sooner than this after the last is left out, as a 144 Hz display would.
@@ -89,6 +92,9 @@ impl Clip {
 }
 
 /// ColorVideoVDP's score for the first picture of each pair against the second.
+///
+/// It pools over the picture, which on a finer display takes less of the eye's field. So the loss is scaled to that of
+/// a picture which takes as much as on the default display, and has no other fault.
 fn score(frames: &[[Picture; 2]], fps: f64, display: &str) -> Result<f64, Error> {
     let image = |Picture { size, pixels }: &Picture| {
         let values = pixels.as_flattened().iter().map(|byte| f32::from(*byte) / 255.0);
@@ -101,7 +107,8 @@ fn score(frames: &[[Picture; 2]], fps: f64, display: &str) -> Result<f64, Error>
         metric.predict_video(&test?, &reference?, fps as f32, Color::Srgb)
     };
     let prediction = predict().map_err(|error| Error::new(format!("the clip cannot be scored: {error}")))?;
-    Ok(f64::from(prediction.jod))
+    let smaller = pixels_per_degree(View::DEFAULT_DISPLAY) / pixels_per_degree(display);
+    Ok(10.0 - (10.0 - f64::from(prediction.jod)) * smaller.powf(LOSS_EXPONENT))
 }
 
 #[cfg(test)]
@@ -125,5 +132,32 @@ mod tests {
         let frames: Vec<_> = (0..20).map(|frame| [line(frame, 3.0), line(frame, 0.0)]).collect();
         let jod = score(&frames, 60.0, "standard_fhd").unwrap();
         assert!((jod - authors).abs() < 1e-3, "{jod}");
+    }
+
+    #[test]
+    fn a_finer_display_loses_about_what_it_does_in_a_picture_of_the_same_angle() {
+        // This one has twice the pixels to a degree, so that picture has twice the side.
+        let padded = |Picture { pixels, .. }: Picture| {
+            let pixel = |index: usize| {
+                *pixels.get(index / 192 * 96 + index % 192).filter(|_| index % 192 < 96).unwrap_or(&[40; 3])
+            };
+            Picture { size: [192, 128], pixels: (0..192 * 128).map(pixel).collect() }
+        };
+        // Dark at its sides, so that the padding adds no edge.
+        let dark = |mut picture: Picture| {
+            picture
+                .pixels
+                .iter_mut()
+                .enumerate()
+                .filter(|(index, _)| index % 96 > 80)
+                .for_each(|(_, pixel)| *pixel = [40; 3]);
+            picture
+        };
+        let frames: Vec<_> = (0..20).map(|frame| [line(frame, 1.0), line(frame, 0.0)].map(dark)).collect();
+        let larger: Vec<_> = frames.iter().map(|pair| pair.clone().map(padded)).collect();
+        let [scaled, twice_scaled] =
+            [frames, larger].map(|frames| 10.0 - score(&frames, 60.0, "standard_4k").unwrap());
+        let ratio = scaled / (twice_scaled / 0.5_f64.powf(LOSS_EXPONENT));
+        assert!((ratio - 1.0).abs() < 0.15, "{ratio}");
     }
 }

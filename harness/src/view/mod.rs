@@ -6,6 +6,7 @@ mod texture;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use colorvideovdp::DisplayModel;
 use glam::{UVec2, Vec3, Vec4};
@@ -233,6 +234,15 @@ impl View {
             if is_white && matches!(self.texture, None | Some(Texture::Glow)) { GLOW } else { Vec3::ONE };
         Keys::new(colours.keys().iter().map(|key| key * tint.extend(1.0))).unwrap_or(colours)
     }
+}
+
+/// Of the default display, for a name that is not known.
+pub(crate) fn pixels_per_degree(display: &str) -> f64 {
+    static ALL: LazyLock<BTreeMap<&str, f64>> = LazyLock::new(|| {
+        let of_name = |name| Some((name, DisplayModel::from_name(name).ok()?.geometry.pixels_per_degree()));
+        DisplayModel::names().unwrap_or_default().into_iter().filter_map(of_name).collect()
+    });
+    ALL.get(display).copied().unwrap_or(ALL[View::DEFAULT_DISPLAY])
 }
 
 fn parse_resolution(text: &str) -> Result<UVec2, Error> {

@@ -1,6 +1,7 @@
 //! The harness through its public API: files in, figures out.
 
 mod breaks;
+mod brief_and_missing;
 mod builtin_tapes;
 mod bvh_files;
 mod claims;

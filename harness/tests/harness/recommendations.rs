@@ -4,7 +4,7 @@ use std::path::Path;
 
 use trailbench_algorithms::Registry;
 use trailbench_harness::{
-    Answer, Candidate, Clock, Concern, Error, Metric, Pacing, Replay, Results, Study, TapeSource,
+    Answer, Candidate, Clock, Concern, Error, Metric, Pacing, Replay, Results, Study, TapeSource, Tuned,
 };
 
 use crate::support::{assert_answer, assert_refused, assert_within, file, settings};
@@ -342,4 +342,28 @@ fn a_game_that_meshes_on_the_gpu_is_charged_only_for_what_it_streams() {
     );
     // The shader has no round caps.
     assert!(recommend(&format!("{game}gpu_meshing = true\nlook.caps = 'round'")).choice.is_none());
+}
+
+#[test]
+fn the_views_fade_is_in_the_answer_the_study_and_the_programs() {
+    for (fade, curve) in [("age", "ffffffff,ffffff00"), ("off", "ffffffff,ffffffff")] {
+        let game = "motions = ['line']\nalgorithms = ['steady']\ntrials = 1\nlook = { segments = 8, caps = 'round' }";
+        let Results { answer, study, tuned, .. } = tuned(&format!("{game}\nview.fade = '{fade}'"));
+        let Tuned { programs, profile, .. } = tuned.unwrap();
+        assert_eq!(answer.choice.unwrap().settings["colour_curve"].to_string(), curve);
+        for text in [
+            programs.snippet,
+            programs.snippet_c,
+            programs.snippet_csharp,
+            programs.snippet_javascript,
+            Some(study),
+        ] {
+            assert!(
+                text.as_ref().is_some_and(|text| text.contains(curve) && text.contains("caps")),
+                "{text:?}"
+            );
+        }
+        // Else it would overrule the view when the profile is edited.
+        assert!(!profile.contains("colour_curve"));
+    }
 }

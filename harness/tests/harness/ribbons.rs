@@ -10,7 +10,6 @@ use crate::support;
 
 pub const WIDTH: f64 = 0.5;
 const TILE_LENGTH: f64 = 2.0;
-const DURATION: f64 = 3.0;
 /// Samples a second on the tape, and in the sums that give distances.
 const FINE: f64 = 1200.0;
 
@@ -43,6 +42,7 @@ pub struct Ribbon {
     pub path: fn(f64) -> DVec3,
     pub mapping: &'static str,
     pub segments: usize,
+    pub duration: f64,
     pub camera: Option<DVec3>,
     /// The age at which the mesh starts.
     pub head_age: f64,
@@ -58,6 +58,7 @@ impl Default for Ribbon {
             path: straight,
             mapping: "age",
             segments: 40,
+            duration: 3.0,
             camera: None,
             head_age: 0.0,
             frame_time,
@@ -71,7 +72,7 @@ impl Ribbon {
     /// Scores the ribbon, after `spoil` has had its way with each frame.
     pub fn score(&self, spoil: impl Fn(&mut Frame)) -> Metrics {
         let (mut csv, mut travelled) = ("time,x,y,z\n".to_owned(), Vec::new());
-        for time in (0..=(DURATION * FINE) as usize + 1).map(|sample| sample as f64 / FINE) {
+        for time in (0..=(self.duration * FINE) as usize + 1).map(|sample| sample as f64 / FINE) {
             let point = (self.path)(time);
             writeln!(csv, "{time},{},{},{}", point.x, point.y, point.z).unwrap();
             travelled.push(
@@ -87,7 +88,8 @@ impl Ribbon {
             "mapping": self.mapping, "tile_length": TILE_LENGTH, "camera": self.camera.map(<[f64; 3]>::from),
         })
         .to_string();
-        for (number, time) in (0..).map(self.frame_time).take_while(|time| *time < DURATION).enumerate() {
+        for (number, time) in (0..).map(self.frame_time).take_while(|time| *time < self.duration).enumerate()
+        {
             let mut frame = self.frame(number, time, &distance_at);
             spoil(&mut frame);
             let line = json!({

@@ -178,3 +178,35 @@ fn bad_studies_are_refused_with_line_and_cause() {
     let huge = format!("sweeps.segments = {:?}", (2..4000).collect::<Vec<_>>());
     assert_refused(study(&huge).unwrap().compare(|_| ()), &["limit of 20000"]);
 }
+
+#[test]
+fn a_rounded_log_is_judged_as_the_smooth_motion_and_is_named_if_it_is_too_coarse() {
+    let compared = |decimals: usize, width_px: f64| {
+        let row = |frame: u32| {
+            let time = f64::from(frame) / 60.0;
+            format!("{time},{:.decimals$},{:.decimals$}\n", 8.0 * time, 3.0 * time.sin())
+        };
+        let log = file("time,x,y\n".to_owned() + &(0..400).map(row).collect::<String>());
+        let study = format!(
+            "tapes = [{:?}]\nalgorithms = ['history']\nsettings = {{ width = 1, lifetime = 0.5, joins = 'round' }}\n\
+             view.width_px = {width_px}\n[sweeps]",
+            log.path()
+        );
+        Study::read(file(study).path(), &Registry::builtin()).unwrap().compare(|_| ()).unwrap().0
+    };
+    // As logged, steps of 13 px that are 5 px off leave facets of over 1 px.
+    let [clean, rounded, small] =
+        [(6, 100.0), (1, 100.0), (1, 10.0)].map(|(decimals, width)| compared(decimals, width));
+    assert!([&clean, &rounded].iter().all(|results| results.answer.candidates[0].visible.is_empty()));
+    assert!(
+        rounded
+            .answer
+            .log_next
+            .unwrap()
+            .contains("too coarse for this view: its positions are rounded to 10.0 px")
+    );
+    assert!(clean.tapes[0].reading.warnings.is_empty() && clean.answer.log_next.is_none());
+    assert!(
+        small.tapes[0].reading.warnings[0].contains("rounded to 1.00 px") && small.answer.log_next.is_none()
+    );
+}

@@ -93,10 +93,19 @@ fn a_fold_that_stands_still_does_not_flicker_when_the_head_passes_over_it() {
 }
 
 #[test]
-fn each_committed_threshold_costs_a_quarter_of_a_jod() {
-    Metric::FAULTS.par_iter().for_each(|&fault| {
-        let size = Thresholds::committed().size(fault).unwrap();
-        let lost = Specimen::new(&View::default(), fault, size).unwrap().lost_jod().unwrap();
+fn shipped_thresholds_cost_a_quarter_of_a_jod() {
+    let lasting = Metric::FAULTS.iter().map(|fault| ("", 60.0, *fault, false));
+    let phone = "display=iphone_12_pro";
+    let others = [
+        ("", 60.0, Metric::SpikePx, true),
+        (phone, 30.0, Metric::FacetPx, false),
+        (phone, 30.0, Metric::SwimPx, true),
+    ];
+    lasting.chain(others).collect::<Vec<_>>().into_par_iter().for_each(|(keys, fps, fault, is_flash)| {
+        let thresholds = Thresholds::shipped(&view(keys), fps);
+        let size = if is_flash { thresholds.flash_size(fault) } else { thresholds.size(fault) }.unwrap();
+        let specimen = Specimen::new(&view(keys), fps, fault, size).unwrap();
+        let lost = if is_flash { specimen.in_one_frame() } else { specimen }.lost_jod().unwrap();
         assert!((lost / 0.25 - 1.0).abs() < 0.08, "{} of {size} costs {lost}", fault.name());
     });
 }

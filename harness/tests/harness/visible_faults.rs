@@ -307,11 +307,42 @@ fn figures_in_3d_are_those_of_the_same_ribbon_seen_from_the_front() {
 }
 
 #[test]
-fn a_blades_facet_is_that_of_its_tip() {
+fn a_blades_facet_is_that_of_its_tip_and_its_chords_lie_inside_its_arcs() {
     let fan = arc(1.0, 12).into_iter().rev().map(|way| [way * 60.0, way * 100.0]).collect();
     let mut blade = Still::new(arc(60.0, 2400), [fan]);
     blade.header = json!({ "ribbon_settings": { "facing": "blade", "blade_tip": "40,0,0" } });
     let metrics = blade.score();
     assert_answer(&metrics, FacetPx, sagitta(100.0, 12));
-    [OverlapPx2, SpikePx, NotchPx].into_iter().for_each(|fault| assert_answer(&metrics, fault, 0.0));
+    for (fault, size) in [(OverlapPx2, 0.0), (SpikePx, sagitta(60.0, 12)), (NotchPx, sagitta(100.0, 12))] {
+        assert_answer(&metrics, fault, size);
+    }
+}
+
+#[test]
+fn a_trapezoids_skew_is_a_quarter_of_the_difference_of_its_parallel_sides() {
+    for (rows, columns, skew) in [(1, 1, 25.0), (4, 1, 6.25), (1, 4, 6.25)] {
+        let vertex = |index: usize| {
+            let [u, v] = [
+                (index / (columns + 1)) as f64 / rows as f64,
+                (index % (columns + 1)) as f64 / columns as f64,
+            ];
+            (dvec2(LEG * (1.0 - 2.0 * u), (v - 0.5) * 100.0 * (1.0 + u)), [u, v])
+        };
+        let row = columns + 1;
+        let quads = (0..rows * row).filter(|first| first % row < columns);
+        let mut triangles: Vec<[usize; 3]> = quads
+            .flat_map(|first| [[0, 1, row], [row, 1, row + 1]].map(|own| own.map(|corner| first + corner)))
+            .collect();
+        for _ in 0..2 {
+            let vertices = (0..(rows + 1) * row).map(vertex).collect();
+            let quad = Still {
+                vertices,
+                indices: triangles.concat(),
+                ..Still::new([dvec2(-LEG, 0.0), dvec2(LEG, 0.0)], [])
+            };
+            assert_answer(&quad.score(), SkewPx, skew);
+            // The two halves of a quad need not follow each other.
+            triangles.sort_by_key(|[first, second, _]| first > second);
+        }
+    }
 }

@@ -240,6 +240,8 @@ mod tests {
             ..merit(&[0.5], 0.0)
         };
         assert_eq!(tied(&[100.0, 119.0, 121.0].map(timed)), [0, 1]);
+        // The winner is never both dearer and more severe than another.
+        assert_eq!(tied(&[timed(100.0), timed(119.0), merit(&[0.1], 115.0)])[0], 2);
     }
 
     #[test]
