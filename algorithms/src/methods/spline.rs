@@ -17,7 +17,7 @@ const MAX_SAGITTA: f32 = 0.01;
 /// A texture that slips along the trail shows this much, beside an outline that moves as far.
 const SLIP: f32 = 0.25;
 /// However faded a point is, its loss counts by at least one less this.
-const MAX_FADE: f32 = 0.9;
+const MAX_FADE: f32 = 0.97;
 
 settings! {
     Params in Params, "spline.", [impl Builder<Spline>] => {
