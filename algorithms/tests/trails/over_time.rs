@@ -92,7 +92,7 @@ fn every_numeric_setting_can_be_a_curve() {
                 Range::Number(low, high) => {
                     format!("{}@0/{}@0.5/loop", 0.1_f64.clamp(low, high), 1.9_f64.clamp(low, high))
                 }
-                Range::Whole(low, _) => format!("{}@0/{}@0.5/loop", low + 1, low + 20),
+                Range::Whole(low, high) => format!("{}@0/{}@0.5/loop", low + 1, high.min(low + 20)),
                 Range::Vector(..) => "0,1,0@0/1,0,1@0.5/loop".to_owned(),
                 _ => continue,
             };

@@ -190,8 +190,7 @@ impl Silhouette {
         let direction = at_head.project(direction).normalize_or_zero();
         let swing = steps.map(|step| step.distance(direction)).fold(0.0, f64::max);
         let radius = self.sections[0].places[0].distance(at_head.place);
-        let slack =
-            radius * ((2.0 * swing).min(1.0) + at_head.stretch - 1.0) + offset * at_head.scale;
+        let slack = radius * ((2.0 * swing).min(1.0) + at_head.stretch - 1.0) + offset * at_head.scale;
         self.sections.iter_mut().for_each(|section| section.slack = slack);
 
         // A recording that names no caps may have either kind.
@@ -205,7 +204,11 @@ impl Silhouette {
         // With no reference, nobody can tell that a head lags a little behind its turn.
         let lag = radius * turned.min(MAX_LAG) * self.sections[0].weight;
         let mut found = faults.each_ref().map(|worst| Sighting::at_most(worst.size.max(lag)));
-        self.compare(scene, near_head.map(|vertex| vertex_probe(scene, vertex)).filter(is_beyond), found.each_mut());
+        self.compare(
+            scene,
+            near_head.map(|vertex| vertex_probe(scene, vertex)).filter(is_beyond),
+            found.each_mut(),
+        );
         for (worst, found) in faults.into_iter().zip(found).filter(|(_, found)| found.position.is_finite()) {
             *worst = found;
         }

@@ -85,7 +85,12 @@ impl Specimen {
 
     /// How many times as large the fault could be, and still be put on the trail.
     pub(super) fn headroom(&self) -> f64 {
-        (if matches!(self.fault, Metric::NotchPx | Metric::FacetPx) { 0.5 } else { RADIUS }) / self.size
+        let largest = match self.fault {
+            Metric::NotchPx => 0.5 * TAPER / TAPER.hypot(0.5),
+            Metric::FacetPx => 0.5,
+            _ => RADIUS,
+        };
+        largest / self.size
     }
 
     /// What the fault costs.
@@ -130,12 +135,13 @@ impl Specimen {
         let outer = RADIUS + sagitta * 2.0 / 3.0;
         let side = if sagitta > 0.0 { 2.0 * RADIUS * (1.0 - sagitta / outer).acos() } else { STEP };
         let step = side / (side / STEP).round().max(1.0);
+        // A notch is measured to the nearest of its slopes, which is less than its depth.
+        let depth = size_of(Metric::NotchPx) / (1.0 - (size_of(Metric::NotchPx) / TAPER).powi(2)).sqrt();
         let rung = |distance: f64| {
             let from_middle = ((distance - PLACE).rem_euclid(side) - 0.5 * side) / RADIUS;
             let polygon = if sagitta > 0.0 { (outer - sagitta) / from_middle.cos() } else { RADIUS };
             let nearness = (1.0 - from_place(distance).abs() / TAPER).max(0.0);
-            let half_width =
-                0.5 * polygon / RADIUS + nearness * (size_of(Metric::SpikePx) - size_of(Metric::NotchPx));
+            let half_width = 0.5 * polygon / RADIUS + nearness * (size_of(Metric::SpikePx) - depth);
             let radius = polygon + jitter(Metric::SwimPx) + size_of(Metric::PathErrorPx);
             let u = (SPEED * time - distance + jitter(Metric::FlickerPx)) / TILE_LENGTH;
             let into_quad = distance.rem_euclid(1.0);

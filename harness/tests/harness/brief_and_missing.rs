@@ -96,20 +96,18 @@ fn caps_are_held_to_what_the_settings_ask_for() {
 
 #[test]
 fn a_smooth_offset_is_only_path_error() {
-    let moved = |widths: f64| {
-        Ribbon::default().score(|frame| {
-            let ease = |vertex: usize| 1.0 - (-((vertex / 2) as f64 / 5.0).powi(2)).exp();
-            frame
-                .positions
-                .iter_mut()
-                .zip(0..)
-                .for_each(|(position, vertex)| position.y += widths * WIDTH * ease(vertex));
-        })
+    // It takes so many widths to get from the emitter to its offset.
+    let moved = |widths: f64, within: f64| {
+        let metrics = Ribbon::default().score(|frame| {
+            let head = frame.positions.first().map_or(0.0, |head| head.x);
+            for position in &mut frame.positions {
+                position.y +=
+                    widths * WIDTH * (1.0 - (-((head - position.x) / (within * WIDTH)).powi(2)).exp());
+            }
+        });
+        metrics.visible()
     };
-    assert_eq!([moved(0.1).visible(), moved(0.5).visible()], [vec![], vec![PathErrorPx]]);
-    let all_but_the_head =
-        |frame: &mut Frame| frame.positions.iter_mut().skip(2).for_each(|position| position.y += 0.1 * WIDTH);
-    assert_eq!(Ribbon::default().score(all_but_the_head).visible(), []);
+    assert_eq!([moved(0.1, 2.5), moved(0.1, 0.5), moved(0.5, 2.5)], [vec![], vec![], vec![PathErrorPx]]);
 }
 
 #[test]

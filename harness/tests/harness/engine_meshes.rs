@@ -240,10 +240,14 @@ proptest! {
         let is_textured = matches!(scramble.along, Along::FromHead | Along::FromTail);
         let is_ribbon = scramble.shape == Shape::Ribbon;
         for &metric in Metric::ALL {
-            let of_texture = matches!(metric, Metric::Flicker | Metric::FlickerPx | Metric::UvError | Metric::Skew);
-            let of_joins = matches!(metric, Metric::OverlapPx2 | Metric::SpikePx | Metric::NotchPx | Metric::Folds | Metric::Skew);
+            let of_texture = matches!(metric, Metric::Flicker | Metric::FlickerPx | Metric::UvError | Metric::Skew | Metric::SkewPx);
+            let of_joins = matches!(metric, Metric::OverlapPx2 | Metric::SpikePx | Metric::NotchPx | Metric::Folds | Metric::Skew | Metric::SkewPx);
             if of_texture && !is_textured || of_joins && !is_ribbon {
                 prop_assert_eq!(scrambled.metrics.get(metric), None);
+                continue;
+            }
+            // These sum up, or come from, faults that such a mesh hides.
+            if matches!(metric, Metric::Severity | Metric::UnavoidablePx) && !(is_textured && is_ribbon) {
                 continue;
             }
             // Only a textured ribbon keeps its very triangles and UVs.

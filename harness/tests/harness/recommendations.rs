@@ -123,7 +123,7 @@ fn with_nothing_within_the_limits_the_nearest_is_named() {
     assert_eq!(answer.nearest.unwrap().algorithm, "steady");
     assert_eq!(
         answer.rejected.iter().filter(|rejection| rejection.limit.as_deref() == Some("path_error")).count(),
-        7
+        8
     );
 }
 

@@ -80,11 +80,7 @@ fn a_faithful_ribbon_scores_well_in_every_style_and_the_same_from_its_recording(
 fn a_ribbon_that_ignores_its_style_is_found_out() {
     let line = builtin("line");
     let claiming = |settings: &str| {
-        let recording = dump("hermite", &line, &[], steady(60.0)).replacen(
-            '{',
-            &format!("{{\"ribbon_settings\":{settings},"),
-            1,
-        );
+        let recording = dump("hermite", &line, &[], steady(60.0)).replacen(r#"{"caps":"flat"}"#, settings, 1);
         score(recording, Some(&line))
     };
     assert_answer(&claiming(r#"{"width_curve":"2"}"#).unwrap(), Metric::WidthError, -0.5);

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use trailbench_algorithms::Registry;
 use trailbench_harness::Metric::{self, *};
 use trailbench_harness::internal::Specimen;
-use trailbench_harness::{Metrics, Replay, Study, Tape, Thresholds, View};
+use trailbench_harness::{Metrics, Replay, Study, Tape, Thresholds};
 
 use crate::support::*;
 

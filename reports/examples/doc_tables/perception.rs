@@ -1,72 +1,68 @@
-//! How well the figures in pixels predict ColorVideoVDP's score.
+//! How well `severity` ranks contenders as ColorVideoVDP does.
 
 use rayon::prelude::*;
-use trailbench_algorithms::{Registry, Settings};
-use trailbench_harness::internal::rank_correlation;
-use trailbench_harness::{Metric, Run, Study, Sweeps, TapeSource};
+use trailbench_algorithms::Settings;
+use trailbench_harness::internal::{median, rank_correlation};
+use trailbench_harness::{Metric, Run, TapeSource};
 
 use super::Outcome;
 use super::blocks::{Block, table};
+use super::quality::with_round_joins;
 
 const TAPES: [&str; 7] = ["circle", "platformer", "sword", "dogfight", "stop-and-go", "zigzag", "teleport"];
+/// The texture, the join and the seed of each set of clips.
+const LOOKS: [(&str, &str, u64); 2] = [("glow", "round", 4), ("flame", "mitre", 5)];
+/// Contenders that are nearer together than this many JOD have no order to find.
+const MIN_SPAN: f64 = 0.5;
 
-pub fn tables() -> Outcome<Vec<Block>> {
-    Ok(vec![Block::new("docs/results.md", "prediction", prediction()?)])
-}
+type Predictor = (&'static str, fn(&Run) -> Option<f64>);
 
-type Predictor = (&'static str, fn(&Run) -> f64);
-
-const PREDICTORS: [Predictor; 4] = [
-    ("The figures in pixels together", together),
-    ("The most visible fault, over its threshold", |run| {
-        Metric::FAULTS.iter().filter_map(|fault| run.metrics.times_threshold(*fault)).fold(0.0, f64::max)
-    }),
-    ("`path_error` alone", |run| run.metrics.get(Metric::PathError).unwrap_or_default()),
-    ("`flicker` alone", |run| run.metrics.get(Metric::Flicker).unwrap_or_default()),
+const PREDICTORS: [Predictor; 3] = [
+    ("`severity`", |run| run.metrics.get(Metric::Severity)),
+    ("The worst fault over its threshold", |run| Some(run.worst_moment?.times_threshold)),
+    ("`path_error` alone", |run| run.metrics.get(Metric::PathError)),
 ];
 
-/// The sum of each fault over the size at which it costs a quarter of a JOD. `glow` cannot show flicker.
-fn together(run: &Run) -> f64 {
-    let shows = |fault: &&Metric| **fault != Metric::FlickerPx || run.view["texture"] != "glow";
-    let costs = |fault: &Metric| Some(run.metrics.get(*fault)? / run.metrics.threshold(*fault)?);
-    Metric::FAULTS.iter().filter(shows).filter_map(costs).sum()
-}
-
-fn prediction() -> Outcome<String> {
-    let mut groups: Vec<Vec<(Run, f64)>> = Vec::new();
-    for (texture, seed) in [("glow", 2), ("flame", 3)] {
-        let mut study = Study::standard(&Registry::builtin(), Settings::default())?;
+pub fn tables() -> Outcome<Vec<Block>> {
+    let mut tapes: Vec<Vec<(Run, f64)>> = Vec::new();
+    for (texture, joins, seed) in LOOKS {
+        let mut study = with_round_joins()?;
         study.tapes = TAPES.map(TapeSource::new).into();
-        study.sweeps = Sweeps::default();
         study.seed = seed;
+        study.settings.set(&Settings::JOINS, joins)?;
         study.view.set("texture", texture)?;
         let (results, inputs) = study.compare(|_| ())?;
-        let score = |run: &Run| inputs.footage(run).ok()?.jod(&run.worst_moment?).ok()?;
-        // Two at a time keep the cores busy, and few clips in memory.
-        let jods = results.runs.chunks(2).flat_map(|pair| pair.par_iter().map(score).collect::<Vec<_>>());
-        let jods: Vec<f64> = jods.collect::<Option<_>>().ok_or("a run has no perceptual score")?;
-        groups.push(results.runs.into_iter().zip(jods).collect());
+        for runs in results.runs.chunk_by(|a, b| a.tape == b.tape) {
+            let score = |run: &Run| {
+                Some((run.clone(), 10.0 - inputs.footage(run).ok()?.jod(&run.worst_moment?).ok()??))
+            };
+            // Two at a time keep the cores busy, and few clips in memory.
+            let clips = runs.chunks(2).flat_map(|pair| pair.par_iter().map(score).collect::<Vec<_>>());
+            tapes.push(clips.collect::<Option<_>>().ok_or("a run has no perceptual score")?);
+        }
     }
-    let all = groups.concat();
-    // Much of a correlation over all clips comes from telling easy tapes from hard ones.
-    let correlation = |clips: &[(Run, f64)], predict: fn(&Run) -> f64| {
-        rank_correlation(&clips.iter().map(|(run, jod)| [predict(run), 10.0 - jod]).collect::<Vec<_>>())
-    };
+    tapes.retain(|clips| {
+        clips.iter().any(|(_, most)| clips.iter().any(|(_, least)| most - least >= MIN_SPAN))
+    });
     let row = |(name, predict): Predictor| {
-        let overall = [&groups[0], &groups[1], &all].map(|clips| correlation(clips, predict));
-        let tapes = groups.iter().flat_map(|group| group.chunk_by(|a, b| a.0.tape == b.0.tape));
-        let within: Vec<f64> = tapes.filter_map(|clips| correlation(clips, predict)).collect();
-        let worst = within.iter().copied().reduce(f64::min);
-        let cells = overall.into_iter().chain([trailbench_harness::internal::median(within), worst]);
+        let correlation = |clips: &Vec<(Run, f64)>| {
+            rank_correlation(
+                &clips
+                    .iter()
+                    .map(|(run, lost)| [predict(run).unwrap_or_default(), *lost])
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let within: Vec<f64> = tapes.iter().filter_map(correlation).collect();
+        let cells = [median(within.iter().copied()), within.iter().copied().reduce(f64::min)];
         std::iter::once(name.to_owned())
-            .chain(cells.map(|value| format!("{:.3}", value.unwrap_or(f64::NAN))))
+            .chain(cells.map(|value| format!("{:.2}", value.unwrap_or(f64::NAN))))
             .collect()
     };
-    let [glow, flame, both] = [("`glow`", &groups[0]), ("`flame`", &groups[1]), ("All", &all)]
-        .map(|(name, clips)| format!("{name}, {} clips", clips.len()));
-    Ok(table(
-        &["Predictor", &glow, &flame, &both, "Within a tape, median", "Within a tape, worst"],
-        1,
-        PREDICTORS.map(row),
-    ))
+    let heading = format!("Median of {} tapes", tapes.len());
+    Ok(vec![Block::new(
+        "docs/results.md",
+        "prediction",
+        table(&["Predictor", &heading, "Worst"], 1, PREDICTORS.map(row)),
+    )])
 }

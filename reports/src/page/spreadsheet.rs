@@ -6,6 +6,9 @@ use trailbench_harness::{Concern, Metric, Results, Run};
 /// How every such file starts.
 pub(crate) const FIRST_COLUMNS: &str = "algorithm,contender,tape,sweep,";
 
+/// Columns are only ever added at the end, since scripts may count them.
+const LAST_METRICS: [Metric; 3] = [Metric::SkewPx, Metric::UnavoidablePx, Metric::Severity];
+
 pub(crate) fn render(results: &Results) -> Result<String, Failure> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let mut keys: Vec<&String> = results.runs.iter().flat_map(|run| run.settings.keys()).collect();
@@ -19,12 +22,8 @@ pub(crate) fn render(results: &Results) -> Result<String, Failure> {
             let value = run.settings.get(*key).map(ToString::to_string).unwrap_or_default();
             cells.push((as_text(key), if value.parse::<f64>().is_ok() { value } else { as_text(&value) }));
         }
-        cells.extend(
-            results
-                .tuned
-                .as_ref()
-                .map(|_| ("take".to_owned(), run.take.map(|take| take.to_string()).unwrap_or_default())),
-        );
+        cells.extend(LAST_METRICS.map(|metric| (metric.name().to_owned(), number(run.metrics.get(metric)))));
+        cells.extend(results.tuned.as_ref().map(|_| ("take".to_owned(), number(run.take))));
         let (names, values): (Vec<String>, Vec<String>) = cells.into_iter().unzip();
         if index == 0 {
             writer.write_record(names).map_err(Failure::other)?;
@@ -34,8 +33,11 @@ pub(crate) fn render(results: &Results) -> Result<String, Failure> {
     String::from_utf8(writer.into_inner().map_err(Failure::other)?).map_err(Failure::other)
 }
 
+fn number(value: Option<f64>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
 fn cells(run: &Run, version: u32) -> Vec<(String, String)> {
-    let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
     let settings: Vec<String> = run.settings.iter().map(|(key, value)| format!("{key}={value}")).collect();
     let cost = &run.cost;
     let mut cells: Vec<(String, String)> = Vec::new();
@@ -49,7 +51,6 @@ fn cells(run: &Run, version: u32) -> Vec<(String, String)> {
     add("pacing", run.pacing.to_string());
     add("segments", run.segments.to_string());
     add("mapping", run.mapping.name().to_owned());
-    // Columns are only ever added at the end, since scripts may count them.
     let first_metrics = Metric::ALL.iter().filter(|metric| !Metric::FAULTS.contains(metric));
     first_metrics.for_each(|metric| add(metric.name(), number(run.metrics.get(*metric))));
     add("unranked", run.unranked.clone().unwrap_or_default());
@@ -72,6 +73,7 @@ fn cells(run: &Run, version: u32) -> Vec<(String, String)> {
     add("version", version.to_string());
     Metric::FAULTS
         .iter()
+        .filter(|metric| !LAST_METRICS.contains(metric))
         .chain(&[Metric::WidthPx])
         .for_each(|metric| add(metric.name(), number(run.metrics.get(*metric))));
     add("visible", run.visible.iter().flatten().map(|fault| fault.name()).collect::<Vec<_>>().join(" "));

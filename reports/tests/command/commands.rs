@@ -15,7 +15,7 @@ fn list_gives_every_algorithm_setting_and_tape() {
     let list = desk.json("list --json");
     assert_eq!(
         names(&list["algorithms"]),
-        ["homeworld", "ronimo", "resampled", "hermite", "classic", "steady", "history"]
+        ["homeworld", "ronimo", "resampled", "hermite", "classic", "steady", "history", "spline"]
     );
     assert_eq!(
         names(&list["tapes"])[..9].join(" "),

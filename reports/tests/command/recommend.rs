@@ -28,7 +28,7 @@ fn the_answer_is_in_the_terminal_the_json_and_the_top_of_the_page() {
     );
     assert!(json["choice"]["metrics"]["path_error"].as_f64().unwrap() < 0.0007);
     let others = ["ties", "rejected"].map(|key| json[key].as_array().unwrap().len());
-    assert_eq!(others[0] + others[1], 6);
+    assert_eq!(others[0] + others[1], 7);
 
     let top = page.split("<h2").next().unwrap();
     for place in [&*text, top] {

@@ -104,7 +104,8 @@ fn a_comparison_with_a_recording_leads_with_keep_or_switch_and_plays_it() {
     desk.write("bare.jsonl", &untextured.collect::<String>());
     let top = first_screen("bare.jsonl");
     assert!(
-        top.contains("Your flicker could not be measured") && !top.contains("It has no visible fault"),
+        top.contains("Your flicker and skew could not be measured")
+            && !top.contains("It has no visible fault"),
         "{top}"
     );
 }
