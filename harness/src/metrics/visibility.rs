@@ -90,6 +90,9 @@ impl Sight {
     /// What a fault that shows for so many frames counts as, beside one of the same size that lasts.
     pub(super) fn discount(&self, fault: Metric, frames: usize) -> f64 {
         let [lasting, flash] = self.sizes[fault.place_in_faults()];
+        // A jolt in one frame is in three second differences.
+        let is_jitter = matches!(fault, Metric::FlickerPx | Metric::SwimPx | Metric::TailPopPx);
+        let frames = if is_jitter { frames.div_ceil(3) } else { frames };
         let measured = self.fps.clamp(RATES[0], RATES[1]).recip();
         (lasting / flash).powf((frames as f64 / self.fps / LASTING).ln() / (measured / LASTING).ln()).min(1.0)
     }
