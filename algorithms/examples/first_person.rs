@@ -21,24 +21,17 @@ fn hand_to_world(time: f32) -> Affine3A {
 
 /// How far the slash reaches from the eye, if its trail lives in the space that `parent_to_world` gives.
 fn reach(parent_to_world: fn(f32) -> Affine3A) -> Result<f32, Error> {
-    let blade =
-        Steady::builder().facing(Facing::Blade).blade_base([0.0, 0.1, 0.0]).blade_tip([0.0, 0.8, 0.0]);
-    let mut fleet = blade.lifetime(0.25).fleet(1)?;
+    let mut fleet = Steady::builder().facing(Facing::Blade).lifetime(0.25).fleet(1)?;
     let mut mesh: Mesh = Mesh::default();
-    let mut before = None;
     let mut eye = Vec3::ZERO;
     for frame in 0..=18_u8 {
         let time = f32::from(frame) * DT;
         let world_to_parent = parent_to_world(time).inverse();
-        let (_, orientation, position) =
-            (world_to_parent * hand_to_world(time)).to_scale_rotation_translation();
-        // The velocity is in the parent's space too.
-        let velocity = (position - before.replace(position).unwrap_or(position)) / DT;
-        let mut emitter = Emitter::new(position, velocity);
-        emitter.orientation = Some(orientation);
-        fleet.update(DT, &[emitter]);
+        let hand = world_to_parent * hand_to_world(time);
+        let [base, tip] = [0.1, 0.8].map(|along| hand.transform_point3(Vec3::Y * along));
+        fleet.update(DT, &[Emitter::blade(base, tip)]);
         eye = (world_to_parent * camera_to_world(time)).translation.into();
-        fleet.build_mesh(eye, &mut mesh);
+        fleet.build_mesh(eye, &mut mesh)?;
         // Draw `mesh` with `parent_to_world(time)` as its model matrix.
     }
     Ok(mesh.vertices().iter().map(|vertex| eye.distance(vertex.position.into())).fold(0.0, f32::max))

@@ -39,9 +39,8 @@ fn slash(algorithm: &str) -> Result<Mesh<Dot>, Error> {
 
     let mut mesh = Mesh::default();
     for frame in 0..=FRAMES {
-        let velocity = (tip(frame) - tip(frame.saturating_sub(1))) / DT;
-        trails.update(DT, &[Emitter::new(tip(frame), velocity)]);
-        trails.build_mesh(Vec3::Z, &mut mesh);
+        trails.update(DT, &[Emitter::at(tip(frame))]);
+        trails.build_mesh(Vec3::Z, &mut mesh)?;
     }
     Ok(mesh)
 }

@@ -7,7 +7,10 @@ use glam::Vec3;
 use crate::centreline::Centreline;
 use crate::emitter::Step;
 use crate::output::{Curves, Upload};
-use crate::settings::{Error, Mapping, Setting, Settings};
+use crate::settings::{Error, Facing, Mapping, Setting, Settings, SharedSettings};
+
+/// A blade's texture needs a quad for every three degrees that it turns.
+const BLADE_SEGMENTS: f64 = 128.0;
 
 /// The rules of one kind of trail.
 ///
@@ -34,11 +37,17 @@ pub trait TrailAlgorithm: Send + Sync + Sized + 'static {
     /// Advances one trail by one frame.
     fn update(&self, state: &mut Self::State, points: &mut [Self::Point], step: &Step);
 
-    /// Moves the whole trail, because the game moved its world.
+    /// Moves the whole trail, because the game moved its world, or corrected the emitter.
     fn translate(&self, state: &mut Self::State, points: &mut [Self::Point], offset: Vec3);
 
     /// Pushes the trail's samples, from head to tail, onto an empty `line`.
     fn centreline(&self, state: &Self::State, points: &[Self::Point], line: &mut Centreline);
+
+    /// Whether its samples are meant to lie on the emitter's path, and are not blown about. A blade's are then put
+    /// exactly where the blade was.
+    fn keeps_to_path(&self) -> bool {
+        false
+    }
 
     /// Says what has changed, for a trail that stays on the GPU. By default all of it is sent in every frame.
     #[inline]
@@ -84,6 +93,10 @@ pub struct Description {
     pub knobs: &'static [Knob],
     /// Whether its budget, unless `segments` is given, is one segment for each frame of a lifetime.
     pub has_segment_per_frame: bool,
+    /// Whether a correction carries its trail along, unless `corrections` is given.
+    pub carries: bool,
+    /// Its budget for a lifetime, unless `segments` is given.
+    budget: Option<fn(f64) -> f64>,
 }
 
 impl Description {
@@ -97,6 +110,8 @@ impl Description {
             variants: &[],
             knobs: &[],
             has_segment_per_frame: false,
+            carries: false,
+            budget: None,
         }
     }
 
@@ -120,13 +135,33 @@ impl Description {
         Self { has_segment_per_frame: true, ..self }
     }
 
+    /// Makes the budget follow the lifetime, unless `segments` is given.
+    pub const fn with_budget(self, of_lifetime: fn(f64) -> f64) -> Self {
+        Self { budget: Some(of_lifetime), ..self }
+    }
+
+    /// Makes a correction carry its trail along, unless `corrections` is given.
+    pub const fn with_carrying(self) -> Self {
+        Self { carries: true, ..self }
+    }
+
+    /// Its budget at this frame rate where none is given.
+    pub(crate) fn default_segments(&self, settings: &Settings, fps: f64) -> u32 {
+        let lifetime = settings.longest_lifetime();
+        let own = match self.budget {
+            _ if self.has_segment_per_frame => lifetime * fps,
+            Some(of_lifetime) => of_lifetime(lifetime),
+            None => SharedSettings::default().segments.into(),
+        };
+        let least = if settings.facing() == Facing::Blade { BLADE_SEGMENTS } else { 0.0 };
+        (own.max(least) - 1e-6).ceil() as u32
+    }
+
     /// The settings with the budget that the algorithm has at this frame rate. A [`Fleet`](crate::Fleet)
     /// does not know the frame rate, and takes 60.
     pub fn at_frame_rate(&self, settings: &Settings, fps: f64) -> Settings {
         let mut fitted = settings.clone();
-        if self.has_segment_per_frame {
-            fitted.default_to_segment_per_frame(fps);
-        }
+        fitted.default_to_segments(self.default_segments(settings, fps));
         fitted
     }
 

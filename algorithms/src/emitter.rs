@@ -2,17 +2,17 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-const MAX_WIDTH_SCALE: f32 = 1000.0;
+const MAX_SCALE: f32 = 1000.0;
 
 /// The thing that draws a trail, as it is at the end of a frame.
 ///
-/// Make one with [`new`](Self::new), and then set the fields for whatever else happened in the frame.
+/// Make one with [`at`](Self::at) or [`blade`](Self::blade()), and then set the fields for whatever else happened in the frame.
 ///
 /// ```
 /// use trailbench_algorithms::Emitter;
 ///
 /// // A ship of the red team has come out of a portal, with its throttle at half.
-/// let mut ship = Emitter::new([40.0, 2.0, 0.0], [12.0, 0.0, 0.0]);
+/// let mut ship = Emitter::at([40.0, 2.0, 0.0]);
 /// ship.teleported = true;
 /// ship.tint = [255, 60, 40, 255];
 /// ship.width_scale = 0.5;
@@ -22,7 +22,7 @@ const MAX_WIDTH_SCALE: f32 = 1000.0;
 pub struct Emitter {
     /// Where it is.
     pub position: Vec3,
-    /// The smooth velocity that moved it during the frame, without any jumps.
+    /// The smooth velocity that moved it during the frame, if the game has one. Only `hermite.advance=velocity` needs it.
     pub velocity: Vec3,
     /// Whether it drew during the frame.
     pub emitting: bool,
@@ -30,6 +30,10 @@ pub struct Emitter {
     pub teleported: bool,
     /// How far the game moved its whole world during the frame. The trail moves along.
     pub world_shift: Vec3,
+    /// The part of the frame's step that was a jump to set it right, as a server makes one. See the setting `corrections`.
+    pub correction: Vec3,
+    /// Under `facing=blade`, the base and the tip in the world. They take the place of `blade_base` and `blade_tip`.
+    pub blade: Option<[Vec3; 2]>,
     /// How it is turned, for the shapes that follow that. With none, its X axis points the way
     /// that it moves in the XY plane.
     pub orientation: Option<Quat>,
@@ -41,6 +45,8 @@ pub struct Emitter {
     pub tint: [u8; 4],
     /// It multiplies the trail's width likewise, and is held to between 0 and 1,000.
     pub width_scale: f32,
+    /// This trail's own rate of time, from 0 to 1,000. At 0 it holds still, as in a hit-stop.
+    pub time_scale: f32,
 }
 
 /// A place that an emitter passed within a frame, at which it stopped or started to draw.
@@ -53,7 +59,7 @@ pub struct Emitter {
 /// use trailbench_algorithms::{Emitter, Waypoint};
 ///
 /// // A bullet hit the wall at x = 13.2, a quarter of the way through this frame.
-/// let mut bullet = Emitter::new([13.2, 0.0, 0.0], [0.0; 3]);
+/// let mut bullet = Emitter::at([13.2, 0.0, 0.0]);
 /// bullet.stopped = Some(Waypoint::new(0.25, [13.2, 0.0, 0.0]));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,6 +80,17 @@ impl Waypoint {
 
 impl Emitter {
     /// An emitter that draws, and to which nothing else happened.
+    pub fn at(position: impl Into<Vec3>) -> Self {
+        Self::new(position, Vec3::ZERO)
+    }
+
+    /// The same for a blade, by its two ends in the world.
+    pub fn blade(base: impl Into<Vec3>, tip: impl Into<Vec3>) -> Self {
+        let ends = [base.into(), tip.into()];
+        Self { blade: Some(ends), ..Self::at(ends[0]) }
+    }
+
+    /// The same as [`at`](Self::at), with a velocity.
     pub fn new(position: impl Into<Vec3>, velocity: impl Into<Vec3>) -> Self {
         Self {
             position: position.into(),
@@ -81,20 +98,33 @@ impl Emitter {
             emitting: true,
             teleported: false,
             world_shift: Vec3::ZERO,
+            correction: Vec3::ZERO,
+            blade: None,
             orientation: None,
             stopped: None,
             started: None,
             tint: Look::PLAIN.tint,
             width_scale: Look::PLAIN.width_scale,
+            time_scale: 1.0,
         }
     }
 
     #[inline(always)]
     pub(crate) fn look(&self) -> Look {
-        // Unlike `clamp`, this also takes a NaN to 0.
-        let width_scale = if self.width_scale > 0.0 { self.width_scale.min(MAX_WIDTH_SCALE) } else { 0.0 };
-        Look { tint: self.tint, width_scale }
+        Look { tint: self.tint, width_scale: usable_scale(self.width_scale) }
     }
+
+    /// How much time passes for this trail in a frame.
+    #[inline(always)]
+    pub(crate) fn own_time(&self, dt: f32) -> f32 {
+        dt * usable_scale(self.time_scale)
+    }
+}
+
+/// Unlike `clamp`, this also takes a NaN to 0.
+#[inline(always)]
+fn usable_scale(scale: f32) -> f32 {
+    if scale > 0.0 { scale.min(MAX_SCALE) } else { 0.0 }
 }
 
 /// What an emitter changes of the look that its fleet's settings give.
@@ -145,10 +175,11 @@ pub struct Step {
     pub from: Vec3,
     /// Its position after the step.
     pub to: Vec3,
-    /// Its smooth velocity during the step.
+    /// Its mean velocity during the step, without a correction. Across a teleport it is the game's.
     pub velocity: Vec3,
-    /// The motion that the game owns up to: `velocity * dt`, or all of a teleport.
-    /// It differs from `to - from` by any correction that a server made.
+    /// The velocity that the game gave, which may be zero, late or untrue.
+    pub given_velocity: Vec3,
+    /// `to - from`, less any correction that is to be drawn.
     pub motion: Vec3,
     /// The length of the path from `from` to `to`, not counting a teleport.
     pub distance: f32,

@@ -18,7 +18,7 @@ pub use emitter::{Emitter, Step, Waypoint};
 pub use fleet::Fleet;
 pub use glam;
 pub use methods::{
-    Anchor, Classic, Clock, ControlPoints, Corrections, Hermite, History, Homeworld, Preset, Resampled,
+    Advance, Anchor, Classic, Clock, ControlPoints, Hermite, History, Homeworld, Overflow, Preset, Resampled,
     Ronimo, Spline, Steady, Storage, Tail, Tangents,
 };
 #[doc(hidden)]
@@ -31,6 +31,6 @@ pub use pool::{Pool, TrailHandle};
 pub use registry::{Algorithm, Registry};
 pub use ribbon::{BasicVertex, ColouredVertex, Corner, Positioned, Vertex};
 pub use settings::{
-    Builder, Caps, ChangesApply, CurvesBy, Error, Facing, Joins, Keys, MAX_KEYS, Mapping, MappingChoice,
-    Range, Setting, Settings, SharedSettings, Sides, TimeCurve, Uvs, Value, nearest_name,
+    Builder, Caps, ChangesApply, Corrections, CurvesBy, Error, Facing, Joins, Keys, MAX_KEYS, Mapping,
+    MappingChoice, Range, Setting, Settings, SharedSettings, Sides, TimeCurve, Uvs, Value, nearest_name,
 };

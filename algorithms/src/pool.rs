@@ -22,16 +22,16 @@ const MIN_SLOTS: usize = 16;
 ///
 /// let mut shots = Steady::builder().width(0.1).lifetime(0.25).pool()?;
 /// let mut mesh: Mesh = Mesh::default();
-/// let shot = shots.spawn(Emitter::new([0.0; 3], [60.0, 0.0, 0.0]));
+/// let shot = shots.spawn(Emitter::at([0.0; 3]));
 /// for frame in 1..=30 {
 ///     if frame <= 10 {
-///         shots.set_emitter(shot, Emitter::new([frame as f32, 0.0, 0.0], [60.0, 0.0, 0.0]));
+///         shots.set_emitter(shot, Emitter::at([frame as f32, 0.0, 0.0]));
 ///     }
 ///     if frame == 10 {
 ///         shots.release(shot);
 ///     }
 ///     shots.update(1.0 / 60.0);
-///     shots.fleet().build_mesh([0.0, 0.0, 50.0], &mut mesh);
+///     shots.fleet().build_mesh([0.0, 0.0, 50.0], &mut mesh)?;
 ///     assert_eq!(shots.is_empty(shot), mesh.indices().is_empty());
 /// }
 /// // It has faded, and its handle does nothing any more.
@@ -108,6 +108,11 @@ impl Pool {
         self.fleet.set_settings(settings);
     }
 
+    /// As [`Fleet::change_settings`].
+    pub fn change_settings(&mut self, changes: &Settings) {
+        self.fleet.change_settings(changes);
+    }
+
     /// Grows to so many slots, so that spawning does not allocate.
     pub fn reserve(&mut self, slots: usize) {
         let added = self.slots.len()..slots.max(self.slots.len());
@@ -142,8 +147,9 @@ impl Pool {
         self.emitters[place] = emitter;
         rest(&mut self.emitters[place]);
         // The next update adds the world's shift, which this position has already.
-        let position = emitter.position - self.world_shift;
-        self.fleet.start(place, &Emitter { position, velocity: emitter.velocity, ..self.emitters[place] });
+        let mut first = Emitter { velocity: emitter.velocity, ..self.emitters[place] };
+        shift(&mut first, -self.world_shift);
+        self.fleet.start(place, &first);
         TrailHandle { slot, generation }
     }
 
@@ -171,6 +177,30 @@ impl Pool {
         self.held(handle).map(|place| self.slots[place].phase = Phase::Released).is_some()
     }
 
+    /// Takes a trail away at once, held or fading. Returns `false`, and does nothing, if the handle is stale.
+    pub fn remove(&mut self, handle: TrailHandle) -> bool {
+        let is_live = self.number(handle).is_some();
+        if is_live {
+            self.live.retain(|slot| *slot != handle.slot);
+            self.free_slot(handle.slot);
+        }
+        is_live
+    }
+
+    /// Takes every trail away at once, as at the end of a level. All handles go stale, and the slots stay.
+    pub fn clear(&mut self) {
+        while let Some(slot) = self.live.pop() {
+            self.free_slot(slot);
+        }
+    }
+
+    fn free_slot(&mut self, slot: u32) {
+        self.slots[slot as usize].phase = Phase::Free;
+        self.fleet.clear(slot as usize);
+        self.fleet.set_idle(slot as usize);
+        self.free.push(Reverse(slot));
+    }
+
     /// Whether the trail draws nothing: it has not moved yet, it has faded, or the handle is stale.
     pub fn is_empty(&mut self, handle: TrailHandle) -> bool {
         self.number(handle).is_none_or(|place| self.fleet.is_empty(place, &mut self.line))
@@ -183,7 +213,7 @@ impl Pool {
         let offset = offset.into();
         if usable(offset) {
             self.world_shift += offset;
-            self.live.iter().for_each(|slot| self.emitters[*slot as usize].position += offset);
+            self.live.iter().for_each(|slot| shift(&mut self.emitters[*slot as usize], offset));
         }
     }
 
@@ -199,41 +229,55 @@ impl Pool {
     }
 
     fn update_with(&mut self, dt: f32, update: fn(&mut Fleet, f32, &[Emitter])) {
-        let Self { fleet, emitters, slots, free, live, world_shift, line } = self;
+        let Self { fleet, emitters, live, world_shift, .. } = self;
         if *world_shift != Vec3::ZERO {
             live.iter().for_each(|slot| emitters[*slot as usize].world_shift += *world_shift);
             *world_shift = Vec3::ZERO;
         }
         update(fleet, dt, emitters);
-        let is_paused = usable_duration(dt) == 0.0;
-        live.retain(|&number| {
-            let place = number as usize;
-            let (emitter, phase) = (&mut emitters[place], &mut slots[place].phase);
-            // In a pause the frame's motion waits.
-            if is_paused {
-                emitter.world_shift = Vec3::ZERO;
-                return true;
+        let dt = usable_duration(dt);
+        let mut live = std::mem::take(live);
+        live.retain(|&slot| {
+            let has_faded = self.end_frame(slot as usize, dt);
+            if has_faded {
+                self.free_slot(slot);
             }
-            rest(emitter);
-            if *phase == Phase::Held {
-                return true;
-            }
-            emitter.emitting = false;
-            // A trail ages only while its emitter is somewhere.
-            if !usable(emitter.position) {
-                emitter.position = Vec3::ZERO;
-                emitter.teleported = true;
-            }
-            if !fleet.is_empty(place, line) {
-                return true;
-            }
-            *phase = Phase::Free;
-            fleet.clear(place);
-            fleet.set_idle(place);
-            free.push(Reverse(number));
-            false
+            !has_faded
         });
+        self.live = live;
     }
+
+    /// Readies a live trail's emitter for the next frame, and says whether the trail has faded after its release.
+    #[inline(always)]
+    fn end_frame(&mut self, place: usize, dt: f32) -> bool {
+        let (emitter, is_held) = (&mut self.emitters[place], self.slots[place].phase == Phase::Held);
+        let is_paused = emitter.own_time(dt) == 0.0;
+        // Nobody could start its time again.
+        if !is_held && emitter.own_time(1.0) == 0.0 {
+            emitter.time_scale = 1.0;
+        }
+        // In a pause the frame's motion waits.
+        if is_paused {
+            [emitter.world_shift, emitter.correction] = [Vec3::ZERO; 2];
+            return false;
+        }
+        rest(emitter);
+        if is_held {
+            return false;
+        }
+        emitter.emitting = false;
+        // A trail ages only while its emitter is somewhere.
+        if !emitter.blade.unwrap_or([emitter.position; 2]).into_iter().chain([emitter.position]).all(usable) {
+            (emitter.position, emitter.blade, emitter.teleported) = (Vec3::ZERO, None, true);
+        }
+        self.fleet.is_empty(place, &mut self.line)
+    }
+}
+
+/// Moves it as a whole.
+fn shift(emitter: &mut Emitter, offset: Vec3) {
+    emitter.position += offset;
+    emitter.blade.iter_mut().flatten().for_each(|end| *end += offset);
 }
 
 /// Makes it the emitter of a frame in which nothing happens.
@@ -241,6 +285,7 @@ impl Pool {
 fn rest(emitter: &mut Emitter) {
     emitter.velocity = Vec3::ZERO;
     emitter.world_shift = Vec3::ZERO;
+    emitter.correction = Vec3::ZERO;
     emitter.teleported = false;
     emitter.stopped = None;
     emitter.started = None;

@@ -180,6 +180,8 @@ impl Case {
         settings.set(&Settings::LIFETIME, frames as f64 / f64::from(FPS))?;
         settings.set(&Settings::WIDTH, WIDTH)?;
         settings.set(&Settings::FACING, "camera")?;
+        // Those of the floor and of lyon, and what a stream stands for.
+        settings.set(&Settings::JOINS, "mitre")?;
         settings.set(&Settings::COLOUR_CURVE, "ffc060ff,ff400000")?;
         let (key, value) = match self.contender.approach {
             // An array's shift would take longer than all the rest of a streamed frame.

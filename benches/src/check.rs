@@ -18,19 +18,19 @@ pub(crate) fn area(vertices: &[ColouredVertex], indices: &[u32]) -> f64 {
     corners.map(|[a, b, c]| f64::from((b - a).cross(c - a).length()) / 2.0).sum()
 }
 
-/// The trails fill their budget and keep to it, and have the area of their speed, lifetime and width.
+/// The trails keep to their budget, and fill it unless they take only what their bends need. They have the area of their speed, lifetime and width.
 /// Each fades, and unless it has just jumped or stopped, starts on its emitter.
 pub(crate) fn ribbons(
     mesh: &Mesh<ColouredVertex>,
     emitters: &[Emitter],
     settings: &Settings,
     course: Course,
+    is_adaptive: bool,
 ) -> Result<(), String> {
     let count = emitters.len() as f64;
     let filled = mesh.indices().len() as f64 / 6.0 / count / settings.segments() as f64;
-    // `steady` leaves up to two thirds of it unspent on a gentle curve, as a lone trail's may be.
     let is_full_fleet = emitters.len() >= 100 && course != Course::Rough;
-    require(filled >= if is_full_fleet { 0.8 } else { 0.25 }, || {
+    require(is_adaptive || filled >= if is_full_fleet { 0.8 } else { 0.25 }, || {
         format!("it fills {filled:.2} of its budget")
     })?;
     let numbers = |vertex: &ColouredVertex| vertex.position.into_iter().chain(vertex.uv);

@@ -49,8 +49,14 @@ impl Flight {
             fleet.update_in_parallel(1.0 / FPS, &motion.emitters);
         }
         let mut mesh = Mesh::default();
-        fleet.build_mesh(CAMERA, &mut mesh);
-        check::ribbons(&mesh, &motion.emitters, &settings, approach.course())?;
+        fleet.build_mesh(CAMERA, &mut mesh).map_err(|error| error.to_string())?;
+        check::ribbons(
+            &mesh,
+            &motion.emitters,
+            &settings,
+            approach.course(),
+            case.contender.name() == "steady",
+        )?;
         let mut bytes = size_of_val(mesh.vertices());
         let output = match approach {
             Approach::Floor => Output::Floor(Floor::checked(mesh.vertices(), case.size.threads)?),
@@ -81,7 +87,7 @@ impl Flight {
             }
             _ if case.size.threads > 1 => {
                 let mut split = SplitMesh::default();
-                fleet.build_mesh_in_parallel(CAMERA, &mut split);
+                fleet.build_mesh_in_parallel(CAMERA, &mut split).map_err(|error| error.to_string())?;
                 check::parts(&split, &mesh)?;
                 Output::Split(split)
             }
@@ -104,8 +110,8 @@ impl Flight {
         }
         let updated = if part == Part::Frame { start } else { Instant::now() };
         match &mut *output {
-            Output::Mesh(mesh) => fleet.build_mesh(CAMERA, mesh),
-            Output::Split(mesh) => fleet.build_mesh_in_parallel(CAMERA, mesh),
+            Output::Mesh(mesh) => fleet.build_mesh(CAMERA, mesh).expect("it was meshed before"),
+            Output::Split(mesh) => fleet.build_mesh_in_parallel(CAMERA, mesh).expect("it was meshed before"),
             Output::Packed(curves) => fleet.pack_curves(curves),
             Output::Streamed(stream) => fleet.stream(stream).expect("it was streamed before"),
             Output::Floor(floor) => floor.copy(),

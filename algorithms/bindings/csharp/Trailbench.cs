@@ -62,6 +62,8 @@ namespace Trailbench
         Stopped = 4,
         /// <summary><see cref="Emitter.Started"/> is given.</summary>
         Started = 8,
+        /// <summary><see cref="Emitter.Position"/> and <see cref="Emitter.Tip"/> are a blade's two ends.</summary>
+        Blade = 16,
     }
 
     /// <summary>The thing that draws a trail, as it is at the end of a frame.</summary>
@@ -69,7 +71,7 @@ namespace Trailbench
     public struct Emitter
     {
         public Float3 Position;
-        /// <summary>With no smooth velocity at hand, give the frame's step over its duration.</summary>
+        /// <summary>It may be zero. Only hermite.advance=velocity needs it.</summary>
         public Float3 Velocity;
         /// <summary>A quaternion, for the shapes that follow that. All zero means none.</summary>
         public Float4 Orientation;
@@ -82,13 +84,23 @@ namespace Trailbench
         /// <summary>It multiplies the trail's width.</summary>
         public float WidthScale;
         public EmitterFlags Flags;
+        /// <summary>A blade's tip, in the world.</summary>
+        public Float3 Tip;
+        /// <summary>The part of the frame's step that was a jump to set it right, as a server makes one.</summary>
+        public Float3 Correction;
+        /// <summary>This trail's own rate of time. At 0 it holds still.</summary>
+        public float TimeScale;
 
-        public Emitter(Float3 position, Float3 velocity) : this()
+        /// <summary>A blade, by its two ends in the world.</summary>
+        public static Emitter Blade(Float3 from, Float3 tip) => new Emitter(from) { Tip = tip, Flags = EmitterFlags.Blade };
+
+        public Emitter(Float3 position, Float3 velocity = default(Float3)) : this()
         {
             Position = position;
             Velocity = velocity;
             Tint = new Colour(255, 255, 255, 255);
             WidthScale = 1;
+            TimeScale = 1;
         }
     }
 
@@ -182,7 +194,7 @@ namespace Trailbench
             pool = IntPtr.Zero;
         }
 
-        /// <summary>Replaces all settings while the trails go on. It allocates.</summary>
+        /// <summary>Changes these settings while the trails go on, and leaves the others as they were. It allocates.</summary>
         public void SetSettings(string settings) => Check(Native.trailbench_set_settings(pool, Utf8(settings)));
 
         /// <summary>Grows to so many slots.</summary>
@@ -201,6 +213,12 @@ namespace Trailbench
 
         /// <summary>Lets the trail fade out and free its slot; false if it has been released before.</summary>
         public bool Release(Trail trail) => IsLive(Native.trailbench_release(pool, trail.Bits));
+
+        /// <summary>Takes the trail away at once; false if it is stale.</summary>
+        public bool Remove(Trail trail) => IsLive(Native.trailbench_remove(pool, trail.Bits));
+
+        /// <summary>Takes every trail away at once.</summary>
+        public void Clear() => Check(Native.trailbench_clear(pool));
 
         /// <summary>Whether the trail draws nothing.</summary>
         public bool IsEmpty(Trail trail)
@@ -288,6 +306,10 @@ namespace Trailbench
             internal static extern int trailbench_set_emitter(IntPtr pool, ulong trail, Emitter* emitter);
             [DllImport(Library, CallingConvention = C)]
             internal static extern int trailbench_release(IntPtr pool, ulong trail);
+            [DllImport(Library, CallingConvention = C)]
+            internal static extern int trailbench_remove(IntPtr pool, ulong trail);
+            [DllImport(Library, CallingConvention = C)]
+            internal static extern int trailbench_clear(IntPtr pool);
             [DllImport(Library, CallingConvention = C)]
             internal static extern int trailbench_is_empty(IntPtr pool, ulong trail, byte* isEmpty);
             [DllImport(Library, CallingConvention = C)]

@@ -9,7 +9,9 @@
  * The thing that draws a trail, as it is at the end of a frame. The vectors of three.js and Babylon.js fit.
  * @typedef {object} Emitter
  * @property {Vector} position
- * @property {Vector} velocity With no smooth velocity at hand, give the frame's step over its duration.
+ * @property {Vector} [tip] A blade's tip, whose base is `position`.
+ * @property {Vector} [velocity] Only `hermite.advance=velocity` needs it.
+ * @property {Vector} [correction] The part of the frame's step that was a jump to set it right, as a server makes one.
  * @property {Vector & { w: number }} [orientation] A quaternion, for the shapes that follow that.
  * @property {boolean} [emitting] False if it drew nothing during the frame.
  * @property {boolean} [teleported] It jumped: the trail breaks, and the old piece fades where it is.
@@ -17,6 +19,7 @@
  * @property {Waypoint} [started] Where it started, or arrived.
  * @property {number} [tint] As `0xRRGGBBAA`. It multiplies the trail's colour.
  * @property {number} [widthScale] It multiplies the trail's width.
+ * @property {number} [timeScale] This trail's own rate of time. At 0 it holds still.
  */
 
 /**
@@ -39,8 +42,8 @@
 
 const STALE_TRAIL = 4;
 /** The arguments' memory has an emitter, and then what a call gives back. */
-const RESULT_AT = 96;
-const ARGUMENT_BYTES = 128;
+const RESULT_AT = 112;
+const ARGUMENT_BYTES = 144;
 const NONE = { x: 0, y: 0, z: 0, w: 0 };
 
 /** The module's functions, and its memory. */
@@ -98,7 +101,7 @@ class Library {
   }
 
   /** Writes it as `TrailbenchEmitter`, and returns its address. @param {Emitter} emitter */
-  emitter({ position, velocity, orientation = NONE, emitting, teleported, stopped, started, tint, widthScale }) {
+  emitter({ position, tip, velocity = NONE, correction = NONE, orientation = NONE, emitting, teleported, stopped, started, tint, widthScale, timeScale }) {
     const data = this.refreshed();
     const at = this.emitterAt;
     // Each vector's fourth number is overwritten by the next one.
@@ -109,7 +112,9 @@ class Library {
     if (started) write(data, at + 56, started, started.fraction);
     data.setUint32(at + 72, tint ?? 0xffffffff, false);
     data.setFloat32(at + 76, widthScale ?? 1, true);
-    data.setUint32(at + 80, (emitting === false ? 1 : 0) | (teleported ? 2 : 0) | (stopped ? 4 : 0) | (started ? 8 : 0), true);
+    data.setUint32(at + 80, (emitting === false ? 1 : 0) | (teleported ? 2 : 0) | (stopped ? 4 : 0) | (started ? 8 : 0) | (tip ? 16 : 0), true);
+    if (tip) write(data, at + 84, tip, 0);
+    write(data, at + 96, correction, timeScale ?? 1);
     return at;
   }
 }
@@ -147,7 +152,7 @@ export class Pool {
     this.#pool = 0;
   }
 
-  /** Replaces all settings while the trails go on. @param {Settings} settings */
+  /** Changes these settings while the trails go on, and leaves the others as they were. @param {Settings} settings */
   setSettings(settings) {
     const library = this.#library;
     library.withText(asText(settings), (text) => library.check(library.call.trailbench_set_settings(this.#pool, text)));
@@ -172,6 +177,16 @@ export class Pool {
   /** Lets the trail fade out and free its slot; false if it has been released before. @param {Trail} trail */
   release(trail) {
     return this.#library.check(this.#library.call.trailbench_release(this.#pool, trail));
+  }
+
+  /** Takes the trail away at once; false if it is stale. @param {Trail} trail */
+  remove(trail) {
+    return this.#library.check(this.#library.call.trailbench_remove(this.#pool, trail));
+  }
+
+  /** Takes every trail away at once. */
+  clear() {
+    this.#library.check(this.#library.call.trailbench_clear(this.#pool));
   }
 
   /** Whether the trail draws nothing. @param {Trail} trail */

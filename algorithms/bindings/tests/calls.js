@@ -11,8 +11,10 @@ assert(trailbench.vertexWgsl.includes("fn trail_vertex") && trailbench.scatterWg
 
 // A shot that takes three steps of 1 along X, and fades.
 const pool = trailbench.pool("history");
-pool.setSettings({ width: 0.5, facing: "plane", width_curve: [1, 1] });
-const emitter = { position: { x: 0, y: 0, z: 0 }, velocity: { x: 10, y: 0, z: 0 }, tint: 0x01020304, widthScale: 2 };
+pool.setSettings({ width: 0.5, facing: "plane", colour_curve: "ffffff" });
+pool.setSettings({ width_curve: [1, 1] });
+assert.throws(() => pool.setSettings({ uvs: "projective" }), /`uvs` would do nothing/);
+const emitter = { position: { x: 0, y: 0, z: 0 }, tint: 0x01020304, widthScale: 2 };
 const trail = pool.spawn(emitter);
 for (emitter.position.x = 1; emitter.position.x <= 3; emitter.position.x++) {
   assert(pool.setEmitter(trail, emitter));
@@ -27,6 +29,10 @@ assert.deepEqual([true, false].map((isWhole) => pool.stream(isWhole).writes.leng
 assert(pool.release(trail) && !pool.isEmpty(trail));
 pool.update(2);
 assert(pool.isEmpty(trail) && !pool.setEmitter(trail, emitter) && pool.part(trail) === undefined);
+const [first, second] = [pool.spawn(emitter), pool.spawn(emitter)];
+assert(pool.remove(first) && !pool.remove(first));
+pool.clear();
+assert(!pool.setEmitter(second, emitter));
 pool.free();
 pool.free();
 assert.throws(() => pool.update(1), /`pool` is null/);

@@ -42,7 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 pool.set_emitter(*trail, emitters[(frame + number + 1) % emitters.len()]);
             }
             pool.update(1.0 / 60.0);
-            pool.fleet().build_mesh(camera, black_box(&mut mesh));
+            pool.fleet().build_mesh(camera, black_box(&mut mesh)).unwrap();
         }
         // In the first rounds the trails are still growing.
         if round >= ROUNDS / 4 {

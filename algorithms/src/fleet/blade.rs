@@ -5,42 +5,52 @@ use glam::{Vec3, Vec3A, Vec4};
 use super::pose_history::{History, Pose};
 use super::swing::LEAD;
 use crate::centreline::{Polyline, Rung, Sample};
+use crate::settings::{Settings, Uvs};
 
-/// A quad is halved if an edge misses its arc by more than this fraction of the blade.
-const MAX_SAG: f32 = 0.015;
+/// In blades: a quad is halved if an edge misses its arc by more than the first. So it is if its two triangles, which
+/// are affine, move the texture by more than the second. That is a quarter of how far the blade turns.
+const MAX_SAG: f32 = 0.003;
+const MAX_SKEW: f32 = 0.0135;
+/// Even the very tail is taken to keep the rest of its opacity.
+const MAX_FADE: f32 = 0.8;
 /// With the budget spent, a pair is moved there if that leaves it at most this fraction of the miss.
-const WORTH_MOVING: f32 = 0.25;
+const WORTH_MOVING: f32 = 0.45;
 /// For each trail and frame, which bounds the time.
-const MAX_HALVINGS: usize = 64;
-/// In blades, and in radians a second: a rung is put back on its arc in full if it is no further
-/// off than the first, and the blade turned at least as fast as the second.
-const MAX_STRAY: f32 = 0.35;
-const FULL_SWING: f32 = 6.0;
+const MAX_HALVINGS: usize = 128;
 /// The texture runs along the middle's path, which counts as at least this fraction of the lead's.
 pub(super) const MIN_TRAVEL: f32 = 0.1;
 
-/// Puts a swinging blade's rungs back on its arc, from which a chord, smoothing or a spline takes them.
-///
-/// What carries a trail away on purpose, such as wind or a jump, is left: that goes across the
-/// blade, or far, or acts where it hardly turns.
-#[inline(always)]
-pub(super) fn keep_to_arc(rung: &mut Rung, pose: &Pose, middle: Vec3A) {
-    let off = Vec3A::from(rung.sample.position) - (middle + Vec3A::from_vec4(pose.lead));
-    let inv_squared = (pose.across.w * pose.across.w).max(f32::MIN_POSITIVE).recip();
-    let strayed = off.length_squared() * inv_squared;
-    let nearness = if strayed <= MAX_STRAY * MAX_STRAY { 1.0 } else { 2.0 - strayed.sqrt() / MAX_STRAY };
-    let weight = nearness * (pose.turn_rate * FULL_SWING.recip()).min(1.0);
-    if weight > 0.0 {
-        rung.sample.position -= Vec3::from(pose.across() * (off.dot(pose.across()) * inv_squared * weight));
+/// What the settings decide of how finely an arc is drawn.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fineness {
+    segments: usize,
+    /// What a turn counts for, beside a sag.
+    skewing: f32,
+    fade: f32,
+}
+
+impl Fineness {
+    pub(super) fn new(settings: &Settings) -> Self {
+        let skewing = if settings.uvs == Uvs::Affine { 0.25 * MAX_SAG / MAX_SKEW } else { 0.0 };
+        Self { segments: settings.segments(), skewing, fade: MAX_FADE * settings.fade() }
+    }
+
+    /// The square of what a quad's turn counts for, or of its `sag` if that is more; as it shows at its age.
+    #[inline(always)]
+    fn shown(&self, sag: f32, [newer, older]: [&Rung; 2]) -> f32 {
+        let turn = newer.across.distance_squared(older.across)
+            / newer.across.length_squared().max(f32::MIN_POSITIVE);
+        let opacity = 1.0 - self.fade * newer.sample.age.min(1.0);
+        sag.max(turn * self.skewing * self.skewing) * opacity * opacity
     }
 }
 
-/// Adds pairs where the blade turned between two samples, within a budget of so many `segments`.
-pub(super) fn follow_arcs(path: &mut Polyline, history: &mut History, segments: usize) {
-    let mut spare = segments.saturating_sub(path.quads());
+/// Adds pairs where the blade turned between two samples, within the budget.
+pub(super) fn follow_arcs(path: &mut Polyline, history: &mut History, fineness: Fineness) {
+    let mut spare = fineness.segments.saturating_sub(path.quads());
     let Polyline { rungs, misses, leads, odometer, .. } = path;
     history.rewind();
-    let mut arcs = Arcs { history, odometer: *odometer };
+    let mut arcs = Arcs { history, odometer: *odometer, fineness };
     misses.clear();
     for quad in 1..rungs.len() {
         misses.push(arcs.miss_of(rungs, leads, quad - 1));
@@ -52,8 +62,8 @@ pub(super) fn follow_arcs(path: &mut Polyline, history: &mut History, segments: 
         let worst = misses.iter().copied().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
         let Some((mut quad, worst)) = worst.filter(|(_, miss)| *miss > MAX_SAG * MAX_SAG) else { break };
         if spare == 0 {
-            let least =
-                least_missed(rungs, quad).filter(|(_, miss)| *miss < WORTH_MOVING * WORTH_MOVING * worst);
+            let least = least_missed(rungs, quad, fineness)
+                .filter(|(_, miss)| *miss < WORTH_MOVING * WORTH_MOVING * worst);
             let Some((index, _)) = least else { break };
             rungs.remove(index);
             leads.remove(index);
@@ -77,6 +87,7 @@ pub(super) fn follow_arcs(path: &mut Polyline, history: &mut History, segments: 
 struct Arcs<'a, 'b> {
     history: &'a mut History<'b>,
     odometer: f64,
+    fineness: Fineness,
 }
 
 impl Arcs<'_, '_> {
@@ -94,7 +105,8 @@ impl Arcs<'_, '_> {
         let (pose, off_chord) = self.middle_of(rungs, leads, quad);
         let [newer, older] = [&rungs[quad], &rungs[quad + 1]];
         let turned = pose.across() - Vec3A::from(newer.across).midpoint(older.across.into());
-        if older.joined { miss(off_chord, turned, pose.across.w * pose.across.w) } else { 0.0 }
+        let sag = miss(off_chord, turned, pose.across.w * pose.across.w);
+        if older.joined { self.fineness.shown(sag, [newer, older]) } else { 0.0 }
     }
 }
 
@@ -107,7 +119,7 @@ fn miss(lead: Vec3A, across: Vec3A, squared_blade: f32) -> f32 {
 }
 
 /// The pair within a piece that the ribbon needs least, other than those of this quad.
-fn least_missed(rungs: &[Rung], quad: usize) -> Option<(usize, f32)> {
+fn least_missed(rungs: &[Rung], quad: usize, fineness: Fineness) -> Option<(usize, f32)> {
     let inner = (1..).zip(rungs.array_windows());
     let free = inner
         .filter(|(index, [_, own, older])| own.joined && older.joined && !(quad..=quad + 1).contains(index));
@@ -118,7 +130,8 @@ fn least_missed(rungs: &[Rung], quad: usize) -> Option<(usize, f32)> {
             Vec3A::from(own) - Vec3A::from(newer).lerp(older.into(), t.clamp(0.0, 1.0))
         };
         let lead = off([newer.sample.position, own.sample.position, older.sample.position]);
-        (index, miss(lead, off([newer.across, own.across, older.across]), own.across.length_squared()))
+        let sag = miss(lead, off([newer.across, own.across, older.across]), own.across.length_squared());
+        (index, fineness.shown(sag, [newer, older]))
     });
     misses.min_by(|a, b| a.1.total_cmp(&b.1))
 }

@@ -24,6 +24,8 @@ struct Key {
 struct Keys {
     keys: [Key; KEYS],
     live: usize,
+    /// The trail's own.
+    time: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -31,15 +33,17 @@ pub(super) struct Looks(Vec<Keys>);
 
 impl Looks {
     pub(super) fn grow(&mut self, trails: usize) {
-        self.0.resize(trails, Keys { keys: [Key::default(); KEYS], live: 0 });
+        self.0.resize(trails, Keys { keys: [Key::default(); KEYS], live: 0, time: 0.0 });
     }
 
     pub(super) fn clear(&mut self, trail: usize) {
         self.0[trail].live = 0;
     }
 
-    pub(super) fn record(&mut self, trail: usize, look: Look, odometer: f64, time: f64, lifetime: f32) {
-        let Keys { keys, live } = &mut self.0[trail];
+    pub(super) fn record(&mut self, trail: usize, look: Look, odometer: f64, dt: f32, lifetime: f32) {
+        let Keys { keys, live, time } = &mut self.0[trail];
+        *time += f64::from(dt);
+        let time = *time;
         let lasting = f64::from(OUTLASTING * lifetime);
         while *live > 2 && time - keys[*live - 2].time > lasting {
             *live -= 1;
@@ -56,7 +60,7 @@ impl Looks {
     pub(super) fn paint(&self, line: &mut Centreline) {
         line.looks.resize(line.len, Look::PLAIN);
         for trail in &line.trails {
-            let Keys { keys, live } = &self.0[trail.number];
+            let Keys { keys, live, .. } = &self.0[trail.number];
             let mut keys = &keys[..*live];
             for sample in trail.samples.clone() {
                 let odometer = trail.odometer - f64::from(line.distances_behind[sample]);

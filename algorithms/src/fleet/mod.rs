@@ -18,7 +18,7 @@ use crate::algorithm::{Description, TrailAlgorithm};
 use crate::centreline::{Centreline, Polyline};
 use crate::emitter::Emitter;
 use crate::ribbon::{MeshSize, Ribbon};
-use crate::settings::{ChangesApply, Settings};
+use crate::settings::{ChangesApply, Corrections, Settings};
 use looks::Looks;
 use poses::Poses;
 use storage::{Storage, Trails};
@@ -34,18 +34,18 @@ const USUAL_FPS: f64 = 60.0;
 /// ```
 /// use trailbench_algorithms::{Emitter, Mesh, Steady};
 ///
-/// let look = Steady::builder().width(0.2).lifetime(0.5);
-/// let mut wingtips = look.fleet(2)?;
+/// let mut wingtips = Steady::builder().width(0.2).lifetime(0.5).fleet(2)?;
 /// let mut mesh: Mesh = Mesh::default();
 /// for frame in 0..60 {
 ///     let x = frame as f32 / 6.0;
-///     wingtips.update(1.0 / 60.0, &[-1.0, 1.0].map(|y| Emitter::new([x, y, 0.0], [10.0, 0.0, 0.0])));
-///     wingtips.build_mesh([0.0, 0.0, 50.0], &mut mesh);
+///     wingtips.update(1.0 / 60.0, &[-1.0, 1.0].map(|y| Emitter::at([x, y, 0.0])));
+///     wingtips.build_mesh([0.0, 0.0, 50.0], &mut mesh)?;
 /// }
 /// assert_eq!(mesh.trails().count(), 2);
 ///
 /// // The afterburner is on.
-/// wingtips.set_settings(&look.width(0.4).lifetime(2.0).settings()?);
+/// wingtips.change_settings(&Steady::builder().lifetime(2.0).settings()?);
+/// assert_eq!(wingtips.settings().width(), 0.2);
 /// # Ok::<(), trailbench_algorithms::Error>(())
 /// ```
 pub struct Fleet {
@@ -61,7 +61,8 @@ pub struct Fleet {
     max_segments: usize,
     /// Of one trail.
     max_size: MeshSize,
-    /// The settings as they were given, if they change or scroll, and as they are now.
+    /// The settings as they were given; with their budget, if they change or scroll; and as they are now.
+    given: Settings,
     over_time: Option<Settings>,
     settings: Settings,
     /// What is added to each set's scrolling, so that it does not jump when its speed is changed.
@@ -78,7 +79,7 @@ fn new_identity() -> u32 {
 impl Fleet {
     /// A fleet of `count` empty trails.
     pub fn new<A: TrailAlgorithm>(settings: &Settings, count: usize) -> Self {
-        let settings = &A::DESCRIPTION.at_frame_rate(settings, USUAL_FPS);
+        let (given, settings) = (settings.clone(), &A::DESCRIPTION.at_frame_rate(settings, USUAL_FPS));
         let now = settings.at(0.0);
         let mut fleet = Self {
             description: A::DESCRIPTION,
@@ -90,6 +91,7 @@ impl Fleet {
             ribbon: Ribbon::new(&now, A::DESCRIPTION.native_mapping),
             max_segments: 0,
             max_size: MeshSize::default(),
+            given,
             over_time: None,
             settings: now,
             scroll_offsets: [0.0; 2],
@@ -110,12 +112,25 @@ impl Fleet {
         &self.settings
     }
 
-    /// Replaces the settings while the trails go on. It allocates, so use a curve over time for a change in every frame.
+    /// The settings as they were given.
+    pub fn given_settings(&self) -> &Settings {
+        &self.given
+    }
+
+    /// Takes over the values that are chosen in `changes`, and leaves the other settings as they were.
+    pub fn change_settings(&mut self, changes: &Settings) {
+        let mut settings = self.given.clone();
+        settings.overlay(changes);
+        self.set_settings(&settings);
+    }
+
+    /// Replaces all settings while the trails go on. It allocates, so use a curve over time for a change in every frame.
     ///
     /// Scrolling goes on from where it was, and an `auto` tile keeps its length, so the texture does not jump.
     /// A longer lifetime lets the trails grow, and a shorter one cuts them at once. They start afresh only if
     /// `facing` changes to or from a shape that follows the emitter's orientation, or if `hermite.points` changes.
     pub fn set_settings(&mut self, settings: &Settings) {
+        self.given = settings.clone();
         let mut settings = self.description.at_frame_rate(settings, USUAL_FPS);
         if settings.tile_length.is_none() {
             settings.keep_tile_length_of(&self.settings);
@@ -174,7 +189,7 @@ impl Fleet {
 
     /// Advances every trail by `dt` seconds, each to its own emitter.
     ///
-    /// With a `dt` of zero the trails hold still. A trail whose emitter is not finite, or beyond
+    /// With a `dt` of zero the trails hold still. A trail whose emitter's position is not finite, or beyond
     /// 1e12, skips the frame and makes up the time on the next.
     ///
     /// # Panics
@@ -204,28 +219,31 @@ impl Fleet {
         assert_eq!(emitters.len(), self.trail_count(), "a fleet needs one emitter for each trail");
         let dt = usable_duration(dt);
         self.pass_time(dt);
+        let carries =
+            self.settings.corrections.map_or(self.description.carries, |own| own == Corrections::Carry);
         match &mut self.poses {
             Some(poses) => {
-                let (drawing, swings) = poses.turn(dt, emitters, self.trails.trackers());
-                self.trails.update(dt, drawing, swings, tasks);
+                let (drawing, swings) = poses.turn(dt, emitters, carries, self.trails.trackers());
+                self.trails.update(dt, drawing, swings, carries, tasks);
             }
-            None => self.trails.update(dt, emitters, &[], tasks),
+            None => self.trails.update(dt, emitters, &[], carries, tasks),
         }
         if self.poses.is_some() || self.looks.is_some() {
-            (0..self.trail_count()).for_each(|trail| self.record(trail, dt));
+            (0..).zip(emitters).for_each(|(trail, emitter)| self.record(trail, emitter.own_time(dt)));
         }
     }
 
     /// Keeps a trail's pose and look of this frame, where those are needed.
     fn record(&mut self, trail: usize, dt: f32) {
         let Tracker { is_idle: false, look, .. } = self.trails.trackers()[trail] else { return };
+        self.odometer.set_odometer(0.0);
         self.trails.centreline(trail, &mut self.odometer);
         let odometer = self.odometer.odometer();
         if let Some(poses) = &mut self.poses {
             poses.record(trail, dt, odometer);
         }
         if let Some(looks) = &mut self.looks {
-            looks.record(trail, look, odometer, self.time, self.ribbon.lifetime);
+            looks.record(trail, look, odometer, dt, self.ribbon.lifetime);
         }
     }
 
@@ -294,7 +312,8 @@ impl Fleet {
 
     /// Gives an idle trail its first frame, which only places it.
     pub(crate) fn start(&mut self, trail: usize, emitter: &Emitter) {
-        let drawing = self.poses.as_mut().map_or(*emitter, |poses| poses.turn_one(trail, 0.0, emitter));
+        let drawing =
+            self.poses.as_mut().map_or(*emitter, |poses| poses.turn_one(trail, 0.0, emitter, false));
         self.trails.start(trail, &drawing);
         self.record(trail, 0.0);
     }
@@ -314,6 +333,7 @@ impl Clone for Fleet {
             poses: self.poses.clone(),
             looks: self.looks.clone(),
             odometer: self.odometer.clone(),
+            given: self.given.clone(),
             over_time: self.over_time.clone(),
             settings: self.settings.clone(),
             ..*self

@@ -14,9 +14,13 @@ impl Fleet {
     /// Replaces the contents of `mesh` with every trail's ribbon, as seen from `camera`.
     ///
     /// The first call reserves capacity for the worst case, so later ones never allocate.
-    pub fn build_mesh<V: Vertex>(&self, camera: impl Into<Vec3>, mesh: &mut Mesh<V>) {
+    ///
+    /// # Errors
+    /// If the UVs are projective and the vertex has no `q`. The mesh is built all the same.
+    pub fn build_mesh<V: Vertex>(&self, camera: impl Into<Vec3>, mesh: &mut Mesh<V>) -> Result<(), Error> {
         let (vertices, indices, parts) = mesh.0.divide(1, self.capacity_for(self.trail_count()));
         self.build_part(0..self.trail_count(), camera.into(), vertices, indices, &mut parts[0]);
+        self.settings.check_vertex::<V>()
     }
 
     /// As [`build_mesh`](Self::build_mesh), on the threads of the current rayon pool.
@@ -25,7 +29,7 @@ impl Fleet {
         &self,
         camera: impl Into<Vec3>,
         mesh: &mut crate::output::SplitMesh<V>,
-    ) {
+    ) -> Result<(), Error> {
         use rayon::prelude::*;
 
         let camera = camera.into();
@@ -38,6 +42,7 @@ impl Fleet {
         slices.into_par_iter().enumerate().for_each(|(task, (part, vertices, indices))| {
             self.build_part(task * each..count.min((task + 1) * each), camera, vertices, indices, part);
         });
+        self.settings.check_vertex::<V>()
     }
 
     /// The most vertices and indices that so many trails need.
@@ -77,13 +82,13 @@ impl Fleet {
     }
 
     fn orient(&self, trail: usize, path: &mut Polyline) {
-        self.poses.iter().for_each(|poses| poses.orient(trail, path, self.ribbon.segments));
+        self.poses.iter().for_each(|poses| poses.orient(trail, path, self.trails.keeps_to_path()));
     }
 
     /// Replaces the writes of `stream` with what has changed since it was last passed here, for trails that
     /// stay on the GPU. It need not be called after every update. It allocates only when the fleet has grown.
     ///
-    /// The shader draws `joins=plain`, which is what `mitre` draws where nothing folds.
+    /// The shader draws `joins=plain`, which is what `mitre` draws where nothing folds. So it does where none are chosen.
     ///
     /// # Errors
     /// As [`Settings::check_streaming`](crate::Settings::check_streaming) says.

@@ -16,8 +16,6 @@ pub(super) struct Pose {
     pub lead: Vec4,
     pub odometer: f64,
     pub age: f32,
-    /// In radians a second, on its way here.
-    pub turn_rate: f32,
 }
 
 impl Pose {
@@ -70,7 +68,7 @@ impl Shelf {
         let own = &mut poses[self.first.into()..][..live];
         // Where a fast blade has filled the history, the most crowded pose goes, so that the tail keeps its own.
         if live == kept && own[live - 2].age + self.time < lifetime {
-            let gaps = own.array_windows().map(|[newer, _, older]| older.age - newer.age).zip(1..);
+            let gaps = own.array_windows().map(|[newer, _, older]| newer.odometer - older.odometer).zip(1..);
             let (_, crowded) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
             own.copy_within(crowded + 1.., crowded);
         }
@@ -84,10 +82,10 @@ impl Shelf {
     }
 
     #[inline(always)]
-    pub(super) fn set_newest(&self, poses: &mut [Pose], odometer: f64, across: Vec3, turn_rate: f32) {
+    pub(super) fn set_newest(&self, poses: &mut [Pose], odometer: f64, across: Vec3) {
         let lead = (across * LEAD).extend(0.0) - self.moved;
         poses[usize::from(self.first)] =
-            Pose { across: across.extend(across.length()), lead, odometer, age: -self.time, turn_rate };
+            Pose { across: across.extend(across.length()), lead, odometer, age: -self.time };
     }
 
     pub(super) fn history<'a>(&self, poses: &'a [Pose]) -> History<'a> {

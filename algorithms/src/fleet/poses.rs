@@ -5,12 +5,12 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::blade::{self, MIN_TRAVEL};
+use super::blade::{self, Fineness, MIN_TRAVEL};
 use super::looks::OUTLASTING;
 use super::pose_history::{History, Pose, Shelf};
 use super::storage::widened;
 use super::swing::{LEAD, MAX_TURN, Swing};
-use super::tracker::{Tracker, usable};
+use super::tracker::{Tracker, carried, usable, usable_or_zero};
 use crate::centreline::Polyline;
 use crate::emitter::Emitter;
 use crate::output::CurveControlPoint;
@@ -23,10 +23,13 @@ const MIN_POSES: usize = 64;
 struct Turning {
     shelf: Shelf,
     orientation: Quat,
-    /// From the emitter to the point that draws.
-    offset: Option<Vec3>,
+    /// Where the emitter is, once it has been placed, and from there to the point that draws.
+    position: Option<Vec3>,
+    offset: Vec3,
     /// Of a blade: where its middle is, and how far that has travelled in all.
-    middle: Option<Vec3>,
+    middle: Vec3,
+    /// Whether it has jumped since time last passed.
+    has_jumped: bool,
     travelled: f64,
 }
 
@@ -50,7 +53,7 @@ struct Geometry {
     /// In the emitter's own axes.
     across: Vec3,
     middle: Vec3,
-    lead: Vec3,
+    fineness: Fineness,
     plane_normal: Vec3,
     /// The minimum time between poses, unless a blade turns.
     interval: f32,
@@ -70,7 +73,7 @@ impl Geometry {
                 _ => settings.emitter_axis(),
             },
             middle: base.midpoint(tip),
-            lead: base.midpoint(tip) + (tip - base) * LEAD,
+            fineness: Fineness::new(settings),
             plane_normal: settings.plane_normal(),
             interval: OUTLASTING * lifetime / kept as f32,
             lifetime,
@@ -124,47 +127,67 @@ impl Poses {
         &mut self,
         dt: f32,
         emitters: &[Emitter],
+        carries: bool,
         trackers: &[Tracker],
     ) -> (&[Emitter], &[Swing]) {
         for trail in (0..trackers.len()).filter(|trail| !trackers[*trail].is_idle) {
-            self.drawing[trail] = self.turn_one(trail, dt, &emitters[trail]);
+            self.drawing[trail] =
+                self.turn_one(trail, emitters[trail].own_time(dt), &emitters[trail], carries);
         }
         (&self.drawing, if self.geometry.is_blade() { &self.swings } else { &[] })
     }
 
     #[inline]
-    pub(crate) fn turn_one(&mut self, trail: usize, dt: f32, &(mut emitter): &Emitter) -> Emitter {
+    pub(crate) fn turn_one(&mut self, trail: usize, dt: f32, given: &Emitter, carries: bool) -> Emitter {
         let geometry = &self.geometry;
         let (turning, swing) = (&mut self.turnings[trail], &mut self.swings[trail]);
-        let heading = || Some(Quat::from_rotation_z(emitter.velocity.truncate().try_normalize()?.to_angle()));
-        let sound = |given: Quat| given.length_squared().is_normal().then(|| given.normalize());
-        let was = turning.orientation;
-        let orientation = emitter.orientation.map_or_else(heading, sound).unwrap_or(was);
-        // A jump may turn the emitter too, so each of its ends keeps its own side's orientation.
-        for (waypoint, side) in [(&mut emitter.stopped, 0.0), (&mut emitter.started, 1.0)] {
-            if let Some(waypoint) = waypoint {
-                let t = if emitter.teleported { side } else { waypoint.fraction.clamp(0.0, 1.0) };
-                let t = if turning.offset.is_some() { t } else { 1.0 };
-                waypoint.position += was.slerp(orientation, t) * geometry.lead;
-            }
+        let shift = carried(given, carries);
+        turning.position.iter_mut().chain([&mut turning.middle]).for_each(|place| *place += shift);
+        turning.has_jumped |= given.teleported;
+        let ends = given.blade.filter(|_| geometry.is_blade());
+        let is_sound = usable(given.position) && ends.into_iter().flatten().all(usable);
+        if !is_sound || dt == 0.0 && turning.position.is_some() {
+            // Its poses wait with the trail, and what they hold of the last frame is not added again.
+            *swing = swing.at_rest();
+            return Emitter { position: Vec3::NAN, stopped: None, started: None, ..*given };
         }
-        if usable(emitter.world_shift) {
-            turning.middle.iter_mut().for_each(|middle| *middle += emitter.world_shift);
+
+        let was = *turning;
+        let step = was.position.filter(|_| !was.has_jumped).map(|from| given.position - from);
+        let heading = || {
+            let way = step.unwrap_or(usable_or_zero(given.velocity)).truncate().try_normalize()?;
+            Some(Quat::from_rotation_z(way.to_angle()))
+        };
+        let sound = |own: Quat| own.length_squared().is_normal().then(|| own.normalize());
+        let orientation = given.orientation.map_or_else(heading, sound).unwrap_or(was.orientation);
+        let [middle, across] = ends.map_or_else(
+            || [given.position + orientation * geometry.middle, orientation * geometry.across],
+            |[base, tip]| [base.midpoint(tip), tip - base],
+        );
+        let lead = if geometry.is_blade() { middle + across * LEAD } else { middle };
+        let (position, offset) = (Some(given.position), lead - given.position);
+        *turning = Turning { orientation, position, offset, middle, has_jumped: false, ..was };
+
+        let mut emitter = Emitter { position: lead, ..*given };
+        let before = std::mem::replace(swing, Swing::none(across));
+        if !geometry.is_blade() || was.position.is_none() {
+            return emitter;
         }
-        let middle = emitter.position + orientation * geometry.middle;
-        let offset = orientation * geometry.lead;
-        emitter.position += offset;
-        if dt > 0.0 || turning.offset.is_none() {
-            let is_swing = dt > 0.0 && !emitter.teleported;
-            let before = turning.offset.replace(offset).filter(|_| is_swing);
-            emitter.velocity += before.map_or(Vec3::ZERO, |before| (offset - before) / dt);
-            turning.orientation = orientation;
-            let across = orientation * geometry.across;
-            let before = (geometry.is_blade() && usable(middle)).then(|| turning.middle.replace(middle));
-            *swing = match before.flatten().filter(|_| is_swing) {
-                Some(before) => swing.then(orientation * was.inverse(), middle - before, across),
-                None => Swing::none(across),
-            };
+        let turn = match (ends, given.orientation) {
+            (Some(_), None) => before.turn_to(across),
+            _ => orientation * was.orientation.inverse(),
+        };
+        if was.has_jumped || before.is_flip(across) {
+            // Poses are found by the distance travelled, so the jump gets a length. Within it nothing is drawn.
+            let velocity =
+                across.normalize_or(Vec3::X) * (across.length().max(geometry.across.length()) / dt);
+            *swing = swing.after_jump(middle - was.middle);
+            return Emitter { teleported: true, velocity, stopped: None, started: None, ..emitter };
+        }
+        *swing = before.then(turn, middle - was.middle, across);
+        emitter.velocity += (offset - was.offset) / dt;
+        for waypoint in emitter.stopped.iter_mut().chain(&mut emitter.started) {
+            waypoint.position += was.offset.lerp(offset, waypoint.fraction.clamp(0.0, 1.0));
         }
         emitter
     }
@@ -181,7 +204,6 @@ impl Poses {
         let geometry = &self.geometry;
         let swing = &self.swings[trail];
         let parts = swing.parts();
-        let turn_rate = swing.angle / dt.max(f32::MIN_POSITIVE);
         let started = newest.map_or(odometer, |newest| newest.odometer);
         let mut last = swing.start();
         for part in 1..=parts {
@@ -193,20 +215,23 @@ impl Poses {
                 across = geometry.plane_normal.cross(*orientation * Vec3::X).normalize_or(last.into());
             }
             let moved = middle - std::mem::replace(&mut last, middle);
-            let length = moved.length().max(MIN_TRAVEL * (odometer - started) as f32 / parts as f32);
+            let swept = if swing.is_jump { 0.0 } else { moved.length() };
+            let length = swept.max(MIN_TRAVEL * (odometer - started) as f32 / parts as f32);
             *travelled += f64::from(length);
             shelf.pass(poses, dt / parts as f32, moved, length);
             let keeps_old = match shelf.live(poses) {
                 [newest, next, ..] => {
-                    let has_turned = newest.across().distance(next.across()) > 0.5 * MAX_TURN * next.across.w;
-                    next.age - newest.age >= geometry.interval || geometry.is_blade() && has_turned
+                    // A blade keeps both ends of any longer way, so that none is cut short or drawn across a jump.
+                    let way = (started - next.odometer).max(odometer - started) as f32;
+                    let is_far = geometry.is_blade() && way > 0.5 * MAX_TURN * next.across.w;
+                    next.age - newest.age >= geometry.interval || is_far
                 }
                 _ => true,
             };
             if keeps_old {
                 shelf.push(poses, self.kept, geometry.lifetime);
             }
-            shelf.set_newest(poses, odometer - (odometer - started) * f64::from(1.0 - t), across, turn_rate);
+            shelf.set_newest(poses, odometer - (odometer - started) * f64::from(1.0 - t), across);
         }
     }
 
@@ -214,8 +239,9 @@ impl Poses {
         self.turnings[trail].shelf.history(&self.poses[trail * self.stride()..][..self.stride()])
     }
 
-    /// Gives a trail's rungs the emitter's orientation, and a blade's their arcs.
-    pub(crate) fn orient(&self, trail: usize, path: &mut Polyline, segments: usize) {
+    /// Gives a trail's rungs the emitter's orientation, and a blade's their arcs. If it `keeps_to_path`, they are put
+    /// where the blade was, from which a chord, smoothing or a spline has taken them.
+    pub(crate) fn orient(&self, trail: usize, path: &mut Polyline, keeps_to_path: bool) {
         let mut history = self.history(trail);
         let Turning { middle, travelled, .. } = self.turnings[trail];
         path.leads.clear();
@@ -224,11 +250,13 @@ impl Poses {
             rung.across = pose.across().into();
             if self.geometry.is_blade() {
                 path.leads.push(pose.lead);
-                middle.into_iter().for_each(|middle| blade::keep_to_arc(rung, &pose, middle.into()));
+                if keeps_to_path {
+                    rung.sample.position = middle + pose.lead.truncate();
+                }
             }
         }
         if self.geometry.is_blade() {
-            blade::follow_arcs(path, &mut history, segments);
+            blade::follow_arcs(path, &mut history, self.geometry.fineness);
             blade::centre(path, travelled);
         }
     }

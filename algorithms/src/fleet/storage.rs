@@ -29,7 +29,7 @@ pub(crate) trait Trails: Send + Sync {
     /// Adds empty trails, up to so many in all.
     fn grow(&mut self, count: usize);
     /// In this many tasks for rayon; with one, on the calling thread. Only blades have `swings`.
-    fn update(&mut self, dt: f32, emitters: &[Emitter], swings: &[Swing], tasks: usize);
+    fn update(&mut self, dt: f32, emitters: &[Emitter], swings: &[Swing], carries: bool, tasks: usize);
     /// Adds trails from the front of `trails` to the batch, until it is full. Returns the rest's memory.
     fn trace(&self, trails: &mut Range<usize>, segments: usize, line: &mut Centreline) -> Upcoming;
     fn stream(&self, stream: &mut Stream);
@@ -37,6 +37,7 @@ pub(crate) trait Trails: Send + Sync {
     fn pack_spline(&self, trail: usize, curves: &mut Curves) -> bool;
     fn stored_positions(&self, trail: usize) -> Option<Vec<Vec3>>;
     fn duplicate(&self, settings: &Settings) -> Box<dyn Trails>;
+    fn keeps_to_path(&self) -> bool;
     fn trackers(&self) -> &[Tracker];
     fn set_idle(&mut self, trail: usize);
     /// Wakes an idle trail, and places it.
@@ -107,7 +108,7 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
         self.points.resize(count * self.stride, A::Point::default());
     }
 
-    fn update(&mut self, dt: f32, emitters: &[Emitter], swings: &[Swing], tasks: usize) {
+    fn update(&mut self, dt: f32, emitters: &[Emitter], swings: &[Swing], carries: bool, tasks: usize) {
         let Self { algorithm, stride, trackers, states, points } = self;
         #[cfg(feature = "rayon")]
         if tasks > 1 {
@@ -122,12 +123,13 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
             return emitters.par_chunks(each).zip(memory).enumerate().for_each(
                 |(task, (emitters, (trackers, states, points)))| {
                     let swings = swings.get(task * each..).unwrap_or_default();
-                    Task { emitters, swings, trackers, states, points }.advance(algorithm, *stride, dt);
+                    Task { emitters, swings, trackers, states, points }
+                        .advance(algorithm, *stride, dt, carries);
                 },
             );
         }
         debug_assert_eq!(tasks, 1);
-        Task { emitters, swings, trackers, states, points }.advance(algorithm, *stride, dt);
+        Task { emitters, swings, trackers, states, points }.advance(algorithm, *stride, dt, carries);
     }
 
     fn trace(&self, trails: &mut Range<usize>, segments: usize, line: &mut Centreline) -> Upcoming {
@@ -181,6 +183,10 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
         })
     }
 
+    fn keeps_to_path(&self) -> bool {
+        self.algorithm.keeps_to_path()
+    }
+
     fn trackers(&self) -> &[Tracker] {
         &self.trackers
     }
@@ -193,7 +199,7 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
         let tracker = &mut self.trackers[trail];
         tracker.is_idle = false;
         tracker.look = emitter.look();
-        tracker.step(0.0, emitter);
+        tracker.step(0.0, emitter, false);
     }
 
     fn clear(&mut self, trail: usize) {
@@ -208,7 +214,7 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
 }
 
 impl<A: TrailAlgorithm> Task<'_, A> {
-    fn advance(self, algorithm: &A, stride: usize, dt: f32) {
+    fn advance(self, algorithm: &A, stride: usize, dt: f32, carries: bool) {
         let Self { emitters, swings, trackers, states, points } = self;
         dispatch!(Level::new(), simd => {
             for (trail, (tracker, emitter)) in trackers.iter_mut().zip(emitters).enumerate() {
@@ -219,13 +225,14 @@ impl<A: TrailAlgorithm> Task<'_, A> {
                 let state = &mut states[trail];
                 let points = &mut points[trail * stride..][..stride];
                 tracker.look = emitter.look();
-                if let Some(shift) = tracker.follow_shift(emitter) {
+                if let Some(shift) = tracker.follow_shift(emitter, carries) {
                     algorithm.translate(state, points, shift);
                 }
+                let dt = emitter.own_time(dt);
                 let swing = swings.get(trail).filter(|swing| swing.parts() > 1);
                 if emitter.stopped.is_some() || emitter.started.is_some() || swing.is_some() {
-                    tracker.step_in_parts(dt, emitter, swing, &mut |step| algorithm.update(state, points, step));
-                } else if let Some(step) = tracker.step(dt, emitter) {
+                    tracker.step_in_parts(dt, emitter, swing, carries, &mut |step| algorithm.update(state, points, step));
+                } else if let Some(step) = tracker.step(dt, emitter, carries) {
                     algorithm.update(state, points, &step);
                 }
             }

@@ -34,11 +34,11 @@ impl Tracker {
             Self { generation: self.generation.wrapping_add(1), is_idle: self.is_idle, ..Self::default() };
     }
 
-    /// Follows a shift of the world, and returns it if there is one.
+    /// Follows a shift of the world, and a correction if it `carries`. Returns their sum if there is one.
     #[inline]
-    pub(crate) fn follow_shift(&mut self, emitter: &Emitter) -> Option<Vec3> {
-        let shift = emitter.world_shift;
-        (shift != Vec3::ZERO && usable(shift)).then(|| {
+    pub(crate) fn follow_shift(&mut self, emitter: &Emitter, carries: bool) -> Option<Vec3> {
+        let shift = carried(emitter, carries);
+        (shift != Vec3::ZERO).then(|| {
             self.position += shift;
             self.generation = self.generation.wrapping_add(1);
             shift
@@ -47,10 +47,10 @@ impl Tracker {
 
     /// The step that ends at `emitter`; none on the first frame, in a pause, or for a bad sample.
     #[inline(always)]
-    pub(crate) fn step(&mut self, dt: f32, emitter: &Emitter) -> Option<Step> {
+    pub(crate) fn step(&mut self, dt: f32, emitter: &Emitter, carries: bool) -> Option<Step> {
         self.owed = (self.owed + dt).min(MAX_FRAME_TIME);
         self.teleported |= emitter.teleported;
-        if !usable(emitter.position) || !usable(emitter.velocity) {
+        if !usable(emitter.position) {
             return None;
         }
         let Self { position: from, owed, placed, drew, teleported, .. } = *self;
@@ -58,7 +58,10 @@ impl Tracker {
             return None;
         }
         let to = emitter.position;
-        let velocity = emitter.velocity;
+        let given_velocity = usable_or_zero(emitter.velocity);
+        let motion =
+            to - from - if carries || teleported { Vec3::ZERO } else { usable_or_zero(emitter.correction) };
+        let velocity = if teleported { given_velocity } else { usable_or_zero(motion / owed) };
         let drawing = placed && emitter.emitting && !teleported;
         *self = Self { position: to, owed: 0.0, placed: true, drew: drawing, teleported: false, ..*self };
         placed.then(|| Step {
@@ -67,7 +70,8 @@ impl Tracker {
             from,
             to,
             velocity,
-            motion: if teleported { to - from } else { velocity * owed },
+            given_velocity,
+            motion,
             distance: if teleported { velocity.length() * owed } else { from.distance(to) },
             drawing,
             begins_piece: drawing && !drew,
@@ -82,6 +86,7 @@ impl Tracker {
         dt: f32,
         emitter: &Emitter,
         swing: Option<&Swing>,
+        carries: bool,
         mut take: &mut dyn FnMut(&Step),
     ) {
         let is_usable = |point: &Waypoint| usable(point.position) && point.fraction.is_finite();
@@ -92,7 +97,7 @@ impl Tracker {
         let parts = match (stop, start) {
             (None, None) => {
                 let swing = swing.copied().unwrap_or_default();
-                return self.step(dt, emitter).iter().for_each(|step| swing.divide(step, &mut take));
+                return self.step(dt, emitter, carries).iter().for_each(|step| swing.divide(step, &mut take));
             }
             (Some(stopped), Some(started)) if started.fraction < stopped.fraction => {
                 [(start, false), (stop, true), (end, false)]
@@ -105,13 +110,16 @@ impl Tracker {
             reached += frames;
             let mut part = Emitter::new(point.position, emitter.velocity);
             part.emitting = is_drawn;
+            part.correction = if reached == frames { emitter.correction } else { Vec3::ZERO };
             part.teleported = !is_drawn && (emitter.teleported || frames == MIN_PART);
             // The frame's mean velocity is wrong for a shot that flew for half of it and then lay still.
             let velocity = (point.position - self.position) / (frames * dt + self.owed);
             if !part.teleported && frames > MIN_PART && self.placed && usable(velocity) {
                 part.velocity = velocity;
             }
-            self.step(frames * dt, &part).into_iter().for_each(|step| take(&Step { frames, ..step }));
+            self.step(frames * dt, &part, carries)
+                .into_iter()
+                .for_each(|step| take(&Step { frames, ..step }));
         }
     }
 }
@@ -124,4 +132,16 @@ pub(crate) fn usable_duration(dt: f32) -> f32 {
 #[inline(always)]
 pub(crate) fn usable(vector: Vec3) -> bool {
     Vec3A::from(vector).abs().cmple(Vec3A::splat(MAX_COORDINATE)).all()
+}
+
+#[inline(always)]
+pub(super) fn usable_or_zero(vector: Vec3) -> Vec3 {
+    if usable(vector) { vector } else { Vec3::ZERO }
+}
+
+/// How far the whole trail moves in this frame. A teleport leaves the old piece where it is.
+#[inline(always)]
+pub(super) fn carried(emitter: &Emitter, carries: bool) -> Vec3 {
+    let correction = if carries && !emitter.teleported { emitter.correction } else { Vec3::ZERO };
+    usable_or_zero(emitter.world_shift + correction)
 }

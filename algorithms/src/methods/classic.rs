@@ -8,7 +8,7 @@ use std::ops;
 use glam::Vec3;
 
 use super::chain::Tail;
-use super::laid_points::{LaidPoints, Point, Rules, SLACK};
+use super::laid_points::{LaidPoints, Overflow, Point, Rules, SLACK};
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
 use crate::centreline::Centreline;
 use crate::emitter::Step;
@@ -22,6 +22,8 @@ settings! {
         min_distance: Option<f64> = None, Range::LENGTH, "units";
         /// What an expired point does: it vanishes at once, or slides to the next, as in Godot's Trail3D and OGRE.
         tail: Tail = Tail::Drop;
+        /// What happens when a `min_distance` that you give lays more points than the budget has.
+        overflow: Overflow = Overflow::Coarsen;
     }
 }
 
@@ -71,12 +73,12 @@ impl TrailAlgorithm for Classic {
     type Point = Point;
 
     fn new(settings: &Settings) -> Self {
-        let Params { min_distance: given, tail } = Params::of(settings);
+        let Params { min_distance: given, tail, overflow } = Params::of(settings);
         let slides = tail == Tail::Slide;
         // A sliding tail takes one quad.
         let interval = settings.lifetime() / (settings.segments() - usize::from(slides)) as f64;
         Self {
-            rules: Rules::new(settings),
+            rules: Rules::new(settings, overflow, slides.into()),
             min_distance: given.unwrap_or(EXPECTED_WIDTHS_PER_SECOND * settings.width() * interval) as f32,
             interval: given.is_none().then_some(interval as f32),
             slides,
@@ -103,6 +105,10 @@ impl TrailAlgorithm for Classic {
             // In a frame longer than the lifetime, even a new point is too old.
             self.expire(&mut state.laid, points);
         }
+    }
+
+    fn keeps_to_path(&self) -> bool {
+        true
     }
 
     fn translate(&self, _: &mut State, points: &mut [Point], offset: Vec3) {
@@ -140,7 +146,9 @@ impl Classic {
     fn is_due(&self, state: &mut State, points: &[Point]) -> bool {
         let [head, last] = [0, 1].map(|index| &points[state.laid.place(index)]);
         let by_distance = head.position.distance(last.position) / self.min_distance;
-        let Some(interval) = self.interval else { return by_distance >= 1.0 - SLACK };
+        let Some(interval) = self.interval else {
+            return by_distance >= 1.0 - SLACK && state.laid.takes_turn();
+        };
         let progress = by_distance.min((last.age - head.age) / interval) + state.lateness;
         let is_due = progress >= 1.0 - SLACK;
         let lateness = (progress - 1.0).clamp(0.0, MAX_LATENESS);

@@ -2,7 +2,7 @@
 //!
 //! N segments are N+1 points in a fixed array. Every few frames each point takes the place of
 //! the one ahead of it, and on every frame the head is put on the emitter. `u` comes from the
-//! index, so the texture jumps with each shift, and the length follows the frame rate.
+//! index, so the texture jumps with each shift. As the tutorial counts frames, the length follows the frame rate.
 
 use std::ops;
 
@@ -17,8 +17,8 @@ use crate::settings::{Builder, Mapping, Range, Settings, choice, settings};
 
 settings! {
     Params in Params, "homeworld.", [impl Builder<Homeworld>] => {
-        /// What the interval between shifts counts: frames, tuned for 60 fps, or seconds.
-        clock: Clock = Clock::Frames;
+        /// What the interval between shifts counts: seconds, or as in the article frames, tuned for 60 fps.
+        clock: Clock = Clock::Seconds;
         /// The time between shifts, which with `segments` then decides the length. Auto: what fits the lifetime.
         interval: Option<u32> = None, Range::Whole(1, 3600), "frames at 60 fps";
         /// The most that each shift moves a point by chance, along each axis.
@@ -111,8 +111,8 @@ impl TrailAlgorithm for Homeworld {
         Mapping::Age,
     )
     .with_settings(Params::ALL)
-    .with_variants(&[Variant::new("seconds", &[(Params::CLOCK.key, Clock::Seconds.name())])])
-    .with_knobs(&[Knob::new(Params::CLOCK, &[Clock::Seconds.name()])]);
+    .with_variants(&[Variant::new("frames", &[(Params::CLOCK.key, Clock::Frames.name())])])
+    .with_knobs(&[Knob::new(Params::CLOCK, &[Clock::Frames.name()])]);
     type State = State;
     type Point = Slot;
 
@@ -190,6 +190,10 @@ impl TrailAlgorithm for Homeworld {
         if !step.drawing {
             state.undrawn += step.distance;
         }
+    }
+
+    fn keeps_to_path(&self) -> bool {
+        self.waviness == 0.0
     }
 
     fn translate(&self, _: &mut State, slots: &mut [Slot], offset: Vec3) {

@@ -12,7 +12,20 @@ use crate::centreline::{Centreline, Sample};
 use crate::emitter::Step;
 use crate::output::{Changes, Upload};
 use crate::ring::{around, ring_place};
-use crate::settings::Settings;
+use crate::settings::{Settings, choice};
+
+choice! {
+    /// What happens when a lifetime has more points than the budget.
+    Overflow {
+        /// Points wait their turn, so the trail keeps its length.
+        Coarsen,
+        /// The oldest points go, as in most engines.
+        Shorten,
+    }
+}
+
+/// Points may be laid early for as long as they are at most so many ahead of an even pace.
+const MAX_LEAD: f32 = 0.75;
 
 /// Keeps rounding from laying or dropping a point on the wrong frame.
 pub(super) const SLACK: f32 = 1e-4;
@@ -24,16 +37,23 @@ pub(super) struct Rules {
     inv_lifetime: f32,
     width: f32,
     segments: usize,
+    /// The most points in a second.
+    max_rate: f32,
 }
 
 impl Rules {
-    pub(super) fn new(settings: &Settings) -> Self {
+    /// `spare` quads of the budget are not to be filled.
+    pub(super) fn new(settings: &Settings, overflow: Overflow, spare: usize) -> Self {
         let lifetime = settings.lifetime() as f32;
         Self {
             lifetime,
             inv_lifetime: lifetime.recip(),
             width: settings.width() as f32,
             segments: settings.segments(),
+            max_rate: match overflow {
+                Overflow::Coarsen => (settings.segments() - spare) as f32 / lifetime,
+                Overflow::Shorten => f32::MAX,
+            },
         }
     }
 
@@ -66,6 +86,8 @@ pub(super) struct LaidPoints {
     /// How many points have been laid since the newest piece's first, up to the greatest that fits.
     unbroken: u16,
     added: u32,
+    /// How many points it is ahead of an even pace.
+    lead: f32,
 }
 
 impl LaidPoints {
@@ -98,12 +120,21 @@ impl LaidPoints {
         }
         self.odometer += f64::from(step.distance);
         self.time += f64::from(step.dt);
+        self.lead = (self.lead - rules.max_rate * step.dt).max(0.0);
         if let Some(elapsed) = self.elapsed.pass(step.dt, step.distance, rules.lifetime, rules.width) {
             for point in points {
                 point.age += elapsed.time;
                 point.distance_behind += elapsed.distance;
             }
         }
+    }
+
+    /// Takes the turn to leave a point behind, if the budget has one.
+    #[inline(always)]
+    pub(super) fn takes_turn(&mut self) -> bool {
+        let has_turn = self.lead <= MAX_LEAD;
+        self.lead += f32::from(has_turn);
+        has_turn
     }
 
     /// A trail's points only ever grow in number.
@@ -141,6 +172,7 @@ impl LaidPoints {
     pub(super) fn begin_piece(&mut self, points: &mut [Point], step: &Step) {
         self.set_head(points, self.point(step.from, step.dt, step.distance, false), true);
         self.unbroken = 0;
+        self.lead = 0.0;
     }
 
     /// Puts the head where the step ends, and leaves the old head behind if `keeps_old`.

@@ -128,6 +128,10 @@ impl TrailAlgorithm for Resampled {
         }
     }
 
+    fn keeps_to_path(&self) -> bool {
+        self.particles.keeps_to_path()
+    }
+
     fn translate(&self, state: &mut State, particles: &mut [Particle], offset: Vec3) {
         self.particles.translate(&mut state.particles, particles, offset);
     }

@@ -175,6 +175,10 @@ impl TrailAlgorithm for Spline {
         (self.segments..quads + state.drafted).for_each(|_| self.thin(state, points));
     }
 
+    fn keeps_to_path(&self) -> bool {
+        true
+    }
+
     fn translate(&self, state: &mut State, points: &mut [Point], offset: Vec3) {
         points.iter_mut().chain([&mut state.head]).for_each(|point| point.position += offset);
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use crate::ribbon::{BasicVertex, Corner, KeptStrips, MeshSize, Positioned, Scratch, TrailEnd, Vertex};
+use crate::ribbon::{ColouredVertex, Corner, KeptStrips, MeshSize, Positioned, Scratch, TrailEnd, Vertex};
 
 /// The triangles of a fleet's trails, in buffers that the caller owns. They keep their capacity from frame to frame.
 ///
@@ -17,10 +17,10 @@ use crate::ribbon::{BasicVertex, Corner, KeptStrips, MeshSize, Positioned, Scrat
 ///
 /// let mut fleet = Steady::builder().width(0.5).fleet(2)?;
 /// for x in [0.0, 1.0] {
-///     fleet.update(0.1, &[0.0, 9.0].map(|y| Emitter::new([x, y, 0.0], [10.0, 0.0, 0.0])));
+///     fleet.update(0.1, &[0.0, 9.0].map(|y| Emitter::at([x, y, 0.0])));
 /// }
 /// let mut mesh: Mesh = Mesh::default();
-/// fleet.build_mesh([0.0, 9.0, 50.0], &mut mesh);
+/// fleet.build_mesh([0.0, 9.0, 50.0], &mut mesh)?;
 ///
 /// // To cull or to sort, draw each trail's range of indices by itself.
 /// let second = mesh.trail(1).expect("it has moved");
@@ -30,7 +30,7 @@ use crate::ribbon::{BasicVertex, Corner, KeptStrips, MeshSize, Positioned, Scrat
 /// # Ok::<(), trailbench_algorithms::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Mesh<V = BasicVertex>(pub(crate) SplitMesh<V>);
+pub struct Mesh<V = ColouredVertex>(pub(crate) SplitMesh<V>);
 
 impl<V> Default for Mesh<V> {
     fn default() -> Self {
@@ -93,7 +93,7 @@ pub struct MeshTrail {
 ///
 /// No thread knows how much the others will write, so there is unused capacity between the parts.
 #[derive(Clone, Debug)]
-pub struct SplitMesh<V = BasicVertex> {
+pub struct SplitMesh<V = ColouredVertex> {
     vertices: Vec<V>,
     indices: Vec<u32>,
     /// The vertices and indices that each part can hold.

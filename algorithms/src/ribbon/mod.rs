@@ -49,6 +49,8 @@ pub(crate) struct Ribbon {
     inv_tile_length: f32,
     pub curves_by: Mapping,
     pub width_curve: Keys<f32>,
+    /// From a blade's middle, in its lengths.
+    taper_to: f32,
     pub colours: Keys<Vec4>,
     is_projective: bool,
     has_back: bool,
@@ -147,7 +149,7 @@ impl Settings {
     pub fn check_streaming(&self) -> Result<(), Error> {
         let unsupported = [
             (Self::FACING, !matches!(self.facing(), Facing::Camera | Facing::Plane)),
-            (Self::JOINS, self.has_round_joins()),
+            (Self::JOINS, self.has_round_joins() && self.has(&Self::JOINS)),
             (Self::CAPS, self.has_round_caps()),
             (Self::SIDES, self.sides == Sides::Two),
             (Self::UVS, self.uvs == Uvs::Projective),
@@ -194,6 +196,7 @@ impl Ribbon {
             inv_tile_length: settings.tile_length().recip() as f32,
             curves_by: settings.curves_by(),
             width_curve: settings.width_curve,
+            taper_to: settings.taper_to as f32 - 0.5,
             colours: settings.colours(),
             is_projective: settings.uvs == Uvs::Projective,
             has_back: settings.sides == Sides::Two,
@@ -252,15 +255,15 @@ impl Ribbon {
     fn append<V: Vertex>(&self, scalar: &mut ScalarBuilder, camera: Vec3, output: &mut Output<V>) {
         let ScalarBuilder { path, joiner } = scalar;
         output.strips.forget_the_rest();
+        if self.facing == Facing::Blade {
+            return oriented::lay_blades(self, path, output);
+        }
         let mut strip = Strip::new(Texturing::new(self, path.length(), path.odometer), output);
         for piece in path.pieces() {
             match self.facing {
-                Facing::Camera | Facing::Plane | Facing::Ground => {
-                    billboard::lay(piece, Beyond::NOTHING, camera, joiner, &mut strip).ok();
-                }
                 Facing::Star => star::lay(piece, &mut strip),
                 Facing::Emitter | Facing::Heading => oriented::lay(piece, &mut strip),
-                Facing::Blade => oriented::lay_blade(piece, &mut strip),
+                _ => drop(billboard::lay(piece, Beyond::NOTHING, camera, joiner, &mut strip)),
             }
         }
     }

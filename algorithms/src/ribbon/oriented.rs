@@ -2,9 +2,9 @@
 
 use glam::Vec3A;
 
-use super::strip::Frame;
-use super::{COINCIDENT, Strip, Vertex};
-use crate::centreline::Rung;
+use super::strip::{Frame, Texturing};
+use super::{COINCIDENT, Output, Ribbon, Strip, Vertex};
+use crate::centreline::{Polyline, Rung};
 
 /// A blade's stillest point is a hub if it is within this fraction of the way from the middle to an end,
 /// and moves by less than the second fraction of what the ends do.
@@ -24,8 +24,21 @@ pub(super) fn lay<V: Vertex>(piece: &[Rung], strip: &mut Strip<'_, '_, V>) {
     }
 }
 
+/// Each piece is a stroke of its own, with the whole of a texture or a curve that is stretched.
+pub(super) fn lay_blades<V: Vertex>(ribbon: &Ribbon, path: &mut Polyline, output: &mut Output<V>) {
+    for piece in path.rungs.chunk_by_mut(|_, next| next.joined) {
+        let [start, end] = [piece[0].distance, piece[piece.len() - 1].distance];
+        let texturing = Texturing { start, ..Texturing::new(ribbon, end - start, path.odometer) };
+        let mut strip = Strip::new(texturing, output);
+        for rung in piece.iter_mut().filter(|_| ribbon.taper_to != 0.0) {
+            rung.sample.position += rung.across * (ribbon.taper_to * (1.0 - 2.0 * strip.radius_at(rung)));
+        }
+        lay_blade(piece, &mut strip);
+    }
+}
+
 /// Unlike the other shapes, a blade draws where its middle stands still.
-pub(super) fn lay_blade<V: Vertex>(piece: &[Rung], strip: &mut Strip<'_, '_, V>) {
+fn lay_blade<V: Vertex>(piece: &[Rung], strip: &mut Strip<'_, '_, V>) {
     let ribbon = strip.ribbon();
     let sweep = |from: &Rung, to: &Rung| {
         let moved = ribbon.offset_in_widths(from.sample.position, to.sample.position);

@@ -109,6 +109,8 @@ impl Frame {
 #[derive(Clone, Copy)]
 pub(super) struct Texturing<'a> {
     pub ribbon: &'a Ribbon,
+    /// The distance from the head at which a stretched texture starts.
+    pub start: f32,
     pub inv_length: f32,
     pub inv_tile_length: f32,
     pub world_phase: f32,
@@ -119,6 +121,7 @@ impl<'a> Texturing<'a> {
     pub(super) fn new(ribbon: &'a Ribbon, length: f32, odometer: f64) -> Self {
         Self {
             ribbon,
+            start: 0.0,
             inv_length: length.max(f32::MIN_POSITIVE).recip(),
             inv_tile_length: ribbon.inv_tile_length,
             world_phase: world_phase(odometer, ribbon.tile_length),
@@ -129,7 +132,7 @@ impl<'a> Texturing<'a> {
     #[inline(always)]
     fn u_by_mapping(&self, sample: Sample, distance: f32) -> [f32; 4] {
         [
-            distance * self.inv_length,
+            (distance - self.start) * self.inv_length,
             sample.age,
             distance * self.inv_tile_length,
             sample.behind * self.inv_tile_length - self.world_phase,
@@ -138,7 +141,11 @@ impl<'a> Texturing<'a> {
 
     #[inline(always)]
     fn on_curves(&self, rung: &Rung) -> f32 {
-        if self.ribbon.curves_by == Mapping::Age { rung.sample.age } else { rung.distance * self.inv_length }
+        if self.ribbon.curves_by == Mapping::Age {
+            rung.sample.age
+        } else {
+            (rung.distance - self.start) * self.inv_length
+        }
     }
 
     /// The vertex on the centreline, of a ribbon that runs tailwards `along` and has `side` on its left.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::settings::{Mapping, Settings, Uvs};
+use crate::settings::{Error, Mapping, Settings, Uvs};
 
 /// All that the builder knows about one vertex. It may gain fields; a [`Vertex`] picks its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,6 +69,9 @@ pub trait Vertex: Copy + Send + Sync {
     /// reads none of them, say `false`, and the builder skips the work that only they need.
     const READS_EXTRAS: bool = true;
 
+    /// Whether the format keeps [`Corner::q`], without which `uvs=projective` is refused.
+    const HAS_Q: bool = true;
+
     /// The vertex for this corner.
     fn from_corner(corner: &Corner) -> Self;
 }
@@ -92,6 +95,7 @@ pub struct BasicVertex {
 
 impl Vertex for BasicVertex {
     const READS_EXTRAS: bool = false;
+    const HAS_Q: bool = false;
 
     #[inline]
     fn from_corner(corner: &Corner) -> Self {
@@ -113,6 +117,7 @@ pub struct ColouredVertex {
 
 impl Vertex for ColouredVertex {
     const READS_EXTRAS: bool = false;
+    const HAS_Q: bool = false;
 
     #[inline]
     fn from_corner(corner: &Corner) -> Self {
@@ -145,8 +150,17 @@ impl Positioned for ColouredVertex {
 }
 
 impl Settings {
-    /// The size of a [`BasicVertex`], with a `q` where that is needed.
+    /// Refuses what this vertex format cannot carry.
+    pub fn check_vertex<V: Vertex>(&self) -> Result<(), Error> {
+        if self.uvs == Uvs::Projective && !V::HAS_Q {
+            let cause = "as `projective`, on a vertex that has no `q`".to_owned();
+            return Err(Error::NoEffect { key: Self::UVS.key, cause });
+        }
+        Ok(())
+    }
+
+    /// The size of a [`ColouredVertex`], with a `q` where that is needed.
     pub fn vertex_bytes(&self) -> usize {
-        size_of::<BasicVertex>() + usize::from(self.uvs == Uvs::Projective) * size_of::<f32>()
+        size_of::<ColouredVertex>() + usize::from(self.uvs == Uvs::Projective) * size_of::<f32>()
     }
 }

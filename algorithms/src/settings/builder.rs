@@ -7,18 +7,17 @@ use super::{Error, Field, Setting, Settings};
 /// The settings of one algorithm, with a typed method for each. Each algorithm's `builder()` gives one.
 ///
 /// A method is named as its setting is, without the algorithm's prefix. Colours are `0xRRGGBBAA`.
-/// A value that is out of its range is refused at the end of the chain.
+/// A value that is out of its range, or that would do nothing, is refused at the end of the chain.
 ///
 /// ```
-/// use trailbench_algorithms::{Joins, Steady};
+/// use trailbench_algorithms::{Caps, Steady};
 ///
 /// let slash = Steady::builder()
 ///     .lifetime(0.25)
 ///     .width(0.3)
 ///     .width_curve(&[1.0, 0.8, 0.0])
 ///     .colour_curve(&[0xffffffff, 0x40a0ff00])
-///     .joins(Joins::Round)
-///     .smoothing(0.1);
+///     .caps(Caps::Round);
 /// let fleet = slash.fleet(1)?;
 /// assert!(slash.lifetime(-1.0).fleet(1).is_err());
 /// # Ok::<(), trailbench_algorithms::Error>(())
@@ -27,7 +26,7 @@ use super::{Error, Field, Setting, Settings};
 /// Another algorithm's setting does not compile.
 ///
 /// ```compile_fail,E0599
-/// trailbench_algorithms::Classic::builder().smoothing(0.1);
+/// trailbench_algorithms::Classic::builder().fade(0.5);
 /// ```
 #[must_use]
 pub struct Builder<A> {
@@ -57,7 +56,7 @@ impl<A> std::fmt::Debug for Builder<A> {
 impl<A> Builder<A> {
     /// The settings, for [`Fleet::set_settings`](crate::Fleet::set_settings).
     pub fn settings(&self) -> Result<Settings, Error> {
-        self.settings.clone()
+        self.settings.clone().and_then(|settings| settings.check_effects().map(|()| settings))
     }
 
     pub(crate) fn change(mut self, change: impl FnOnce(&mut Settings) -> Result<(), Error>) -> Self {

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use glam::Vec3;
 
 use super::shared::{MAX_SEGMENTS, MIN_SEGMENTS, TILE_WIDTHS};
-use super::{Error, Field, Setting, SharedSettings, TimeCurve, Value};
+use super::{Error, Facing, Field, Setting, SharedSettings, TimeCurve, Value};
 
 /// Chosen values. Each is checked as it is set, and the rest keep their defaults.
 ///
@@ -19,7 +19,7 @@ use super::{Error, Field, Setting, SharedSettings, TimeCurve, Value};
 /// let registry = Registry::builtin();
 /// let mut settings = Settings::default();
 /// settings.set(&Settings::WIDTH, 0.5)?;
-/// settings.set(registry.setting("steady.smoothing")?, "0.25")?;
+/// settings.set(registry.setting("steady.fade")?, "0.25")?;
 /// assert!(settings.set(&Settings::LIFETIME, -1).is_err());
 /// let fleet = registry.algorithm("steady")?.fleet(&settings, 100);
 /// # Ok::<(), trailbench_algorithms::Error>(())
@@ -76,10 +76,29 @@ impl Settings {
         self.chosen.contains_key(setting.key)
     }
 
-    pub(crate) fn default_to_segment_per_frame(&mut self, fps: f64) {
+    pub(crate) fn default_to_segments(&mut self, segments: u32) {
         if !self.has(&Self::SEGMENTS) {
-            let frames = (self.longest_lifetime() * fps - 1e-6).ceil() as u32;
-            self.insert(Self::SEGMENTS.key, Value::Whole(frames.clamp(MIN_SEGMENTS, MAX_SEGMENTS)));
+            self.insert(Self::SEGMENTS.key, Value::Whole(segments.clamp(MIN_SEGMENTS, MAX_SEGMENTS)));
+        }
+    }
+
+    /// Refuses a changed setting that the ribbon's shape would ignore.
+    pub fn check_effects(&self) -> Result<(), Error> {
+        let facing = self.facing();
+        let is_blade = facing == Facing::Blade;
+        let effects = [
+            (Self::BLADE_BASE, is_blade),
+            (Self::BLADE_TIP, is_blade),
+            (Self::TAPER_TO, is_blade),
+            (Self::EMITTER_AXIS, is_blade || facing == Facing::Emitter),
+            (Self::CAPS, !is_blade),
+        ];
+        let is_changed = |setting: &Setting| setting.default_value().ok() != Some(self.value(setting));
+        match effects.iter().find(|(setting, has_effect)| !has_effect && is_changed(setting)) {
+            Some((setting, _)) => {
+                Err(Error::NoEffect { key: setting.key, cause: format!("with `facing={}`", facing.name()) })
+            }
+            None => Ok(()),
         }
     }
 

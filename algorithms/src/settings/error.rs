@@ -46,6 +46,15 @@ pub enum Error {
         /// Its value.
         value: &'static str,
     },
+    /// The setting would do nothing.
+    #[error("`{key}` would do nothing {cause}")]
+    #[non_exhaustive]
+    NoEffect {
+        /// The setting.
+        key: &'static str,
+        /// What it does nothing with.
+        cause: String,
+    },
     /// A registry already holds an algorithm of this name.
     #[error("an algorithm named `{0}` is already registered")]
     Duplicate(&'static str),

@@ -16,6 +16,7 @@ pub use error::{Error, nearest_name};
 pub use keys::{Keys, MAX_KEYS};
 pub use setting::{Range, Setting, Value};
 pub use shared::{
-    Caps, ChangesApply, CurvesBy, Facing, Joins, Mapping, MappingChoice, SharedSettings, Sides, Uvs,
+    Caps, ChangesApply, Corrections, CurvesBy, Facing, Joins, Mapping, MappingChoice, SharedSettings, Sides,
+    Uvs,
 };
 pub use time_curve::TimeCurve;

@@ -11,6 +11,7 @@ pub(super) const TILE_WIDTHS: f64 = 4.0;
 pub(super) const MIN_SEGMENTS: u32 = 2;
 pub(super) const MAX_SEGMENTS: u32 = 4096;
 const DIRECTION: Range = Range::Vector(-1.0, 1.0);
+const FADING: [Vec4; 2] = [Vec4::ONE, Vec4::new(1.0, 1.0, 1.0, 0.0)];
 const SCROLL: Range = Range::Number(-100.0, 100.0);
 
 settings! {
@@ -19,7 +20,7 @@ settings! {
     pub SharedSettings in Settings, "", [impl<A> Builder<A>] => {
         /// How long a point of the trail lasts.
         lifetime: f64 = 1.0, Range::Number(0.01, 3600.0), "seconds";
-        /// The most quads along the trail.
+        /// The most quads along the trail. Unless it is given, `steady`, `history`, `spline` and any blade take what they need.
         segments: u32 = 32, Range::Whole(MIN_SEGMENTS, MAX_SEGMENTS);
         /// The ribbon's width. Auto: derived from the tape's scale, or 1 where there is no tape.
         width: Option<f64> = None, Range::LENGTH, "units";
@@ -33,7 +34,7 @@ settings! {
         plane_normal: Vec3 = Vec3::Z, DIRECTION;
         /// The emitter's own axis that the width lies along, under `emitter`. Its X is forward.
         emitter_axis: Vec3 = Vec3::Y, DIRECTION;
-        /// Where a blade starts, in the emitter's own axes.
+        /// Where a blade starts, in the emitter's own axes, unless the emitter gives its two ends.
         blade_base: Vec3 = Vec3::ZERO, Vec3::RANGE, "units";
         /// Where a blade ends. Auto: one width from its base, along `emitter_axis`.
         blade_tip: Option<Vec3> = None, Vec3::RANGE, "units";
@@ -41,9 +42,11 @@ settings! {
         sides: Sides = Sides::One;
         /// Multiples of the width, evenly spaced from head to tail.
         width_curve: Widths = Keys::constant(1.0);
+        /// What a blade's trail narrows towards, from 0 at its base to 1 at its tip.
+        taper_to: f64 = 0.5, Range::Number(0.0, 1.0);
         /// The whole trail's colour.
         colour: Colour = Vec4::ONE;
-        /// Colours from head to tail, which multiply `colour`. Auto: white.
+        /// Colours from head to tail, which multiply `colour`. Auto: white, fading out.
         colour_curve: Option<Colours> = None;
         /// What the width and colour curves run over.
         curves_by: CurvesBy = CurvesBy::Age;
@@ -57,11 +60,13 @@ settings! {
         uvs: Uvs = Uvs::Affine;
         /// The outside of a turn, under `camera`, `plane` and `ground`. Round joins add triangles, but no segments.
         /// Plain mitres may fold, and are what a streamed trail has.
-        joins: Joins = Joins::Mitre;
+        joins: Joins = Joins::Round;
         /// The ends of each piece, for any shape but a blade. Round caps add triangles, but no segments.
         caps: Caps = Caps::Flat;
         /// What a change of an emitter's tint or width scale applies to: its whole trail, or what is laid from then on.
         changes_apply: ChangesApply = ChangesApply::Whole;
+        /// What a jump does that the game calls a correction. Auto: carry for `steady`, and else draw.
+        corrections: Option<Corrections> = None;
     }
 }
 
@@ -115,11 +120,11 @@ impl SharedSettings {
 
     /// `colour_curve` times `colour`.
     pub fn colours(&self) -> Keys<Vec4> {
-        let tinted = |curve: Keys<Vec4>| Keys::new(curve.keys().iter().map(|key| key * self.colour));
-        self.colour_curve.and_then(tinted).unwrap_or(Keys::constant(self.colour))
+        let keys = self.colour_curve.as_ref().map_or(&FADING[..], Keys::keys);
+        Keys::new(keys.iter().map(|key| key * self.colour)).unwrap_or(Keys::constant(self.colour))
     }
 
-    /// How much of its opacity a trail loses. Without a colour curve, a shader most likely fades it out.
+    /// How much of its opacity a trail loses. With one colour all along, a shader most likely fades it out.
     pub(crate) fn fade(&self) -> f32 {
         let colours = self.colours();
         let peak = colours.keys().iter().map(|key| key.w).fold(f32::MIN_POSITIVE, f32::max);
@@ -278,5 +283,15 @@ choice! {
         Whole,
         /// What is laid from then on.
         Onward,
+    }
+}
+
+choice! {
+    /// What an [`Emitter::correction`](crate::Emitter::correction) does.
+    Corrections {
+        /// It carries the trail along.
+        Carry,
+        /// It is drawn, as any other motion is.
+        Draw,
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use trailbench_algorithms::glam::{Quat, Vec3};
-use trailbench_algorithms::{Curves, Emitter};
+use trailbench_algorithms::{Curves, Emitter, Mapping};
 
 use crate::rig::{Rig, SPEED, WIDTH, every_rig};
 
@@ -78,10 +78,8 @@ fn the_fan_of_a_staff_is_one_layer() {
     let staff = [("facing", "blade"), ("blade_base", "0,-1,0"), ("blade_tip", "0,1,0"), ("lifetime", "0.25")];
     let mut rig = Rig::new("steady", &staff);
     swing(&mut rig, 60.0, 60, |time| (Vec3::ZERO, Quat::from_rotation_z(2.0 * PI * time)));
-    let corner = |index: u32| Vec3::from(rig.mesh.vertices()[index as usize].position);
-    let triangles = rig.mesh.indices().as_chunks().0.iter().map(|three: &[u32; 3]| three.map(corner));
     // Two quarters of a disc.
-    rig.near(triangles.map(|[a, b, c]| 0.5 * (b - a).cross(c - a).length()).sum(), 0.5 * PI, 0.02);
+    rig.near(area(&rig), 0.5 * PI, 0.02);
 }
 
 #[test]
@@ -121,6 +119,105 @@ fn a_skid_mark_has_its_full_width_and_lies_on_a_bank_that_steepens_while_the_car
             rig.near(right.distance(left), WIDTH, 1e-3);
             rig.near((left - right).x, 0.0, 1e-3);
             rig.near(left.dot(bank(left.x) * Vec3::Z), 0.0, 0.01 * WIDTH);
+        }
+    }
+}
+
+/// Plays a blade that is given by its two ends, at 30 fps.
+fn swing_ends(rig: &mut Rig, frames: std::ops::RangeInclusive<u16>, emitter_at: impl Fn(f32) -> Emitter) {
+    frames.for_each(|frame| rig.frame(1.0 / 30.0, emitter_at(f32::from(frame) / 30.0)));
+}
+
+/// From 0.3 to 1.3 times `size`, at this angle to X.
+fn turned(angle: f32, size: f32) -> Emitter {
+    let [base, tip] = [0.3, 1.3].map(|reach| Quat::from_rotation_z(angle) * Vec3::X * reach * size);
+    Emitter::blade(base, tip)
+}
+
+fn blades(extra: &[(&str, &str)]) -> Vec<Rig> {
+    let mut rigs = every_rig(&[&[("facing", "blade"), ("lifetime", "0.3")], extra].concat());
+    // These read a velocity, and count frames.
+    rigs.retain(|rig| !rig.label.contains("velocity") && !rig.label.contains("frames"));
+    rigs
+}
+
+fn area(rig: &Rig) -> f32 {
+    let corner = |index: u32| Vec3::from(rig.mesh.vertices()[index as usize].position);
+    let triangles = rig.mesh.indices().as_chunks().0.iter().map(|three: &[u32; 3]| three.map(corner));
+    triangles.map(|[a, b, c]| 0.5 * (b - a).cross(c - a).length()).sum()
+}
+
+#[test]
+fn the_trail_never_passes_the_line_at_which_the_blade_turned_back_and_its_quads_are_narrow() {
+    for mut rig in blades(&[]) {
+        for frame in 0..30 {
+            swing_ends(&mut rig, frame..=frame, |time| turned(1.2 * (6.0 * PI * time).sin(), 1.0));
+            let angles: Vec<f32> = rig.pairs().iter().map(|[_, tip]| tip.truncate().to_angle()).collect();
+            assert!(angles.iter().all(|angle| angle.abs() < 1.2), "{}", rig.label);
+            // Two triangles move a texture by a quarter of the turn. At 250 px, 4 px of that are visible.
+            let mut quads = angles.array_windows().zip(rig.us());
+            assert!(quads.all(|([a, b], u)| (a - b).abs() / 4.0 * 250.0 * (1.0 - u) < 4.0), "{}", rig.label);
+        }
+    }
+}
+
+#[test]
+fn a_blade_that_grows_and_sweeps_a_cone_needs_no_setting() {
+    for mut rig in blades(&[]) {
+        // Its tip keeps 45° from Z.
+        swing_ends(&mut rig, 0..=30, |time| {
+            let tip = Quat::from_rotation_z(15.0 * time) * Vec3::new(1.0, 0.0, 1.0) * (1.0 + 0.5 * time);
+            Emitter::blade(Vec3::ZERO, tip)
+        });
+        for [base, tip] in rig.pairs() {
+            rig.near(base.length(), 0.0, 0.02);
+            rig.near(tip.truncate().length(), tip.z, 0.02);
+        }
+        rig.near(rig.pairs()[0][1].z, 1.5, 1e-3);
+        rig.near(rig.pairs().last().unwrap()[1].z, 1.35, 0.02);
+    }
+}
+
+#[test]
+fn a_restarted_swing_and_a_mirror_flip_break_the_trail_and_each_stroke_has_the_whole_texture() {
+    let restart = |time: f32| {
+        let mut emitter = turned(2.0 * (time % 0.99), 1.0);
+        emitter.teleported = time == 1.0;
+        emitter
+    };
+    let flip = |time: f32| turned(if time < 0.99 { 2.0 * time - 1.6 } else { PI + 1.6 - 2.0 * time }, 1.0);
+    let motions: [&dyn Fn(f32) -> Emitter; 2] = [&restart, &flip];
+    for (motion, mut rig) in motions
+        .into_iter()
+        .flat_map(|own| blades(&[("mapping", "stretch")]).into_iter().map(move |rig| (own, rig)))
+    {
+        swing_ends(&mut rig, 0..=34, motion);
+        rig.pairs().iter().for_each(|[base, tip]| rig.near(base.length().max(tip.length() - 1.0), 0.3, 1e-3));
+        // Eight frames of a ring's sector. A tail that does not glide may be one off.
+        let frame = 0.5 * (1.3 * 1.3 - 0.3 * 0.3) * 2.0 / 30.0;
+        rig.near(area(&rig), 8.0 * frame, 1.05 * frame);
+        let us = rig.us();
+        let strokes: Vec<_> =
+            us.chunk_by(|a, b| a <= b).map(|stroke| [stroke[0], stroke[stroke.len() - 1]]).collect();
+        assert!(
+            strokes.len() == 2 && strokes.iter().all(|[from, to]| to - from > 0.999),
+            "{}: {us:?}",
+            rig.label
+        );
+    }
+}
+
+#[test]
+fn a_taper_closes_towards_the_tip_or_the_base() {
+    for (taper_to, edge, reach) in [("1", 1, 1.3), ("0", 0, 0.3)] {
+        for mut rig in blades(&[("width_curve", "1,0"), ("taper_to", taper_to)]) {
+            swing_ends(&mut rig, 0..=20, |time| turned(3.0 * time, 1.0));
+            for (pair, u) in
+                rig.pairs().into_iter().zip(rig.corners().iter().step_by(2).map(|own| own.u(Mapping::Age)))
+            {
+                rig.near(pair[edge].length(), reach, 3e-3);
+                rig.near(pair[0].distance(pair[1]), 1.0 - u.min(1.0), 1e-3);
+            }
         }
     }
 }

@@ -31,7 +31,7 @@ fn the_default_fits_the_budget_at_any_speed_and_a_given_distance_is_obeyed() {
     fitted.fly(fast, 60.0, 120);
     fitted.near(fitted.length(), 50.0 * SPEED, 50.0 * SPEED * 2.0 / 60.0);
     // With a point on every frame the buffer is full after 32, and the oldest go.
-    let mut given = Rig::new("classic", &[("classic.min_distance", "0.3")]);
+    let mut given = Rig::new("classic", &[("classic.min_distance", "0.3"), ("classic.overflow", "shorten")]);
     given.fly(fast, 60.0, 120);
     given.near(given.length(), 50.0 * SPEED * 32.0 / 60.0, 0.01);
 }

@@ -32,8 +32,10 @@ fn each_mapping_matches_its_definition() {
                 let miss = match mapping {
                     "tile" => u - from_head / 3.0,
                     "world" => (u + centre.x / 3.0 + 0.5).rem_euclid(1.0) - 0.5,
-                    // The tail of `classic` does not slide, so its trail is a little short.
-                    "stretch" if rig.label.starts_with("classic") => u - from_head / rig.length(),
+                    // The tails of these do not slide, so their trails are a little short.
+                    "stretch" if ["classic", "history"].iter().any(|name| rig.label.starts_with(name)) => {
+                        u - from_head / rig.length()
+                    }
                     _ => u - from_head / SPEED,
                 };
                 rig.near(miss, 0.0, 1e-3);
@@ -134,12 +136,19 @@ fn trails_of_a_fleet_are_independent_and_allocate_nothing_once_running() {
             }
             let allocations = allocation_counter::measure(|| {
                 fleet.update(1.0 / 60.0, &emitters);
-                fleet.build_mesh(CAMERA, &mut mesh);
+                fleet.build_mesh(CAMERA, &mut mesh).unwrap();
             });
             assert_eq!(allocations.count_total > 0, frame == 0, "{name} on frame {frame}");
             first.frame(1.0 / 60.0, emitters[0]);
             second.frame(1.0 / 60.0, emitters[1]);
-            assert_eq!(mesh.vertices(), [first.mesh.vertices(), second.mesh.vertices()].concat());
+            let alone = [first.mesh.vertices(), second.mesh.vertices()].concat();
+            let differs = mesh.vertices().iter().zip(&alone).find(|(own, alone)| own != alone);
+            assert_eq!(
+                (mesh.vertices().len(), differs),
+                (alone.len(), None),
+                "{} on frame {frame}",
+                first.label
+            );
         }
     }
 }
@@ -161,9 +170,9 @@ fn a_large_fleet_is_the_same_in_parallel_and_neither_way_allocates() {
             let allocations = pool.install(|| {
                 allocation_counter::measure(|| {
                     serial.update(1.0 / 60.0, &emitters);
-                    serial.build_mesh(CAMERA, &mut mesh);
+                    serial.build_mesh(CAMERA, &mut mesh).unwrap();
                     parallel.update_in_parallel(1.0 / 60.0, &emitters);
-                    parallel.build_mesh_in_parallel(CAMERA, &mut split);
+                    parallel.build_mesh_in_parallel(CAMERA, &mut split).unwrap();
                 })
             });
             assert!(allocations.count_total == 0 || frame == 0 || threads > 1, "{name} on frame {frame}");
@@ -186,8 +195,8 @@ fn waypoints_that_make_no_sense_leave_a_sound_mesh() {
             emitter.stopped = Some(Waypoint::new(odd[frame % 6], place - 0.1));
             emitter.started = Some(Waypoint::new(odd[frame / 6 % 6], place * odd[frame / 36].min(1.0)));
             fleet.update(if frame % 7 == 0 { 0.0 } else { 1.0 / 60.0 }, &[emitter]);
-            fleet.build_mesh(Vec3::Z * 50.0, &mut mesh);
-            check_mesh(mesh.vertices(), mesh.indices(), 2 * fleet.settings().segments(), |vertex| {
+            fleet.build_mesh(Vec3::Z * 50.0, &mut mesh).unwrap();
+            check_mesh(mesh.vertices(), mesh.indices(), fleet.settings().max_indices() / 3, |vertex| {
                 vertex.position
             })
             .unwrap();

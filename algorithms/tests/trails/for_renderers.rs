@@ -74,8 +74,8 @@ fn a_mesh_that_is_used_again_is_the_same_as_a_new_one() {
         fleets.iter_mut().for_each(|fleet| fleet.update(1.0 / 60.0, &emitters));
         let fleet = &fleets[frame as usize / 7 % 3];
         let mut new: Mesh = Mesh::default();
-        fleet.build_mesh(CAMERA, &mut new);
-        fleet.build_mesh(CAMERA, &mut used);
+        fleet.build_mesh(CAMERA, &mut new).unwrap();
+        fleet.build_mesh(CAMERA, &mut used).unwrap();
         assert_eq!(used.indices(), new.indices(), "frame {frame}");
     }
 }

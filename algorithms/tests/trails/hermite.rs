@@ -18,7 +18,7 @@ fn follows_a_circle_to_the_cubic_error_bound() {
 fn jumps_with_a_correction_where_particles_kink() {
     let correction = Vec3::new(0.0, 2.0, 0.0);
     for (name, tail_y) in [("hermite", 2.0), ("ronimo", 0.0)] {
-        let mut rig = Rig::new(name, &[]);
+        let mut rig = Rig::new(name, &[("hermite.advance", "velocity")]);
         rig.fly(line, 60.0, 100).fly_with(line, 60.0, 5, |emitter| emitter.position += correction);
         rig.near(rig.centres()[0].y, 2.0, 1e-5);
         rig.near(rig.centres().last().unwrap().y, tail_y, 1e-5);

@@ -27,8 +27,10 @@ fn the_budget_is_the_lifetime_times_the_frame_rate_unless_it_is_given() {
     assert_eq!(budget("history", &[("lifetime", "60")], 240.0), 4096);
     assert_eq!(budget("history", &[("segments", "32")], 120.0), 32);
     assert_eq!(budget("classic", &[], 120.0), 32);
+    assert_eq!(budget("classic", &[("facing", "blade")], 120.0), 128);
+    assert_eq!(["0.3", "1"].map(|lifetime| budget("steady", &[("lifetime", lifetime)], 120.0)), [32, 64]);
 
-    let mut given = Rig::new("history", &[("segments", "15")]);
+    let mut given = Rig::new("history", &[("segments", "15"), ("history.overflow", "shorten")]);
     given.fly(line, 60.0, 100);
     given.near(given.length(), SPEED * 15.0 / 60.0, 1e-3);
 }

@@ -19,7 +19,7 @@ fn twenty_segments_are_42_vertices_shifted_every_third_frame() {
 #[test]
 fn length_follows_the_frame_rate_unless_the_clock_counts_seconds() {
     for fps in [20.0, 30.0, 60.0, 144.0, 240.0] {
-        let mut frames = Rig::new("homeworld", &[("segments", "60")]);
+        let mut frames = Rig::new("homeworld", &[("segments", "60"), ("homeworld.clock", "frames")]);
         frames.fly(line, fps, 500);
         frames.near(frames.length(), 60.0 * SPEED / fps as f32, 1e-3);
 
@@ -34,7 +34,8 @@ fn length_follows_the_frame_rate_unless_the_clock_counts_seconds() {
 fn interval_and_segments_are_tuned_to_the_lifetime() {
     // Budget, then the segments and interval whose product is near 60 frames.
     for (budget, segments, interval) in [(16, 16, 4), (24, 20, 3), (32, 32, 2), (48, 30, 2), (200, 60, 1)] {
-        let mut rig = Rig::new("homeworld", &[("segments", &budget.to_string())]);
+        let mut rig =
+            Rig::new("homeworld", &[("segments", &budget.to_string()), ("homeworld.clock", "frames")]);
         rig.fly(line, 60.0, 200);
         assert_eq!(rig.gaps().len(), segments);
         rig.near(rig.gaps()[1], interval as f32 * SPEED / 60.0, 1e-4);

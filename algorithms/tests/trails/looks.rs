@@ -21,7 +21,9 @@ fn a_tint_and_a_width_scale_apply_to_the_whole_trail_or_from_then_on() {
     for (applies, facing) in
         ["whole", "onward"].into_iter().flat_map(|applies| [(applies, "plane"), (applies, "heading")])
     {
-        for mut rig in every_rig(&[("changes_apply", applies), ("facing", facing), ("colour", "80ffffff")]) {
+        for mut rig in
+            every_rig(&[("changes_apply", applies), ("facing", facing), ("colour_curve", "80ffffff")])
+        {
             // The change comes between x = 20 and the next frame.
             rig.fly(line, 60.0, 120).fly_with(line, 60.0, 30, redden);
             let corners = rig.corners();

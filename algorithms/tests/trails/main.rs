@@ -4,6 +4,7 @@ mod blades;
 mod builders;
 mod classic;
 mod curve_keys;
+mod defaults;
 mod every_algorithm;
 mod for_renderers;
 mod hermite;

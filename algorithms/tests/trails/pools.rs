@@ -18,7 +18,7 @@ fn on(path: fn(f64) -> Vec3, frame: u32) -> Emitter {
 
 fn mesh_of(pool: &Pool) -> Mesh {
     let mut mesh = Mesh::default();
-    pool.fleet().build_mesh(CAMERA, &mut mesh);
+    pool.fleet().build_mesh(CAMERA, &mut mesh).unwrap();
     mesh
 }
 
@@ -97,7 +97,7 @@ fn shots_that_come_and_go_allocate_nothing_in_a_pool_that_is_large_enough() {
                     pool.set_emitter(*shot, on(line, age));
                 }
                 pool.update(DT);
-                pool.fleet().build_mesh(CAMERA, &mut mesh);
+                pool.fleet().build_mesh(CAMERA, &mut mesh).unwrap();
             });
             assert!(allocations.count_total == 0 || frame == 0, "{name} on frame {frame}");
         }

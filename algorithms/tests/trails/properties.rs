@@ -24,9 +24,9 @@ const STYLES: &[(&str, &str)] = &[
     ("homeworld.waviness", "1e12"),
     ("homeworld.interval", "1@0/9@1/loop"),
     ("hermite.control_points", "3@0/40@0.3/loop"),
-    ("steady.smoothing", "1"),
-    ("steady.smoothing", "0@0/100@0.5/loop"),
-    ("steady.tremor", "0@0/1@0.5/loop"),
+    ("steady.fade", "0@0/1@0.5/loop"),
+    ("corrections", "carry"),
+    ("taper_to", "1"),
 ];
 
 fn wild_vector() -> impl Strategy<Value = Vec3> {
@@ -74,6 +74,9 @@ proptest! {
                 emitter.emitting = *event != 1;
                 emitter.width_scale = if *event == 3 { velocity.x } else { 1.0 };
                 emitter.world_shift = if *event == 2 { *step } else { Vec3::ZERO };
+                emitter.correction = if *event == 4 { *velocity } else { Vec3::ZERO };
+                emitter.time_scale = if *event == 5 { velocity.x } else { 1.0 };
+                emitter.blade = (*event % 3 == 0).then_some([emitter.position, emitter.position + velocity]);
                 position = if step.is_finite() { emitter.position } else { position };
                 rig.frame(*dt, emitter);
 

@@ -1,7 +1,7 @@
 //! One trail, flown by hand.
 
 use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{Corner, Emitter, Fleet, Mesh, Registry, Settings};
+use trailbench_algorithms::{Corner, Emitter, Fleet, Mesh, Registry, Settings, Uvs};
 
 pub const WIDTH: f32 = 0.5;
 pub const SPEED: f32 = 10.0;
@@ -9,10 +9,11 @@ pub const CAMERA: Vec3 = Vec3::new(3.0, -4.0, 60.0);
 
 pub type Changes<'a> = &'a [(&'a str, &'a str)];
 
+/// Joins are mitres, so that a mesh is a row of pairs.
 pub fn settings(changes: Changes) -> Settings {
     let registry = Registry::builtin();
     let mut settings = Settings::default();
-    for (key, value) in [("width", "0.5"), ("facing", "plane")].iter().chain(changes) {
+    for (key, value) in [("width", "0.5"), ("facing", "plane"), ("joins", "mitre")].iter().chain(changes) {
         settings.set(registry.setting(key).unwrap(), value).unwrap();
     }
     settings
@@ -30,14 +31,7 @@ pub fn every_setup() -> Vec<(&'static str, Changes<'static>)> {
 }
 
 pub fn every_rig(extra: Changes) -> Vec<Rig> {
-    // With fewer segments than frames `history` is short, as its own test shows.
-    let fits =
-        |(name, _): &(&str, Changes)| *name != "history" || extra.iter().all(|(key, _)| *key != "segments");
-    every_setup()
-        .into_iter()
-        .filter(fits)
-        .map(|(name, changes)| Rig::new(name, &[changes, extra].concat()))
-        .collect()
+    every_setup().into_iter().map(|(name, changes)| Rig::new(name, &[changes, extra].concat())).collect()
 }
 
 pub struct Rig {
@@ -55,7 +49,8 @@ impl Rig {
 
     pub fn frame(&mut self, dt: f32, emitter: Emitter) {
         self.fleet.update(dt, &[emitter]);
-        self.fleet.build_mesh(CAMERA, &mut self.mesh);
+        let is_projective = self.fleet.settings().uvs == Uvs::Projective;
+        assert_eq!(self.fleet.build_mesh(CAMERA, &mut self.mesh).is_err(), is_projective);
     }
 
     /// Plays `frames` more frames of `path`, with `adjust` applied to each emitter.
@@ -85,7 +80,7 @@ impl Rig {
 
     pub fn corners(&self) -> Vec<Corner> {
         let mut mesh = Mesh::default();
-        self.fleet.build_mesh(CAMERA, &mut mesh);
+        self.fleet.build_mesh(CAMERA, &mut mesh).unwrap();
         mesh.vertices().to_vec()
     }
 

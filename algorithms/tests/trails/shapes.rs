@@ -150,7 +150,7 @@ fn flying_at_the_camera_and_through_it_neither_twists_nor_flips() {
                     (direction * 10.0 + direction.any_orthonormal_vector() * miss, None);
                 for _ in 0..150 {
                     rig.fly(|time| direction * SPEED * time as f32, 60.0, 1);
-                    rig.fleet.build_mesh(camera, &mut rig.mesh);
+                    rig.fleet.build_mesh(camera, &mut rig.mesh).unwrap();
                     for across in rig.pairs().iter().map(|[left, right]| (right - left) / WIDTH) {
                         assert!(
                             across.distance(*first.get_or_insert(across)) < 0.1,
@@ -183,7 +183,7 @@ fn projective_uvs_make_both_triangles_of_a_tapered_or_bent_quad_one_mapping() {
                 .into_iter()
                 .map(|mut rig| {
                     let mut mesh = Mesh::<Corner>::default();
-                    rig.fly(path, 60.0, 105).fleet.build_mesh(Vec3::Z, &mut mesh);
+                    rig.fly(path, 60.0, 105).fleet.build_mesh(Vec3::Z, &mut mesh).unwrap();
                     let kink = |quad: &[u32; 6]| {
                         let [a, b, c, d, e, f] = quad.map(|index| mesh.vertices()[index as usize]);
                         uv_at(f.position, [a, b, c])

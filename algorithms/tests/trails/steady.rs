@@ -1,5 +1,3 @@
-use std::f32::consts::SQRT_2;
-
 use trailbench_algorithms::Emitter;
 use trailbench_algorithms::glam::Vec3;
 
@@ -13,34 +11,61 @@ fn distance_to(centres: &[Vec3], point: Vec3) -> f32 {
     centres.array_windows().map(to_chord).fold(f32::MAX, f32::min)
 }
 
-/// How far outside a circle its cuts lie, once their pace has settled.
-fn outside(segments: f32, fps: f64) -> f32 {
-    // The recent load is that of a lifetime and a frame, and a step has a tenth of headroom.
-    let duration = 1.1 * (1.0 + 1.0 / fps as f32) / (segments - 1.0);
-    // A chord of angle a lies r·a²/12 inside its arc on average.
-    RADIUS * (SPEED / RADIUS * duration).powi(2) / 12.0
-}
+/// Of 0.008 widths.
+const TOLERANCE: f32 = 0.008 * WIDTH;
 
 #[test]
-fn quads_straddle_a_circle_at_any_frame_rate() {
-    for fps in [30.0, 60.0, 144.0, 240.0] {
-        let outside = outside(24.0, fps);
-        let mut rig = Rig::new("steady", &[("segments", "24")]);
-        let centres = rig.fly(circle, fps, 7 * fps as usize).centres();
-        centres[3..centres.len() - 1]
-            .iter()
-            .for_each(|at| rig.near(at.length() - RADIUS, outside, 0.1 * outside));
+fn a_circle_gets_the_quads_that_its_bend_needs_at_any_frame_rate() {
+    // A chord of length c has a sagitta of c² / 8r.
+    let needed = SPEED / (8.0 * RADIUS * TOLERANCE).sqrt();
+    for fps in [30.0, 60.0, 144.0, 1000.0] {
+        let mut rig = Rig::new("steady", &[]);
+        let centres = rig.fly(circle, fps, 3 * fps as usize).centres();
+        centres.array_windows().for_each(|[a, b]| rig.near(a.midpoint(*b).length(), RADIUS, 1.1 * TOLERANCE));
+        // Each span rounds its quads up.
+        rig.near(rig.gaps().len() as f32, needed + 5.0, 5.0);
         rig.near(rig.length(), SPEED, 2e-3 * SPEED);
     }
 }
 
 #[test]
-fn a_quick_slash_gets_the_cuts_that_a_slow_wind_up_does_not_need() {
+fn a_straight_run_gets_a_quad_for_each_eighth_of_a_lifetime_and_two_drafts() {
+    let mut rig = Rig::new("steady", &[]);
+    assert!((9..=12).contains(&rig.fly(line, 240.0, 600).gaps().len()));
+}
+
+#[test]
+fn it_never_passes_a_stop_or_a_reversal() {
+    for (fps, back) in [(10.0, 0.0), (30.0, 1.0), (30.0, 0.3), (60.0, 4.0)] {
+        let mut rig = Rig::new("steady", &[]);
+        for _ in 0..2 * fps as usize {
+            let centres =
+                rig.fly(|time| line(time.min(1.0) - back * (time - 1.0).max(0.0)), fps, 1).centres();
+            assert!(centres.iter().all(|at| at.x < SPEED + 1e-4), "at {fps} fps, back at {back}");
+        }
+    }
+}
+
+#[test]
+fn its_knots_span_a_lifetime_however_busy_the_path() {
+    let scribble = |time: f64| line(time) + Vec3::Y * (90.0 * time).sin() as f32;
+    for segments in ["2", "8", "32"] {
+        let mut rig = Rig::new("steady", &[("segments", segments)]);
+        rig.fly(line, 240.0, 300);
+        for _ in 0..600 {
+            let tail = *rig.fly(scribble, 240.0, 1).us().last().unwrap();
+            rig.near(tail, 1.0, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn a_quick_slash_gets_the_quads_that_a_slow_wind_up_does_not_need() {
     // 0.1 radians in 0.8 s, and then 3 in 0.2 s.
     let slash = |time: f64| circle(0.3 * (0.125 * time + 14.875 * (time - 0.8).max(0.0)));
-    let mut rig = Rig::new("steady", &[]);
+    let mut rig = Rig::new("steady", &[("segments", "32")]);
     let centres = rig.fly(slash, 60.0, 60).centres();
-    // Even steps of time would give the slash six quads, which straddle it by r·a²/12 = 0.06.
+    // Even steps of time would give the slash six quads, which miss it by r·a²/8 = 0.09.
     for frame in 0..100 {
         rig.near(distance_to(&centres, slash(f64::from(frame) / 100.0)), 0.0, 0.015);
     }
@@ -48,7 +73,7 @@ fn a_quick_slash_gets_the_cuts_that_a_slow_wind_up_does_not_need() {
 }
 
 #[test]
-fn a_faded_tail_gives_up_its_cuts_first_unless_it_is_said_not_to_fade() {
+fn a_faded_tail_gives_up_its_quads_first_unless_it_is_said_not_to_fade() {
     // The turn tightens, so the budget is always spent.
     let spiral = |time: f64| circle(0.2 * (2.0 * time).exp());
     let [fading, opaque] = ["1", "0"].map(|fade| {
@@ -59,7 +84,7 @@ fn a_faded_tail_gives_up_its_cuts_first_unless_it_is_said_not_to_fade() {
 }
 
 #[test]
-fn a_corner_between_two_frames_gets_a_cut_on_its_tip() {
+fn a_corner_between_two_frames_gets_a_knot_on_its_tip() {
     for (degrees, fps) in [(20.0, 31.3), (90.0, 47.5), (150.0, 60.9), (110.0, 143.1)] {
         let mut rig = Rig::new("steady", &[]);
         let centres = rig.fly(corner(degrees), fps, (1.5 * fps) as usize).centres();
@@ -69,26 +94,26 @@ fn a_corner_between_two_frames_gets_a_cut_on_its_tip() {
 }
 
 #[test]
-fn a_cut_stays_where_it_was_laid_while_the_budget_lasts() {
-    let mut rig = Rig::new("steady", &[]);
-    let before = rig.fly(circle, 60.0, 300).centres();
-    let after = rig.fly(circle, 60.0, 20).centres();
-    assert!(before[4..16].iter().all(|cut| after.iter().any(|now| now.distance(*cut) < 1e-5)));
+fn a_settled_knot_never_changes_however_tight_the_budget() {
+    let mut rig = Rig::new("steady", &[("segments", "14")]);
+    let before = rig.fly(circle, 60.0, 300).fleet.stored_positions(0);
+    let after = rig.fly(circle, 60.0, 20).fleet.stored_positions(0);
+    let settled = after.iter().skip_while(|knot| **knot != before[3]);
+    assert!(settled.clone().count() > 2 && settled.zip(&before[3..]).all(|(now, then)| now == then));
 }
 
 #[test]
 fn the_tail_follows_the_curve_and_not_the_chord() {
     let mut rig = Rig::new("steady", &[("segments", "12")]);
-    let outside = outside(12.0, 60.0);
     rig.fly(circle, 60.0, 420);
     for _ in 0..30 {
         let tail = *rig.fly(circle, 60.0, 1).centres().last().unwrap();
-        rig.near(tail.distance(circle(rig.time - 1.0) * (1.0 + outside / RADIUS)), 0.0, 0.1 * outside);
+        rig.near(tail.distance(circle(rig.time - 1.0)), 0.0, 2.0 * TOLERANCE);
     }
 }
 
 #[test]
-fn a_rest_has_a_cut_for_its_arrival_and_one_for_its_leaving() {
+fn a_rest_has_a_knot_for_its_arrival_and_one_for_its_leaving() {
     let mut rig = Rig::new("steady", &[]);
     let centres = rig.fly(|time| line(time.min(1.0) + (time - 1.5).max(0.0)), 60.0, 105).centres();
     let ages = rig.us().into_iter().zip(centres).filter(|(_, at)| at.distance(line(1.0)) < 1e-3);
@@ -99,86 +124,50 @@ fn a_rest_has_a_cut_for_its_arrival_and_one_for_its_leaving() {
 }
 
 #[test]
-fn smoothing_cuts_a_right_angle_by_what_it_says_at_any_budget_and_rate() {
-    for cut in [0.5, 1.0] {
-        for (segments, fps) in
-            [(16, 60.0), (23, 60.0), (32, 30.0), (32, 240.0), (47, 71.3), (64, 60.0), (500, 60.0)]
-        {
-            let mut rig = Rig::new(
-                "steady",
-                &[("segments", &segments.to_string()), ("steady.smoothing", &cut.to_string())],
-            );
-            let centres = rig.fly(corner(90.0), fps, (1.5 * fps) as usize).centres();
-            let inside = line(1.0) + Vec3::new(-1.0, 1.0, 0.0) / SQRT_2 * cut * WIDTH;
-            // The odometer misses a little of a corner between frames, which widens the mean.
-            rig.near(distance_to(&centres, line(1.0)), cut * WIDTH, 0.05 * cut * WIDTH);
-            rig.near(distance_to(&centres, inside), 0.0, 0.05 * WIDTH);
-            rig.near(centres[0].distance(corner(90.0)(rig.time)), 0.0, 1e-4);
-        }
-    }
+fn no_velocity_changes_the_trail() {
+    let [mut told, mut untold] = [(); 2].map(|()| Rig::new("steady", &[]));
+    told.fly(corner(170.0), 60.0, 90);
+    untold.fly_with(corner(170.0), 60.0, 90, |emitter| emitter.velocity = Vec3::new(-40.0, 7.0, 3.0));
+    assert_eq!(told.centres(), untold.centres());
 }
 
 #[test]
-fn smoothing_ends_with_its_duration() {
-    // After 0.05 s the head is one width on, and a mean over that passes 1/(2√2) widths inside.
-    let mut rig = Rig::new("steady", &[("steady.smoothing", "1"), ("steady.smoothing_duration", "0.0501")]);
-    let nearest = rig
-        .fly(corner(90.0), 240.0, 360)
-        .centres()
-        .iter()
-        .map(|at| at.distance(line(1.0)))
-        .fold(9.0, f32::min);
-    rig.near(nearest, WIDTH / (2.0 * SQRT_2), 0.01 * WIDTH);
-}
-
-#[test]
-fn a_correction_carries_the_trail_unless_it_is_to_be_drawn() {
-    for (choice, tail_y) in [("carry", 1.5), ("draw", 0.0)] {
-        let mut rig = Rig::new("steady", &[("steady.corrections", choice)]);
-        rig.fly(line, 60.0, 90).fly_with(line, 60.0, 10, |emitter| emitter.position.y = 1.5);
-        rig.near(rig.centres().last().unwrap().distance(line(rig.time - 1.0) + Vec3::Y * tail_y), 0.0, 1e-3);
-    }
-}
-
-#[test]
-fn a_velocity_that_is_early_or_never_right_does_not_move_the_trail() {
-    // The game reports the velocity after a bounce, for a frame that was flown before it.
+fn physics_at_20_hz_gives_its_whole_path_at_240_fps() {
     let mut rig = Rig::new("steady", &[]);
-    rig.fly(corner(170.0), 60.0, 59).fly_with(corner(170.0), 60.0, 1, |emitter| emitter.velocity *= -1.0);
-    let centres = rig.fly(corner(170.0), 60.0, 20).centres();
-    rig.near(centres.last().unwrap().distance(line(rig.time - 1.0)), 0.0, 1e-3);
+    rig.fly(|time| circle((20.0 * time + 1e-6).floor() / 20.0), 240.0, 366);
+    rig.near(rig.length(), SPEED, 0.01 * SPEED);
+}
+
+#[test]
+fn a_frozen_frame_moves_nothing_and_a_jump_that_is_not_announced_is_drawn() {
+    let mut rig = Rig::new("steady", &[]);
+    rig.fly(circle, 60.0, 60).fly_with(circle, 60.0, 6, |emitter| emitter.position = circle(1.0));
+    let centres = rig.fly(|time| circle(time - 0.1), 60.0, 20).centres();
+    centres.iter().for_each(|at| rig.near(at.length(), RADIUS, 0.02 * WIDTH));
 
     let mut rig = Rig::new("steady", &[]);
-    rig.fly_with(circle, 60.0, 90, |emitter| emitter.velocity = Vec3::ZERO);
-    rig.near(rig.centres().last().unwrap().distance(circle(0.5)), 0.0, 0.02);
-}
-
-/// Flies with the velocity of so many frames before, and a jump to the side in the 80th frame.
-fn fly_late(path: impl Fn(f64) -> Vec3, late: f64, jump: f32) -> Rig {
-    let mut rig = Rig::new("steady", &[]);
-    for frame in (0..=90).map(f64::from) {
-        let velocity = (path((frame - late) / 60.0) - path((frame - late - 1.0) / 60.0)) * 60.0;
-        let position = path(frame / 60.0) + Vec3::Z * if frame >= 80.0 { jump } else { 0.0 };
-        rig.frame(1.0 / 60.0, Emitter::new(position, velocity));
-    }
-    rig
+    let eased = |time: f64| line(time) + Vec3::Y * 1.5 * ((time - 1.0) * 20.0).clamp(0.0, 1.0) as f32;
+    let centres = rig.fly(eased, 60.0, 90).centres();
+    [0.5, 0.99, 1.025, 1.06]
+        .into_iter()
+        .for_each(|time| rig.near(distance_to(&centres, eased(time)), 0.0, 0.01));
 }
 
 #[test]
-fn a_velocity_that_is_a_frame_late_moves_nothing_and_a_correction_still_carries_the_trail() {
-    let dash = |time: f64| line(time) + Vec3::Y * 90.0 * (time - 1.0).max(0.0) as f32;
-    let paths: [&dyn Fn(f64) -> Vec3; 3] = [&corner(90.0), &corner(175.0), &dash];
-    for (path, late, jump) in
-        paths.into_iter().flat_map(|path| [(path, 1.0, 0.0), (path, 1.0, 20.0), (path, 0.0, 0.05)])
-    {
-        let rig = fly_late(path, late, jump);
-        for place in [line(0.5), line(1.0)] {
-            rig.near(distance_to(&rig.centres(), place + Vec3::Z * jump), 0.0, 2e-3);
-        }
+fn positions_in_whole_pixels_do_not_spin_the_head() {
+    for speed in [[28.0, 11.5], [9.0, 20.0], [45.0, 40.0]] {
+        let mut rig = Rig::new("steady", &[("width", "8")]);
+        let edges: Vec<Vec3> = (0..150)
+            .filter_map(|_| {
+                let pairs = rig
+                    .fly(|time| (Vec3::new(speed[0], speed[1], 0.0) * time as f32).round(), 60.0, 1)
+                    .pairs();
+                pairs.first().map(|[right, left]| left - right)
+            })
+            .collect();
+        assert!(edges.len() > 130);
+        edges.array_windows().for_each(|[a, b]| rig.near(a.angle_between(*b).to_degrees(), 0.0, 30.0));
     }
-    // Nothing has shown yet whether the velocity is on time, so a small jump waits for a frame.
-    let rig = fly_late(line, 0.0, 0.05);
-    rig.centres().iter().for_each(|at| rig.near(at.z, 0.05, 1e-4));
 }
 
 #[test]
@@ -199,21 +188,6 @@ fn a_break_takes_its_extra_quad_from_within_and_leaves_the_tail_alone() {
     rig.fly(line, 60.0, 10);
     rig.near(rig.centres().last().unwrap().x, line(rig.time - 1.0).x, 1e-3);
     rig.near(rig.length(), SPEED * 58.0 / 60.0, 1e-3);
-}
-
-#[test]
-fn smoothing_holds_where_one_frame_is_longer_than_its_reach() {
-    let mut rig = Rig::new("steady", &[("steady.smoothing", "0.1")]);
-    let centres = rig.fly(corner(90.0), 20.0, 30).centres();
-    rig.near(distance_to(&centres, line(1.0)), 0.1 * WIDTH, 0.005 * WIDTH);
-}
-
-#[test]
-fn a_much_shorter_lifetime_takes_its_part_of_the_budget_again() {
-    let mut rig = Rig::new("steady", &[("lifetime", "60@0.5/0.5@0.51")]);
-    // A straight run gets a third of it.
-    let quads = rig.fly(line, 60.0, 90).gaps().len();
-    rig.near(quads as f32, 31.0 / 3.0 + 1.0, 1.0);
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl Gpu {
 
 fn quads_of_mesh(fleet: &Fleet) -> Vec<[Point; 2]> {
     let mut mesh: Mesh<Corner> = Mesh::default();
-    fleet.build_mesh(CAMERA, &mut mesh);
+    fleet.build_mesh(CAMERA, &mut mesh).unwrap();
     let point = |first: u32| {
         let [left, right] = [first, first + 1].map(|index| mesh.vertices()[index as usize]);
         let us = [Mapping::Age, Mapping::World, Mapping::Tile].map(|mapping| left.u(mapping));
@@ -94,7 +94,10 @@ fn eventful(frame: u32, trail: u32, dt: f32, emitter: &mut Emitter) {
             emitter.teleported = true;
             emitter.position.y = (emitter.position.y + 19.0) % 30.0;
         }
-        160 => emitter.position.x += 0.7,
+        160 => {
+            emitter.correction.x = 0.7;
+            emitter.position.x += 0.7;
+        }
         170 => {
             emitter.world_shift = -from;
             emitter.position -= from;
@@ -109,8 +112,8 @@ fn the_records_hold_the_mesh_through_wraps_breaks_long_frames_and_frames_that_ar
     let own: [(&str, Changes); 4] = [
         ("homeworld", &[("homeworld.storage", "ring")]),
         ("homeworld", &[("homeworld.storage", "ring"), ("homeworld.waviness", "0.02")]),
-        ("steady", &[("steady.smoothing", "0.5")]),
-        ("steady", &[("steady.corrections", "draw")]),
+        ("classic", &[("corrections", "carry")]),
+        ("steady", &[("corrections", "draw")]),
     ];
     let styles: [Changes; 4] = [
         &[("mapping", "tile")],
@@ -178,8 +181,8 @@ fn a_frame_uploads_a_few_records_at_any_budget_and_allocates_nothing() {
             assert_eq!(allocations.count_total > 0, frame == 0, "{name} on frame {frame}");
             bytes += if frame >= 500 { size_of_val(stream.writes()) } else { 0 };
         }
-        // When `steady` gives up a cut, all the older ones move up a place.
-        let allowed = if name == "steady" && segments == "256" { 257 * 28 / 4 } else { 128 };
+        // `steady` sends its drafts and its open span in every frame, and all older quads when it gives one up.
+        let allowed = if name == "steady" { if segments == "32" { 256 } else { 257 * 28 / 4 } } else { 128 };
         assert!(bytes <= 500 * allowed, "{name} at {segments} segments: {} bytes", bytes / 500);
     }
 }

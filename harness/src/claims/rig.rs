@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
-use trailbench_algorithms::{Algorithm, Emitter, Fleet, Registry, Settings, check_mesh};
+use trailbench_algorithms::{Algorithm, Emitter, Fleet, Joins, Registry, Settings, check_mesh};
 
 use super::shot::Shot;
 use crate::mesh::Triangles;
@@ -78,7 +78,10 @@ impl Rig {
     }
 
     pub(super) fn replay(&self) -> Result<Replay<'_>, Error> {
-        Replay::new(&self.tape, &self.algorithm, &self.settings, self.clock)
+        // The experiments read a mesh as a row of quads, with no fans between them.
+        let mut settings = self.settings.clone();
+        settings.set(&Settings::JOINS, Joins::Mitre.name())?;
+        Replay::new(&self.tape, &self.algorithm, &settings, self.clock)
     }
 
     /// The figures that a comparison would give, though those of the outline may be missing.

@@ -38,7 +38,7 @@ impl Changes {
             Some(path) => Study::read(path, registry)?,
             None => Study::standard(registry, settings.clone())?,
         };
-        study.settings.overlay(&settings);
+        study.change_settings(&settings);
         Ok(study)
     }
 

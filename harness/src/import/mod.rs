@@ -21,7 +21,7 @@ use trailbench_algorithms::nearest_name;
 use crate::support::error::quoted;
 use crate::support::lenient::Number;
 use crate::support::{Error, json, limits, text};
-use crate::tape::{BuiltinTape, Plane, Reading, Rows, Tape};
+use crate::tape::{BuiltinTape, OwnTime, Plane, Reading, Rows, Tape};
 pub use recording::is_recording;
 pub(crate) use recording::{
     IDEAL_SETTINGS, RECORDING_FORMAT, RECORDING_VERSION, RecordedBreak, Recording, Shape, Widening,
@@ -161,8 +161,10 @@ impl TapeSource {
             Some(loops) => moveset::looped(rows, loops, &mut reading)?,
             None => rows,
         };
+        let (rows, own_time) = OwnTime::of(rows);
         let jumps = rows.sudden_steps();
         let mut tape = Tape::from_rows(name, rows, reading)?;
+        tape.stage.own_time = own_time;
         blade.map_or(Ok(()), |blade| blade.fit_to(&mut tape))?;
         tape.discount(jumps);
         tape.set_plane(self.plane);

@@ -1,6 +1,6 @@
 //! What turns a file's animation into a team's motions: a blade between two tracks, loops, and a glob of clips.
 
-use glam::{DQuat, DVec3, Quat};
+use glam::{DQuat, DVec3, Mat3, Quat, Vec3};
 use rayon::prelude::*;
 use trailbench_algorithms::Settings;
 
@@ -12,8 +12,6 @@ use crate::support::statistics::median;
 use crate::support::{Error, free_name, limits};
 use crate::tape::{Events, Reading, Row, Rows, Tape};
 
-/// A blade whose length changes by more than this fraction is not rigid.
-const MAX_STRETCH: f64 = 0.1;
 /// A loop whose ends are further apart than this fraction of its path, or this many radians, is not closed.
 const MAX_GAP: f64 = 0.01;
 const MAX_TURN: f32 = 0.35;
@@ -65,20 +63,13 @@ impl TapeSource {
         let length = length.ok_or_else(|| {
             Error::new(format!("the two tracks of --blade {} lie on each other", quoted(tracks)))
         })?;
-        let stretch = spans.iter().map(|span| (span.length() / length - 1.0).abs()).fold(0.0, f64::max);
-        if stretch > MAX_STRETCH {
-            let percent = 100.0 * stretch;
-            reading.warnings.push(format!(
-                "the blade's length changes by up to {percent:.0}%, and is taken as {}",
-                figure(length)
-            ));
-        }
         let mut turn = DQuat::IDENTITY;
         let turned = |(row, span): (Row, &DVec3)| {
             // The shortest turn from the last row, so that the blade never rolls.
             let was = turn * DVec3::Y;
             turn = (DQuat::from_rotation_arc(was, span.normalize_or(was)) * turn).normalize();
-            Row { orientation: Some(turn.as_quat().to_array()), ..row }
+            let scale = Mat3::from_diagonal(Vec3::ONE.with_y((span.length() / length) as f32));
+            Row { orientation: Some(turn.as_quat().to_array()), scale: Some(scale), ..row }
         };
         let rows: Rows = rows.iter().zip(&spans).map(turned).collect();
         let ends = || rows.iter().zip(&spans).flat_map(|(row, span)| [row.position, row.position + span]);

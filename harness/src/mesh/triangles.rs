@@ -53,7 +53,7 @@ impl Triangles {
     /// The fleet's mesh as seen from `camera`, in new buffers.
     pub(crate) fn of(fleet: &Fleet, camera: Vec3) -> Self {
         let mut mesh = Mesh::default();
-        fleet.build_mesh(camera, &mut mesh);
+        fleet.build_mesh(camera, &mut mesh).expect("a corner has all that a mesh can");
         let mut triangles = Self::default();
         triangles.copy_from(&mesh);
         triangles

@@ -23,6 +23,8 @@ pub(super) struct Frame {
     tracks: Tracks,
     /// In widths: how far the path strays from the best curve through the frames, since the frame before.
     stray: f64,
+    /// Whether the trail stopped, started or jumped since then.
+    is_broken: bool,
 }
 
 /// Those of the last lifetime or so, the newest first.
@@ -46,7 +48,7 @@ impl Frames {
             [now.settled - half, now.settled + half].map(|point| point / ideal.width)
         };
         let moment = ideal.head_path.at(time);
-        self.recent.push_front(Frame { moment, tracks: tracks_at(&moment), stray: 0.0 });
+        self.recent.push_front(Frame { moment, tracks: tracks_at(&moment), stray: 0.0, is_broken: false });
         while self.recent.len() > 4
             && self.recent.pop_back_if(|old| time - old.moment.time > 2.0 * ideal.now.lifetime).is_some()
         {
@@ -69,6 +71,7 @@ impl Frames {
             || !to.moment.emitting
         {
             // Only a game that gives waypoints can draw a frame in which the trail breaks.
+            self.recent[index].is_broken = true;
             return self.recent[index].stray = (to.moment.drawn - from.moment.drawn) / width;
         }
         let duration = to.moment.time - from.moment.time;
@@ -96,10 +99,19 @@ impl Frames {
         if is_unbroken { self.recent[0].stray } else { 0.0 }
     }
 
+    /// The frame in which this time fell.
+    fn at(&self, time: f64) -> Option<&Frame> {
+        self.recent.get(self.recent.partition_point(|frame| frame.moment.time >= time).saturating_sub(1))
+    }
+
     /// In widths: how far the best curve is from the path that was drawn at this time.
     pub(super) fn stray_at(&self, time: f64) -> f64 {
-        let newer = self.recent.partition_point(|frame| frame.moment.time >= time);
-        self.recent.get(newer.saturating_sub(1)).map_or(0.0, |frame| frame.stray)
+        self.at(time).map_or(0.0, |frame| frame.stray)
+    }
+
+    /// Whether the trail broke in the frame of this time. No game knows how a blade lay at the break.
+    pub(super) fn is_broken_at(&self, time: f64) -> bool {
+        self.at(time).is_some_and(|frame| frame.is_broken)
     }
 }
 

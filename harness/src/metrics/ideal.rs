@@ -142,15 +142,21 @@ impl Ideal {
     pub(super) fn across(&self, time: f64) -> Option<DVec3> {
         (self.facing.follows_orientation() && self.facing != Facing::Ground).then(|| {
             let settings = self.settings.at(time);
-            let orientation = self.emitter.orientation(&self.emitter.at(time));
+            let now = self.emitter.at(time);
+            let orientation = self.emitter.orientation(&now);
             match (self.facing, settings.blade()) {
-                (Facing::Blade, [base, tip]) => orientation * (tip - base).as_dvec3(),
+                (Facing::Blade, [base, tip]) => self.emitter.offset_of((tip - base).as_dvec3(), &now),
                 (Facing::Heading, _) => {
                     settings.plane_normal().as_dvec3().cross(orientation * DVec3::X).normalize_or_zero()
                 }
                 _ => orientation * settings.emitter_axis().as_dvec3(),
             }
         })
+    }
+
+    /// How far a blade's trail is off the blade's middle, in blades, where it has so much of its width.
+    pub(super) fn taper_shift(&self, width: f64) -> f64 {
+        if self.facing == Facing::Blade { (self.settings.taper_to - 0.5) * (1.0 - width) } else { 0.0 }
     }
 
     /// Under `facing=ground`, the ground's normal where the emitter was at this time.

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use glam::{DQuat, DVec2, DVec3};
-use trailbench_algorithms::Caps;
+use trailbench_algorithms::{Caps, Facing};
 
 use super::Screen;
 use super::course::CROSSING;
@@ -148,7 +148,12 @@ impl Section {
         let ideal = &trail.ideal;
         let OutlinePoint { position, drawn, time, .. } = self.point;
         let distance = trail.head_drawn() - drawn;
-        let edge = position + across.normalize_or_zero() * (v - 0.5) * trail.width_of(time, distance);
+        let edge = if ideal.facing == Facing::Blade {
+            let width = trail.width_curve_at(time, distance);
+            position + across * ((v - 0.5) * width + ideal.taper_shift(width))
+        } else {
+            position + across.normalize_or_zero() * (v - 0.5) * trail.width_of(time, distance)
+        };
         let travelled = self.point.travelled * ideal.width;
         let u =
             trail.u_of(trail.fraction_of(time, distance, ideal.mapping), distance * ideal.width, travelled);

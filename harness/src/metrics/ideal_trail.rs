@@ -107,6 +107,12 @@ impl IdealTrail {
             index += 1;
         }
         self.next_station = index;
+        if self.ideal.taper_shift(0.0) != 0.0 {
+            for index in 0..self.stations.len() {
+                let station = &self.stations[index];
+                self.stations[index].centre = self.centre_of(&station.place, station.drawn);
+            }
+        }
         if self.ideal.eye.moves() && !self.ideal.facing.follows_orientation() {
             let viewer = self.ideal.viewer(&now);
             for station in &mut self.stations {
@@ -153,13 +159,36 @@ impl IdealTrail {
         })
     }
 
+    /// The middle of the ribbon at a place of the path, in widths.
+    fn centre_of(&self, place: &Place, drawn: f64) -> DVec3 {
+        let width = self.ideal.width;
+        let shift = self.ideal.taper_shift(self.width_curve_at(place.time, (self.now.drawn - drawn) / width));
+        let across = (shift != 0.0).then(|| self.ideal.across(place.time)).flatten();
+        (place.settled + across.unwrap_or_default() * shift) / width
+    }
+
+    /// The distances from the head between which a texture is stretched: those of the whole trail, or of a blade's
+    /// stroke at this time.
+    fn stretch_at(&self, time: f64) -> [f64; 2] {
+        let path = &self.ideal.path;
+        let (start, end) = match self.ideal.facing {
+            Facing::Blade => path.piece_span(path.at(time).piece),
+            _ => (self.tail_drawn, self.now.drawn),
+        };
+        [end, start]
+            .map(|drawn| (self.now.drawn - drawn.max(self.tail_drawn).min(self.now.drawn)) / self.ideal.width)
+    }
+
     pub(super) fn length(&self) -> f64 {
         (self.now.drawn - self.tail_drawn) / self.ideal.width
     }
 
     /// From 0 at the head to 1 at the tail: of the lifetime under `age`, and else of the length.
     pub(super) fn fraction_along(&self, station: &Station, by: Mapping) -> f64 {
-        if by == Mapping::Age { self.life(station) } else { self.distance_from_head(station) / self.length() }
+        match by {
+            Mapping::Age => self.life(station),
+            _ => self.fraction_of(station.place.time, self.distance_from_head(station), by),
+        }
     }
 
     /// From one edge of the ribbon to the other, along the station's side.
@@ -194,7 +223,10 @@ impl IdealTrail {
     pub(super) fn fraction_of(&self, time: f64, distance_from_head: f64, by: Mapping) -> f64 {
         let fraction = match by {
             Mapping::Age => (self.now.time - time) / self.ideal.now.lifetime,
-            _ => distance_from_head / self.length().max(f64::MIN_POSITIVE),
+            _ => {
+                let [from, to] = self.stretch_at(time);
+                (distance_from_head - from) / (to - from).max(f64::MIN_POSITIVE)
+            }
         };
         fraction.clamp(0.0, 1.0)
     }
@@ -223,7 +255,10 @@ impl IdealTrail {
     pub(super) fn length_per_u(&self, station: &Station) -> f64 {
         match self.ideal.mapping {
             Mapping::Age => station.speed * self.ideal.now.lifetime,
-            Mapping::Stretch => self.length(),
+            Mapping::Stretch => {
+                let [from, to] = self.stretch_at(station.place.time);
+                to - from
+            }
             _ => self.ideal.now.tile_length / self.ideal.width,
         }
     }
@@ -270,7 +305,7 @@ impl IdealTrail {
     /// The tail and the piece that it is on, while there is a trail.
     pub(super) fn tail(&self) -> Option<(DVec3, u32)> {
         let tail = self.ideal.path.place_leaving(self.tail_drawn).filter(|_| self.length() > 0.0)?;
-        Some((tail.settled / self.ideal.width, tail.piece))
+        Some((self.centre_of(&tail, self.tail_drawn), tail.piece))
     }
 
     /// The ends of the path on the far side of the breaks before and after this piece.

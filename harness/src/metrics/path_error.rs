@@ -42,6 +42,10 @@ pub(super) fn from_ideal(
 
 pub(super) fn from_mesh(scene: &Scene, frames: &Frames, faults: &mut Faults) {
     let Scene { trail, spine, .. } = scene;
+    // A taper to one side moves the centreline off the path, and a blade's whole surface is compared anyway.
+    if trail.ideal.taper_shift(0.0) != 0.0 {
+        return;
+    }
     let points = &trail.course().points[trail.course_points()];
     for node in spine.nodes.iter().filter(|node| node.weight > 0.0) {
         let (position, in_pixels) = (node.rung.position, node.local.scale * node.weight);

@@ -77,9 +77,13 @@ impl Silhouette {
                     (point.lerp(&course.points[older], t), across.lerp(course.across[older], t));
             }
             let distance = trail.head_drawn() - point.drawn;
-            let half = across * (0.5 * trail.width_curve_at(point.time, distance));
+            let width = trail.width_curve_at(point.time, distance);
+            let half = across * (0.5 * width);
+            point.position += across * trail.ideal.taper_shift(width);
             let local = screen.at(point.position);
-            let is_needed = now - point.time <= COUNTED_LIFE.end() * lifetime && point.time <= now + 1e-9;
+            let is_needed = now - point.time <= COUNTED_LIFE.end() * lifetime
+                && point.time <= now + 1e-9
+                && !frames.is_broken_at(point.time);
             let opacity = trail.opacity_at(trail.fraction_of(point.time, distance, trail.ideal.curves_by));
             self.sections.push(Section {
                 places: [

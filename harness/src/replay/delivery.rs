@@ -28,7 +28,8 @@ impl Delivery {
 
     pub(super) fn fill(&mut self, fleet: &Fleet, camera: Vec3, mesh: &mut Mesh) {
         match self {
-            Self::Mesh => fleet.build_mesh(camera, mesh),
+            // The work for a `q` is done whether or not the vertex keeps it.
+            Self::Mesh => drop(fleet.build_mesh(camera, mesh)),
             Self::Curves(curves) => fleet.pack_curves(curves),
             Self::Stream(stream) => fleet.stream(stream).expect("no style that it refuses changes over time"),
         }

@@ -27,9 +27,13 @@ struct Header {
 #[derive(Serialize)]
 struct Frame<'a> {
     time: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_scale: Option<f64>,
     emitter: [f64; 3],
     #[serde(skip_serializing_if = "Option::is_none")]
     orientation: Option<[f32; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stretch: Option<[f64; 9]>,
     #[serde(skip_serializing_if = "String::is_empty")]
     event: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,15 +66,30 @@ impl Replay<'_> {
             camera: ideal.camera().map(|camera| (camera + origin).into()),
         };
         write_line(&mut out, &header)?;
+        let mut game_times = self.tape.stage.own_time.as_ref().map(|_| self.clock.times());
+        let mut before = [0.0; 2];
         self.play(|frame, _, triangles| {
+            let own = frame.moment.time;
+            let time = game_times.as_mut().and_then(Iterator::next).unwrap_or(own);
+            let [since, own_since] = std::mem::replace(&mut before, [time, own]);
+            let time_scale =
+                (game_times.is_some() && time > since).then(|| (own - own_since) / (time - since));
+            let in_game =
+                |then: f64| time_scale.map_or(then, |rate| (since + (then - own_since) / rate).min(time));
             let recorded =
-                |at: Break| RecordedBreak { time: at.time, emitter: (at.position + origin).into() };
+                |at: Break| RecordedBreak { time: in_game(at.time), emitter: (at.position + origin).into() };
             let [stopped, started] = frame.breaks.map(|at| at.map(recorded));
             let line = Frame {
                 stopped,
                 started,
                 camera: ideal.eye.moves().then(|| (ideal.eye.at(&frame.moment) + origin).into()),
-                time: frame.moment.time,
+                time,
+                time_scale,
+                stretch: frame
+                    .emitter
+                    .blade
+                    .and(self.tape.stretch_at(&frame.moment))
+                    .map(|own| own.to_cols_array()),
                 emitter: (frame.moment.position() + origin).into(),
                 event: frame.events.names().collect::<Vec<_>>().join("+"),
                 positions: triangles.positions.iter().map(|position| (position + origin).into()).collect(),

@@ -42,6 +42,8 @@ impl Formation {
             for waypoint in emitter.stopped.iter_mut().chain(&mut emitter.started) {
                 waypoint.position = turn * waypoint.position + offset;
             }
+            emitter.blade = emitter.blade.map(|ends| ends.map(|end| turn * end + offset));
+            emitter.correction = turn * emitter.correction;
             emitter.orientation = emitter.orientation.map(|own| turn * own);
             emitter.velocity = turn * emitter.velocity;
             emitter.world_shift = turn * emitter.world_shift;

@@ -104,7 +104,9 @@ impl<'a> Replay<'a> {
         let frames = moments
             .scan(None, |before, moment| Some(Frame::between(&self.tape, before.replace(moment), moment)));
         let follows_orientation = self.settings.facing().follows_orientation();
-        frames.map(move |frame| if follows_orientation { frame.oriented(&self.tape) } else { frame })
+        frames.map(
+            move |frame| if follows_orientation { frame.posed(&self.tape, &self.settings) } else { frame },
+        )
     }
 
     /// Calls `visit` with every frame and its mesh, until it fails.
@@ -129,7 +131,7 @@ impl<'a> Replay<'a> {
             let mut camera = eye.at(&frame.moment).as_vec3();
             edit(frame.moment.time, &mut frame.emitter, &mut camera);
             fleet.update(frame.dt, &[frame.emitter]);
-            fleet.build_mesh(camera, &mut mesh);
+            fleet.build_mesh(camera, &mut mesh).expect("a corner has all that a mesh can");
             triangles.copy_from(&mesh);
             visit(&frame, &fleet, &triangles)
         })
@@ -199,23 +201,38 @@ impl Frame {
         [emitter.stopped, emitter.started] = breaks.map(|at| at.map(waypoint));
         emitter.teleported = passed.has(Events::TELEPORT);
         emitter.world_shift = (moment.carry.shifts - before.carry.shifts).as_vec3();
+        emitter.correction = (moment.carry.corrections() - before.carry.corrections()).as_vec3();
         Self { moment, dt: dt as f32, emitter, events, breaks }
     }
 
-    fn oriented(mut self, tape: &Tape) -> Self {
-        self.emitter.orientation = Some(tape.orientation(&self.moment).as_quat());
+    /// With what the ribbon's shape needs of the emitter's pose.
+    fn posed(mut self, tape: &Tape, settings: &Settings) -> Self {
+        let now = &self.moment;
+        self.emitter.orientation = Some(tape.orientation(now).as_quat());
+        if settings.facing() == Facing::Blade {
+            let ends =
+                if settings.change_over_time() { settings.at(now.time).blade() } else { settings.blade() };
+            self.emitter.blade =
+                Some(ends.map(|end| (now.position() + tape.offset_of(end.as_dvec3(), now)).as_vec3()));
+        }
         self
     }
 
     /// The frame between two times for a trail that starts this fraction of the way into the tape,
     /// and teleports back when it runs out.
-    pub(crate) fn staggered(tape: &Tape, start: f64, before: Option<f64>, now: f64) -> Self {
+    pub(crate) fn staggered(
+        tape: &Tape,
+        settings: &Settings,
+        start: f64,
+        before: Option<f64>,
+        now: f64,
+    ) -> Self {
         let at = |time: f64| {
             let time = start * tape.duration() + time;
             tape.at(if tape.covers(time) { time } else { time % tape.duration() })
         };
         let before = before.map(at);
-        let mut frame = Self::between(tape, before, at(now)).oriented(tape);
+        let mut frame = Self::between(tape, before, at(now)).posed(tape, settings);
         frame.emitter.teleported |= before.is_some_and(|before| frame.moment.time < before.time);
         frame
     }
@@ -225,11 +242,23 @@ impl Frame {
 ///
 /// Every trail plays the tape from a start of its own, and teleports back when it runs out.
 pub fn fleet_frames(tape: &Tape, clock: Clock, trails: usize, count: usize) -> Vec<(f32, Vec<Emitter>)> {
+    frames_of_fleet(tape, &Settings::default(), clock, trails, count)
+}
+
+/// The same, with the poses that these settings need.
+pub(crate) fn frames_of_fleet(
+    tape: &Tape,
+    settings: &Settings,
+    clock: Clock,
+    trails: usize,
+    count: usize,
+) -> Vec<(f32, Vec<Emitter>)> {
     let times: Vec<f64> = clock.times().take(count).collect();
     let frame = |(index, &now): (usize, &f64)| {
         let before = index.checked_sub(1).map(|index| times[index]);
-        let emitter =
-            |trail: usize| Frame::staggered(tape, trail as f64 / trails as f64, before, now).emitter;
+        let emitter = |trail: usize| {
+            Frame::staggered(tape, settings, trail as f64 / trails as f64, before, now).emitter
+        };
         ((now - before.unwrap_or(now)) as f32, (0..trails).map(emitter).collect())
     };
     times.iter().enumerate().map(frame).collect()

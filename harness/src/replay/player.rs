@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use glam::{DVec3, Vec3};
-use trailbench_algorithms::{Emitter, Facing, Fleet, Settings};
+use trailbench_algorithms::{Emitter, Facing, Fleet, Joins, Settings};
 
 use super::formation::Formation;
 use super::{Frame, Replay};
@@ -62,15 +62,20 @@ impl Replay<'_> {
     /// A player of up to 1,200 frames in which each of `trails` flies the tape from a start, in
     /// a place and in a direction of its own. The first flies it as in [`player`](Self::player).
     pub fn fleet_player(&self, trails: usize) -> Result<Player, Error> {
-        let state_bytes = self.algorithm.fleet(&self.settings, 1).state_bytes();
+        // Where no joins are chosen a fleet is streamed, and so has no round ones.
+        let mut replay = self.clone();
+        if !replay.settings.has(&Settings::JOINS) {
+            replay.settings.set(&Settings::JOINS, Joins::Mitre.name())?;
+        }
+        let state_bytes = self.algorithm.fleet(&replay.settings, 1).state_bytes();
         let max =
-            (limits::FLEET_VERTICES / self.settings.max_vertices()).min(limits::FLEET_BYTES / state_bytes);
+            (limits::FLEET_VERTICES / replay.settings.max_vertices()).min(limits::FLEET_BYTES / state_bytes);
         if !(1..=max).contains(&trails) {
             return Err(Error::new(format!(
                 "with these settings a fleet has 1 to {max} trails, not {trails}"
             )));
         }
-        Ok(Player::new(self, trails, FLEET_FRAMES))
+        Ok(Player::new(&replay, trails, FLEET_FRAMES))
     }
 }
 
@@ -147,7 +152,13 @@ impl Player {
         let trails = self.fleet.trail_count();
         self.emitters.clear();
         self.emitters.extend((0..trails).map(|trail| {
-            let frame = Frame::staggered(&self.tape, trail as f64 / trails as f64, before, now);
+            let frame = Frame::staggered(
+                &self.tape,
+                &self.trail.ideal.settings,
+                trail as f64 / trails as f64,
+                before,
+                now,
+            );
             self.formation.place(trail, frame.emitter)
         }));
         let start = Instant::now();

@@ -10,7 +10,7 @@ use serde_with::As;
 use trailbench_algorithms::{Emitter, Fleet, Mesh};
 
 use super::delivery::Delivery;
-use super::{Replay, fleet_frames};
+use super::{Replay, frames_of_fleet};
 use crate::support::lenient::NumberOrNan;
 use crate::support::statistics::median;
 
@@ -91,7 +91,13 @@ impl WarmFleets {
             replays.iter().map(|replay| replay.settings.longest_lifetime()).fold(0.0, f64::max);
         // Homeworld's trail lasts as many frames as at 60 fps, however slowly they come.
         let warm_frames = (1.15 * longest_life * clock.fps.max(60.0)).min(MAX_WARM_FRAMES) as usize;
-        let mut warming = fleet_frames(tape, clock, trails, warm_frames + ROUNDS * (1 + TIMED_FRAMES));
+        let mut warming = frames_of_fleet(
+            tape,
+            &replays[0].settings,
+            clock,
+            trails,
+            warm_frames + ROUNDS * (1 + TIMED_FRAMES),
+        );
         let frames = warming.split_off(warm_frames);
         let warm_fleet = |replay: &&Replay| {
             let mut fleet = replay.algorithm.fleet(&replay.settings, trails);

@@ -61,7 +61,10 @@ impl Study {
     }
 
     fn check(&self, progress: &impl Fn(Progress)) -> Result<(), Error> {
-        self.goal.warnings().for_each(|warning| progress(Progress::Warning(&warning)));
+        self.goal
+            .warnings()
+            .chain(self.notes.clone())
+            .for_each(|warning| progress(Progress::Warning(&warning)));
         let tapes = self.tapes.len().max(self.recordings.len());
         match self.variations(&[])?.len() * tapes * self.rates().count() * self.contenders.len() {
             0 => Err(Error::new("a study needs at least one tape and one contender")),
@@ -128,8 +131,10 @@ impl Inputs {
             for job in self.plan(&self.takes, contenders, &variation)? {
                 frames += job.take.tape.frame_count(job.replay.clock)?;
                 // A tuned join may not hold on other motion either.
-                let is_open = if self.motions.is_empty() { &job.replay.settings } else { &study.settings };
-                let round = job.rounded().filter(|_| tries_joins && !is_open.has(&Settings::JOINS));
+                let is_tuned = !self.motions.is_empty() && !study.settings.has(&Settings::JOINS);
+                let is_open = study.sweeps.round_joins
+                    && !study.contender(&job.contender)?.settings.has(&Settings::JOINS);
+                let round = job.rounded().filter(|_| tries_joins && (is_tuned || is_open));
                 jobs.extend(std::iter::once(job).chain(round));
             }
             if frames > limits::FRAMES_PER_STUDY {

@@ -21,6 +21,7 @@ const POSES: f64 = 2e8;
 /// Over all clips of a glTF.
 pub(crate) const KEYS: usize = 50_000_000;
 pub(crate) const DURATION_S: f64 = 86_400.0;
+pub(crate) const TIME_SCALE: f64 = 1000.0;
 /// For any coordinate or velocity in a file.
 pub(crate) const COORDINATE: f64 = 1e15;
 /// For a tape's size, which the algorithms get in `f32`.

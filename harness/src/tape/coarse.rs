@@ -64,6 +64,6 @@ impl Tape {
         for (knot, logged) in Arc::make_mut(&mut smooth.knots).iter_mut().zip(logged) {
             knot.motion += knot.settled - logged.settled;
         }
-        Self { orientations: self.orientations.clone(), ..smooth }
+        Self { orientations: self.orientations.clone(), stretches: self.stretches.clone(), ..smooth }
     }
 }

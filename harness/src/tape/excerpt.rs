@@ -21,6 +21,9 @@ impl Tape {
             knot.drawn -= start.drawn;
         }
         let samples = first..first + knots.len();
+        let stretches =
+            samples.clone().filter_map(|sample| self.stretches.get(sample).or(self.stretches.last()));
+        let stretches = Arc::new(stretches.copied().collect());
         let mut turns: Vec<[f32; 4]> =
             samples.filter_map(|sample| self.orientations.get(sample).copied()).collect();
         if let [head, .., tail] = &mut turns[..] {
@@ -28,10 +31,12 @@ impl Tape {
         }
         let mut stage = self.stage.clone();
         stage.camera_path = stage.camera_path.map(|path| path.starting_at(from));
+        stage.own_time = None;
         stage.settings.set(&Settings::WIDTH, self.default_width())?;
         Ok(Self {
             start_time: self.start_time + from,
             orientations: Arc::new(turns),
+            stretches,
             knots: Arc::new(knots),
             stage,
             ..self.clone()

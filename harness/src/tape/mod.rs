@@ -13,6 +13,7 @@ mod excerpt;
 mod facts;
 mod jumps;
 mod outline;
+mod own_time;
 mod plane;
 mod pose;
 mod rounding;
@@ -26,7 +27,7 @@ mod turning;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, Mat3};
 
 use trailbench_algorithms::Settings;
 
@@ -40,6 +41,7 @@ pub(crate) use clock::{EVENT_TIME, HITCHES};
 pub(crate) use event::{Events, UnknownEvents};
 pub use facts::{Motion, Reading, TapeFacts};
 pub(crate) use outline::{OutlinePoint, PathCorner, angle, corners};
+pub(crate) use own_time::OwnTime;
 pub use plane::Plane;
 pub(crate) use row::{Row, median_step};
 pub(crate) use rows::Rows;
@@ -72,8 +74,9 @@ pub struct Tape {
 
     knots: Arc<Vec<Knot>>,
     carries: Arc<Vec<Carry>>,
-    /// One for each knot, or none.
+    /// These two have one for each knot, or none.
     orientations: Arc<Vec<[f32; 4]>>,
+    stretches: Arc<Vec<Mat3>>,
 }
 
 /// A sample, and the step that ends on it.
@@ -116,6 +119,12 @@ impl Knot {
 pub(crate) struct Carry {
     pub all: DVec3,
     pub shifts: DVec3,
+}
+
+impl Carry {
+    pub(crate) fn corrections(&self) -> DVec3 {
+        self.all - self.shifts
+    }
 }
 
 /// The emitter at one time.
@@ -179,7 +188,8 @@ impl Tape {
 
         let orientations = orientations(&rows);
         let camera_path = CameraPath::from_rows(rows.iter(), first.time);
-        let scale = rows.scale;
+        let (scale, stretches) =
+            pose::scales(&rows, reading.choices.get("format").is_some_and(|own| own == "recording"));
         let (mut knots, carries) = settle(rows);
         let (low, high) = knots
             .iter()
@@ -228,6 +238,7 @@ impl Tape {
             knots: Arc::new(knots),
             carries: Arc::new(carries),
             orientations: Arc::new(orientations),
+            stretches: Arc::new(stretches),
         })
     }
 

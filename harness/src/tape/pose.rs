@@ -1,14 +1,13 @@
 //! The scale and the mirror of a joint or a node, which a blade on it takes on.
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3, Mat3};
 use trailbench_algorithms::{Facing, Settings};
 
-use super::Tape;
+use super::{Moment, Rows, Tape};
 use crate::support::Error;
 
-/// A scale that is nearer to 1 than this is rounding, and one that changes by more than the second is not rigid.
+/// A scale that is nearer to 1 than this is rounding.
 const ROUNDING: f64 = 1e-4;
-const MAX_CHANGE: f64 = 0.05;
 
 /// The rotation that keeps the X axis and the XY plane, and the scale, shear and mirror that come before it.
 pub(super) fn rotation_and_scale(pose: DMat3) -> Option<(DQuat, DMat3)> {
@@ -18,40 +17,31 @@ pub(super) fn rotation_and_scale(pose: DMat3) -> Option<(DQuat, DMat3)> {
     Some((DQuat::from_mat3(&rotation), rotation.transpose() * pose))
 }
 
-/// Over a whole clip.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Scale {
-    largest: DMat3,
-    low: [f64; 9],
-    high: [f64; 9],
-}
-
-fn size(scale: DMat3) -> f64 {
-    scale.to_cols_array().iter().map(|part| part * part).sum::<f64>().sqrt()
-}
-
-impl Scale {
-    pub(super) fn new(first: DMat3) -> Self {
-        Self { largest: first, low: first.to_cols_array(), high: first.to_cols_array() }
-    }
-
-    pub(super) fn add(&mut self, scale: DMat3) {
-        if size(scale) > size(self.largest) {
-            self.largest = scale;
-        }
-        for ((low, high), part) in self.low.iter_mut().zip(&mut self.high).zip(scale.to_cols_array()) {
-            *low = low.min(part);
-            *high = high.max(part);
-        }
-    }
-
-    /// As a fraction of the largest.
-    fn change(&self) -> f64 {
-        size(DMat3::from_cols_array(&self.high) - DMat3::from_cols_array(&self.low)) / size(self.largest)
-    }
+/// The largest scale of all rows, and each row's as a stretch of that, unless all are the same.
+/// A recording's are stretches already.
+pub(super) fn scales(rows: &Rows, is_recording: bool) -> (Option<DMat3>, Vec<Mat3>) {
+    let size = |scale: &Mat3| scale.to_cols_array().iter().map(|part| part * part).sum::<f32>();
+    let largest = rows.iter().filter_map(|row| row.scale).max_by(|a, b| size(a).total_cmp(&size(b)));
+    let largest = largest.map(|own| if is_recording { Mat3::IDENTITY } else { own });
+    let inverse = largest.map(|largest| largest.inverse()).filter(Mat3::is_finite);
+    let stretches = || rows.iter().map(|row| Some(row.scale? * inverse?)).map(Option::unwrap_or_default);
+    let is_rigid = stretches().all(|stretch| stretch.abs_diff_eq(Mat3::IDENTITY, ROUNDING as f32));
+    (largest.map(|largest| largest.as_dmat3()), if is_rigid { Vec::new() } else { stretches().collect() })
 }
 
 impl Tape {
+    /// How a blade has grown, shrunk or been mirrored, on a tape where that changes.
+    pub(crate) fn stretch_at(&self, now: &Moment) -> Option<DMat3> {
+        let from = self.stretches.get(now.sample)?.as_dmat3();
+        let towards = |t: f64| from + (self.stretches[now.sample + 1].as_dmat3() - from) * t;
+        Some(self.fraction_of_step(now).map_or(from, towards))
+    }
+
+    /// From the emitter to a point that is fixed in its own axes.
+    pub(crate) fn offset_of(&self, point: DVec3, now: &Moment) -> DVec3 {
+        self.orientation(now) * self.stretch_at(now).map_or(point, |stretch| stretch * point)
+    }
+
     /// Takes a blade from the node's own units into the world's. A recording's blade is there already.
     pub(crate) fn scale_blade(&self, settings: &mut Settings) -> Result<(), Error> {
         let applies = |scale: &DMat3| {
@@ -59,7 +49,7 @@ impl Tape {
                 && self.stage.recorded.is_none()
                 && !scale.abs_diff_eq(DMat3::IDENTITY, ROUNDING)
         };
-        let Some(scale) = self.stage.scale.map(|scale| scale.largest).filter(applies) else { return Ok(()) };
+        let Some(scale) = self.stage.scale.filter(applies) else { return Ok(()) };
         // A key of a curve over time, or the whole value. Words such as `auto` stay.
         let scaled = |key: &str| {
             let (vector, time) = key.split_at(key.find('@').unwrap_or(key.len()));
@@ -78,15 +68,8 @@ impl Tape {
     /// What keeps a blade from following this tape, if these settings have one. It is not part of the stable API.
     #[doc(hidden)]
     pub fn blade_warning(&self, settings: &Settings) -> Option<String> {
-        let change = self.stage.scale.map_or(0.0, |scale| scale.change());
-        match settings.facing() {
-            Facing::Blade if self.orientations.is_empty() => Some(
-                "it has no orientation, so the blade is held across the motion in the XY plane; log qx, qy, qz and qw, or give --blade BASE,TIP".to_owned(),
-            ),
-            Facing::Blade if change > MAX_CHANGE => {
-                Some(format!("its scale changes by {:.0}%, but the blade keeps the largest", 100.0 * change))
-            }
-            _ => None,
-        }
+        (settings.facing() == Facing::Blade && self.orientations.is_empty()).then(|| {
+            "it has no orientation, so the blade is held across the motion in the XY plane; log qx, qy, qz and qw, or give --blade BASE,TIP".to_owned()
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Samples as files give them, before they become a tape.
 
-use glam::DVec3;
+use glam::{DVec3, Mat3};
 
 use super::Events;
 use crate::support::statistics::median;
@@ -14,6 +14,10 @@ pub(crate) struct Row {
     pub velocity: Option<DVec3>,
     /// A quaternion as x, y, z and w, of any length but zero.
     pub orientation: Option<[f32; 4]>,
+    /// The scale, shear and mirror that come before that, which a blade takes on.
+    pub scale: Option<Mat3>,
+    /// The trail's own rate of time, in the step that ends here.
+    pub time_scale: Option<f64>,
     /// Where the game's camera is.
     pub camera: Option<DVec3>,
     pub events: Events,
@@ -29,6 +33,8 @@ impl Row {
             position,
             velocity: None,
             orientation: None,
+            scale: None,
+            time_scale: None,
             camera: None,
             events: Events::NONE,
             line: 0,

@@ -1,8 +1,8 @@
 //! A file's samples, stored so that a long log pays only for the columns that it has.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Mat3};
 
-use super::pose::{Scale, rotation_and_scale};
+use super::pose::rotation_and_scale;
 use super::{Events, Row};
 
 /// What every row has.
@@ -38,16 +38,18 @@ pub(crate) struct Rows {
     samples: Vec<Sample>,
     velocities: Column<DVec3>,
     orientations: Column<[f32; 4]>,
+    scales: Column<Mat3>,
+    time_scales: Column<f64>,
     cameras: Column<DVec3>,
     /// How many were replaced by a later one at the same time.
     pub repeats: usize,
-    /// Of a joint or a node.
-    pub scale: Option<Scale>,
+    /// Whether the last pose was a mirror image.
+    is_mirrored: Option<bool>,
 }
 
 impl Rows {
     pub(crate) fn push(&mut self, row: Row) {
-        let Row { time, position, velocity, orientation, camera, mut events, line } = row;
+        let Row { time, position, velocity, orientation, scale, time_scale, camera, mut events, line } = row;
         if let Some(repeated) = self.samples.pop_if(|last| last.time == time) {
             events = events.with(repeated.events);
             self.repeats += 1;
@@ -56,17 +58,22 @@ impl Rows {
         self.samples.push(Sample { time, position, events, line });
         self.velocities.set_last(index, velocity);
         self.orientations.set_last(index, orientation);
+        self.scales.set_last(index, scale);
+        self.time_scales.set_last(index, time_scale);
         self.cameras.set_last(index, camera);
     }
 
-    /// A sample of a joint or a node. One that is scaled to nothing has no orientation.
+    /// A sample of a joint or a node. One that is scaled to nothing has no orientation. A mirror's flip is a jump.
     pub(crate) fn push_pose(&mut self, time: f64, pose: &DAffine3) {
         let parts = rotation_and_scale(pose.matrix3);
-        if let Some((_, scale)) = parts {
-            self.scale.get_or_insert(Scale::new(scale)).add(scale);
-        }
-        let orientation = parts.map(|(rotation, _)| rotation.as_quat().to_array());
-        self.push(Row { orientation, ..Row::at(time, pose.translation) });
+        let volume = pose.matrix3.determinant();
+        let flips = volume != 0.0 && self.is_mirrored.replace(volume < 0.0) == Some(volume > 0.0);
+        self.push(Row {
+            orientation: parts.map(|(rotation, _)| rotation.as_quat().to_array()),
+            scale: Some(parts.map_or(Mat3::ZERO, |(_, scale)| scale.as_mat3())),
+            events: if flips { Events::TELEPORT } else { Events::NONE },
+            ..Row::at(time, pose.translation)
+        });
     }
 
     pub(crate) fn samples(&self) -> &[Sample] {
@@ -83,6 +90,8 @@ impl Rows {
             position,
             velocity: self.velocities.get(index),
             orientation: self.orientations.get(index),
+            scale: self.scales.get(index),
+            time_scale: self.time_scales.get(index),
             camera: self.cameras.get(index),
             events,
             line,

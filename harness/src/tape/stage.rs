@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use trailbench_algorithms::Settings;
 
-use super::pose::Scale;
-use super::{CameraPath, Carry, Clock, Pacing, SAME_TIME, Tape};
+use super::{CameraPath, Carry, Clock, OwnTime, Pacing, SAME_TIME, Tape};
 use crate::support::{Error, limits};
 
 /// Frame rates that differ by less than this fraction count as one.
@@ -23,8 +22,9 @@ pub(crate) struct Stage {
     /// A game's own camera, which takes the place of the fixed one.
     pub camera_path: Option<CameraPath>,
     pub recorded: Option<Recorded>,
-    /// Of the joint or the node that it follows.
-    pub scale: Option<Scale>,
+    /// The largest of the joint or the node that it follows.
+    pub scale: Option<DMat3>,
+    pub own_time: Option<OwnTime>,
 }
 
 /// The frames of a recording, which every algorithm on its tape then gets too.
@@ -61,7 +61,8 @@ impl Tape {
             |recorded: &&Recorded| clock.pacing == Pacing::Steady && is_same_rate(recorded.fps, clock.fps);
         let given = recorded.filter(stands_in).map_or(&[][..], |recorded| &recorded.times);
         let end = given.first().map_or(end + SAME_TIME, |first| first - 0.5 / clock.fps);
-        clock.times().take_while(move |time| *time <= end).chain(given.iter().copied())
+        let own = |time: f64| self.stage.own_time.as_ref().map_or(time, |own| own.at(time));
+        clock.times().map(own).take_while(move |time| *time <= end).chain(given.iter().copied())
     }
 
     /// Whether a frame counts. Beside a recording, only those do that count for it.

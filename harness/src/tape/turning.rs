@@ -14,15 +14,16 @@ const MAX_STEP: f64 = 1.0 / 240.0;
 impl Tape {
     /// Between samples it turns evenly.
     pub(crate) fn orientation(&self, now: &Moment) -> DQuat {
-        let reached = &self.knots[now.sample];
         let from = self.orientation_at(now.sample);
-        match self.knots.get(now.sample + 1).filter(|_| now.time > reached.time && !now.vanishing) {
-            Some(next) => from.slerp(
-                self.orientation_at(now.sample + 1),
-                (now.time - reached.time) / (next.time - reached.time),
-            ),
-            None => from,
-        }
+        self.fraction_of_step(now).map_or(from, |t| from.slerp(self.orientation_at(now.sample + 1), t))
+    }
+
+    /// How far it is on its way to the next sample, unless it jumps there.
+    pub(super) fn fraction_of_step(&self, now: &Moment) -> Option<f64> {
+        let reached = &self.knots[now.sample];
+        let next = self.knots.get(now.sample + 1)?;
+        (now.time > reached.time && !next.events.has(Events::TELEPORT))
+            .then(|| (now.time - reached.time) / (next.time - reached.time))
     }
 
     /// Where the tape gives none, the emitter's X axis points the way that it last moved in XY.
@@ -47,7 +48,7 @@ impl Tape {
         };
         self.displaced(parts, |time| {
             let now = self.at(time);
-            now.settled + self.orientation(&now) * offset_at(time)
+            now.settled + self.offset_of(offset_at(time), &now)
         })
     }
 
@@ -72,6 +73,11 @@ impl Tape {
                 knots.push(Knot { time, settled, drawn, travelled: last.travelled + step.length(), ..*knot });
             }
         }
-        Self { knots: Arc::new(knots), orientations: Arc::default(), ..self.clone() }
+        Self {
+            knots: Arc::new(knots),
+            orientations: Arc::default(),
+            stretches: Arc::default(),
+            ..self.clone()
+        }
     }
 }

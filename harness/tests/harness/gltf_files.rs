@@ -5,7 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use trailbench_harness::{Error, Tape, TapeSource};
 
-use crate::support::{assert_refused, dump, frames, settings, steady, tape, tape_with};
+use crate::support::{assert_refused, dump, frames, steady, tape, tape_with};
 
 pub struct Model {
     json: Value,
@@ -255,6 +255,26 @@ fn a_blade_ends_where_a_child_at_its_tip_is_under_any_mirror_and_scale() {
             assert!((0..3).all(|axis| miss(axis).abs() < 1e-3), "{scale:?}: {}", blade["positions"][1]);
         }
     }
-    let growing = load(every_feature().glb(), Some("tip"), Some("hop")).unwrap();
-    assert!(growing.blade_warning(&settings(&[("facing", "blade")])).unwrap().contains("its scale changes"));
+    // In this clip its scale changes.
+    let [blade, child] = [("tip", &[("facing", "blade"), ("blade_tip", "1,2,3")][..]), ("point", &[])].map(
+        |(track, changes)| {
+            let mut model = every_feature();
+            model.json["nodes"][0]["children"] = json!([3]);
+            model.push("nodes", json!({ "name": "point", "translation": [1, 2, 3] }));
+            frames(&dump(
+                "history",
+                &load(model.glb(), Some(track), Some("hop")).unwrap(),
+                changes,
+                steady(30.0),
+            ))
+        },
+    );
+    let drawn = blade
+        .iter()
+        .zip(&child)
+        .filter_map(|(own, child)| Some((own["positions"].get(1)?, &child["emitter"])));
+    let misses = drawn.map(|(tip, child)| {
+        (0..3).map(|axis| (tip[axis].as_f64().unwrap() - child[axis].as_f64().unwrap()).abs()).sum()
+    });
+    assert!(misses.reduce(f64::max).unwrap() < 1e-2);
 }

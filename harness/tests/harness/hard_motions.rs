@@ -6,7 +6,7 @@ use trailbench_algorithms::glam::Vec3;
 use trailbench_algorithms::{
     Centreline, Description, Mapping, Registry, Sample, Settings, Step, TrailAlgorithm,
 };
-use trailbench_harness::{Contender, HardMotion, Study, try_hard_motions};
+use trailbench_harness::{HardMotion, Study, try_hard_motions};
 
 /// The mistakes that the conditions come from: it starts at the origin, counts frames, and never breaks.
 struct Careless;
@@ -43,7 +43,7 @@ static MOTIONS: LazyLock<Vec<HardMotion>> = LazyLock::new(|| {
     let mut registry = Registry::builtin();
     registry.add::<Careless>().unwrap();
     let mut study = Study::standard(&registry, Settings::default()).unwrap();
-    study.contenders = registry.algorithms().iter().map(Contender::plain).collect();
+    study.contenders.retain(|own| !own.label.contains('(') || own.label.starts_with("h"));
     try_hard_motions(&study).unwrap()
 });
 
@@ -75,15 +75,16 @@ fn no_mesh_is_ever_broken() {
 fn each_algorithm_misses_only_what_its_method_must() {
     // It counts frames, and its slots have no age.
     assert_eq!(
-        misses("homeworld"),
+        misses("homeworld (frames)"),
         ["crawl", "fast-display", "hitch", "resize", "slow-display", "steady-tail"]
     );
+    assert_eq!(misses("homeworld"), ["crawl", "resize", "slow-display", "steady-tail"]);
     assert_eq!(figure("resize", "homeworld", "frames with a trail at rest"), 0.0);
     // Smoothing drags the particles beside a long segment along it.
     assert_eq!(misses("ronimo"), ["crawl", "hitch", "slow-display"]);
     assert_eq!(misses("resampled"), ["crawl", "hitch", "slow-display"]);
     // The spline cannot tell when the emitter stopped, and overshoots where the velocity jumps.
-    assert_eq!(misses("hermite"), ["crawl", "physics-steps", "slow-display", "standstill"]);
+    assert_eq!(misses("hermite (velocity)"), ["crawl", "physics-steps", "slow-display", "standstill"]);
     assert_eq!(misses("classic"), ["crawl", "slow-display", "steady-tail"]);
     assert_eq!(misses("steady"), [""; 0]);
 }
@@ -91,8 +92,8 @@ fn each_algorithm_misses_only_what_its_method_must() {
 #[test]
 fn misses_have_the_size_that_the_method_gives_them() {
     // Homeworld's 64 frames last 0.064 s at 1,000 fps, and 5 s more when one of them is the hitch.
-    assert!((figure("fast-display", "homeworld", "change of length") - 0.94).abs() < 0.005);
-    assert!((figure("hitch", "homeworld", "oldest part") - (5.0 + 63.0 / 60.0)).abs() < 0.02);
+    assert!((figure("fast-display", "homeworld (frames)", "change of length") - 0.94).abs() < 0.005);
+    assert!((figure("hitch", "homeworld (frames)", "oldest part") - (5.0 + 63.0 / 60.0)).abs() < 0.02);
     // A point every fourth frame, each a third of a width: two of four second differences are 4/3,
     // in the five seconds of six after the trail has grown.
     assert!(

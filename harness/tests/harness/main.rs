@@ -4,6 +4,7 @@ mod breaks;
 mod brief_and_missing;
 mod builtin_tapes;
 mod bvh_files;
+mod changing_blades;
 mod claims;
 mod console_logs;
 mod engine_meshes;

@@ -7,13 +7,14 @@ use trailbench_harness::{Clock, Pacing, Player, Replay, Sketch, Study, Sweeps, T
 use crate::support::{assert_refused, builtin, dump, frames, settings, steady, tape};
 
 fn replay<'a>(algorithm: &str, tape: &'a Tape, changes: &[(&str, &str)], clock: Clock) -> Replay<'a> {
-    Replay::new(tape, Registry::builtin().algorithm(algorithm).unwrap(), &settings(changes), clock).unwrap()
+    let settings = settings(&[&[("joins", "mitre")], changes].concat());
+    Replay::new(tape, Registry::builtin().algorithm(algorithm).unwrap(), &settings, clock).unwrap()
 }
 
 fn vertices_at(player: &mut Player, frame: usize) -> Vec<BasicVertex> {
     let mut mesh = Mesh::default();
     player.seek(frame);
-    player.fleet().build_mesh(player.framing().camera + player.world_shift(), &mut mesh);
+    player.fleet().build_mesh(player.framing().camera + player.world_shift(), &mut mesh).unwrap();
     mesh.vertices().to_vec()
 }
 
@@ -69,7 +70,7 @@ fn a_replay_scores_as_in_a_study_unless_it_is_called_off() {
     (study.tapes, study.sweeps) = (vec![TapeSource::new("sword")], Sweeps::default());
     study.contenders.truncate(1);
     let sword = builtin("sword");
-    let homeworld = replay("homeworld", &sword, &[], steady(60.0));
+    let homeworld = replay("homeworld", &sword, &[("joins", "round")], steady(60.0));
     assert_eq!(homeworld.score(|| true).unwrap(), study.compare(|_| ()).unwrap().0.runs[0].metrics);
     assert_eq!(homeworld.score(|| false), None);
     assert_eq!(Replay::time_in_turns(&[homeworld.clone(), homeworld]).len(), 2);

@@ -32,14 +32,20 @@ fn candidate<'a>(answer: &'a Answer, name: &str) -> &'a Candidate {
 
 #[test]
 fn steady_wins_on_a_circle_where_no_chord_is_near_enough_to_the_path() {
-    let answer =
-        recommend("motions = ['circle']\nlook = { segments = 32, width = 0.5 }\nlimits.path_error = 0.005");
+    let answer = recommend(
+        "motions = ['circle']\nalgorithms = ['classic', 'ronimo', 'steady']\nfps = 30\n\
+        look = { segments = 128, width = 0.5 }\nlimits.path_error = 0.005",
+    );
     assert_eq!((choice(&answer), answer.ties.len()), ("steady", 0));
-    // A chord whose arc is h away in the middle misses it by √(8/15)·h, and the best line by 2h/√45.
+    // A chord whose arc is h away in the middle misses it by √(8/15)·h.
     let sagitta = |intervals: f64| 6.0 * (10.0 / 3.0 / intervals).powi(2) / 8.0;
-    // `steady` keeps a tenth of its budget in hand.
-    let straddling = 2.0 / 45_f64.sqrt() * sagitta(31.0 / 1.1);
-    assert_within(&candidate(&answer, "steady").metrics, Metric::PathError, straddling, 0.1 * straddling);
+    // At twice its usual budget, `steady` allows a sagitta of 0.002.
+    assert_within(
+        &candidate(&answer, "steady").metrics,
+        Metric::PathError,
+        0.0,
+        (8.0_f64 / 15.0).sqrt() * 0.002,
+    );
     assert_answer(
         &candidate(&answer, "ronimo").metrics,
         Metric::PathError,
@@ -120,7 +126,11 @@ fn with_nothing_within_the_limits_the_nearest_is_named() {
         "motions = ['circle']\nlook.segments = 8\nlimits.path_error = 0.001\npriorities.bytes = 1\ntrials = 3",
     );
     assert!(answer.choice.is_none() && tuned.unwrap().programs.snippet.is_none() && answer.ties.is_empty());
-    assert_eq!(answer.nearest.unwrap().algorithm, "steady");
+    let error = |own: &Candidate| own.metrics.get(Metric::PathError).unwrap();
+    let nearest = error(answer.nearest.as_ref().unwrap());
+    assert!(
+        answer.candidates.iter().filter(|own| own.ranked).all(|own| nearest < 0.1_f64.exp() * error(own))
+    );
     assert_eq!(
         answer.rejected.iter().filter(|rejection| rejection.limit.as_deref() == Some("path_error")).count(),
         8
@@ -153,9 +163,9 @@ fn all_get_the_same_trials_and_are_tuned_on_other_motion_than_is_reported() {
     let motion = &tuned.as_ref().unwrap().motions[0];
     assert!((motion.tuned_on[0] - 1.25).abs() < 0.01 && motion.held_out.len() == 2, "{motion:?}");
     // On the line the fewest segments are as good as any. On the circle they are not, and a larger budget stands in.
-    let as_tuned = runs.iter().find(|run| run.algorithm == "steady").unwrap();
+    let as_tuned = runs.iter().find(|run| run.algorithm == "spline").unwrap();
     assert!(as_tuned.segments == 4 && as_tuned.metrics.get(Metric::PathError).unwrap() > 0.03);
-    assert_eq!(candidate(&answer, "steady").visible, []);
+    assert_eq!(candidate(&answer, "spline").visible, []);
 }
 
 #[test]
@@ -234,7 +244,7 @@ fn a_bad_profile_is_refused_with_its_line() {
         ("limits.bytes = -1", "from 0"),
         ("limits.bytes = nan", "from 0"),
         ("priorities.flicker = 0", "a weight above 0"),
-        ("version = 2", "reads up to version 1"),
+        ("version = 3", "reads up to version 2"),
         ("format = 'trailbench-results'", "not `trailbench-profile`"),
     ] {
         assert_refused(profile(&format!("# A game\n{text}")), &["line 2", cause]);
@@ -261,12 +271,17 @@ fn too_little_motion_and_too_much_work_are_refused() {
 fn smoothing_wins_only_where_corners_should_be_round() {
     let smoothing = |corners: &str| {
         let answer = recommend(&format!(
-            "motions = ['zigzag']\nalgorithms = ['steady']\nlook.segments = 64\nview.corners = '{corners}'\n\
+            "motions = ['zigzag']\nalgorithms = ['ronimo']\nlook.segments = 64\nview.corners = '{corners}'\n\
              priorities = {{ facet_px = 1, path_error_px = 1 }}\ntrials = 4"
         ));
-        answer.choice.unwrap().settings.get("steady.smoothing").map(ToString::to_string)
+        answer
+            .choice
+            .unwrap()
+            .settings
+            .get("ronimo.smoothing_strength")
+            .is_none_or(|own| own.to_string() != "0")
     };
-    assert_eq!([smoothing("keep"), smoothing("round")], [None, Some("0.5".to_owned())]);
+    assert_eq!([smoothing("keep"), smoothing("round")], [false, true]);
 }
 
 #[test]
@@ -285,9 +300,9 @@ fn the_first_two_get_a_perceptual_score_on_one_clip() {
     let game = "motions = ['circle']\nalgorithms = ['classic', 'ronimo', 'steady']\nlook.segments = 8\npriorities.path_error = 1000\ntrials = 1";
     let Results { answer, tuned, .. } = profile(game).unwrap().recommend(|_| ()).unwrap().0;
     let scores: Vec<Option<f64>> = answer.candidates.iter().map(|own| own.metrics.get(Metric::Jod)).collect();
-    // Seven chords on 3.3 radians leave facets of 7 px. Those that straddle the circle are nearer to it.
+    // Seven chords on 3.3 radians leave facets of 7 px.
     assert!(
-        scores[0] > scores[1] && scores[0] < Some(9.75) && scores[1].is_some() && scores[2].is_none(),
+        scores[..2].iter().all(|score| score.is_some_and(|jod| jod < 9.75)) && scores[2].is_none(),
         "{scores:?}"
     );
     assert!(

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use trailbench_algorithms::glam::{DVec2, DVec3, Vec3};
-use trailbench_algorithms::{BasicVertex, Emitter, Fleet, Mapping, Mesh, Registry, Settings, check_mesh};
+use trailbench_algorithms::{BasicVertex, Fleet, Mapping, Mesh, Registry, Settings, check_mesh};
 use trailbench_harness::internal::{distance_to_chords, geometric_mean, sum_of_chords};
 use trailbench_harness::{BuiltinTape, Contender, Metric, Metrics, Replay, Tape, TapeSource};
 
@@ -39,19 +39,26 @@ fn facets_on_a_slash_stay_small_with_few_segments_and_few_frames() {
 }
 
 #[test]
-fn no_other_fault_is_visible_under_any_mapping() {
+fn with_its_defaults_no_fault_is_visible_under_any_mapping() {
     tapes().par_iter().for_each(|tape| {
         for (mapping, lifetime) in Mapping::ALL.iter().flat_map(|own| [(own, "0.3"), (own, "1")]) {
             let metrics = score(tape, &ours(), 60.0, &[("mapping", mapping.name()), ("lifetime", lifetime)]);
-            let case = format!("{} with {mapping:?} for {lifetime} s: {metrics:?}", tape.facts().name);
-            let is_within = |fault: Metric, max: f64| metrics.get(fault).unwrap() <= max;
-            let is_excused = |fault: Metric| {
-                fault == Metric::FacetPx && case.starts_with("sword") && is_within(fault, 1.5)
-            };
-            assert!(is_within(Metric::SpikePx, 1.0) && is_within(Metric::NotchPx, 1.0), "{case}");
-            assert!(metrics.visible().into_iter().all(is_excused), "{case}");
+            assert_eq!(metrics.visible(), [], "{} with {mapping:?} for {lifetime} s", tape.facts().name);
         }
     });
+}
+
+#[test]
+fn a_cursor_that_hops_between_targets_and_is_logged_unevenly_shows_no_fault() {
+    let targets = [[0.0, 0.0], [300.0, 40.0], [120.0, 260.0], [420.0, 300.0], [60.0, 90.0]].map(DVec2::from);
+    let row = |sample: u32| {
+        let time = f64::from(sample / 3) * 0.042 + [0.0, 0.017, 0.034][sample as usize % 3];
+        let (hop, t) = ((time / 0.4) as usize, (time / 0.4).fract());
+        let DVec2 { x, y } = targets[hop].lerp(targets[hop + 1], t * t * (3.0 - 2.0 * t));
+        format!("{time},{x},{}\n", y + 30.0 * (std::f64::consts::PI * t).sin().powi(2))
+    };
+    let hops = tape(format!("time,x,y\n{}", (0..110).map(row).collect::<String>())).unwrap();
+    assert_eq!(score(&hops, &ours(), 60.0, &[("width", "16"), ("lifetime", "0.3")]).visible(), []);
 }
 
 #[test]
@@ -76,8 +83,8 @@ fn no_algorithm_overlaps_at_a_corner_from_a_crawl_to_a_bullet() {
 
 /// The middles of each quad's two ends.
 fn chords(fleet: &Fleet) -> Vec<[DVec3; 2]> {
-    let mut mesh: Mesh = Mesh::default();
-    fleet.build_mesh(Vec3::Z, &mut mesh);
+    let mut mesh: Mesh<BasicVertex> = Mesh::default();
+    fleet.build_mesh(Vec3::Z, &mut mesh).unwrap();
     let max_triangles = 2 * fleet.settings().segments();
     check_mesh(mesh.vertices(), mesh.indices(), max_triangles, |vertex: &BasicVertex| vertex.position)
         .unwrap();
@@ -90,7 +97,9 @@ fn chords(fleet: &Fleet) -> Vec<[DVec3; 2]> {
 fn the_trail_at_30_fps_is_that_at_240() {
     let differences = tapes().into_iter().map(|tape| {
         let [mut slow, mut fast] = [30.0, 240.0].map(|fps| {
-            Replay::new(&tape, &ours().algorithm, &Settings::default(), steady(fps)).unwrap().player()
+            Replay::new(&tape, &ours().algorithm, &settings(&[("joins", "mitre")]), steady(fps))
+                .unwrap()
+                .player()
         });
         let (mut lengths, mut squares, mut weight) = ([0.0; 2], 0.0, 0.0);
         for frame in 0..slow.times().len() {
@@ -119,26 +128,8 @@ fn the_trail_at_30_fps_is_that_at_240() {
 }
 
 #[test]
-fn smoothing_cuts_a_right_angle_by_its_size_wherever_in_a_frame_that_falls() {
-    for (segments, late) in (16..=64).flat_map(|segments| [0.0, 0.25, 0.5, 0.75].map(|late| (segments, late)))
-    {
-        let given = settings(&[("segments", &format!("{segments}")), ("steady.smoothing", "1")]);
-        let mut fleet = ours().algorithm.fleet(&given, 1);
-        let place = |frame: f32| Vec3::new((frame - late).min(0.0), (frame - late).max(0.0), 0.0) / 3.0;
-        for frame in (-60..=30_i16).map(f32::from) {
-            fleet.update(
-                1.0 / 60.0,
-                &[Emitter::new(place(frame), (place(frame) - place(frame - 1.0)) * 60.0)],
-            );
-        }
-        let cut = distance_to_chords(chords(&fleet), DVec3::ZERO);
-        assert!((cut - 1.0).abs() <= 0.1, "{cut} with {segments} segments");
-    }
-}
-
-#[test]
 fn a_trail_of_32_segments_keeps_at_most_2168_bytes() {
-    assert!(ours().algorithm.fleet(&Settings::default(), 1).state_bytes() <= 2168);
+    assert!(ours().algorithm.fleet(&settings(&[("segments", "32")]), 1).state_bytes() <= 2168);
 }
 
 #[test]

@@ -35,9 +35,9 @@ fn a_version_1_study_opens_whole() {
 
     let at_60 = results.runs.iter().find(|run| run.sweep == Sweep::Fps).unwrap();
     assert_answer(&at_60.metrics, Metric::Flicker, 10.45);
-    // 42 vertices of 20 bytes and 120 indices of 4, on all but the first of 361 frames.
+    // 42 vertices of 24 bytes and 120 indices of 4, on all but the first of 361 frames.
     assert!((at_60.cost.vertices - 42.0 * 360.0 / 361.0).abs() < 1e-9);
-    assert!((at_60.cost.upload_bytes - 1320.0 * 360.0 / 361.0).abs() < 1e-9);
+    assert!((at_60.cost.upload_bytes - 1488.0 * 360.0 / 361.0).abs() < 1e-9);
     assert_eq!(at_60.cost.overdraw, Some(1.0));
 }
 
@@ -116,12 +116,38 @@ fn the_study_in_the_results_reproduces_them_on_any_number_of_threads() {
 }
 
 #[test]
+fn version_1_gets_the_defaults_that_it_had_and_a_note_for_a_setting_that_is_gone() {
+    let text = "tapes = ['line']\nsettings.steady = { smoothing = 0.5, corrections = 'draw' }";
+    let [old, new] = [1, 2].map(|version| study(&format!("version = {version}\n{text}")).unwrap());
+    let values = |study: &Study| {
+        let of = |(label, key): (&str, &str)| {
+            let contender = study.contender(label).unwrap();
+            let description = contender.algorithm.description();
+            let settings = description.at_frame_rate(&study.settings_of(contender), 60.0);
+            settings.value(description.setting(key).unwrap()).to_string()
+        };
+        let shared = ["joins", "segments", "corrections"].map(|key| ("steady", key));
+        let own = [("history", "segments"), ("homeworld", "homeworld.clock"), ("hermite", "hermite.advance")];
+        shared.into_iter().chain(own).map(of).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(values(&old), "mitre 32 draw 60 frames velocity");
+    assert_eq!(values(&new), "round 64 draw 60 seconds step");
+    assert_eq!(values(&study(&old.to_toml().unwrap()).unwrap()), values(&old));
+    assert!(old.notes[0].contains("`steady.smoothing`") && old.contender("homeworld (seconds)").is_ok());
+
+    let mut changed = old;
+    changed.change_settings(&crate::support::settings(&[("segments", "9"), ("joins", "plain")]));
+    assert_eq!(values(&changed), "plain 9 draw 9 frames velocity");
+}
+
+#[test]
 fn a_dump_scores_as_the_study_did() {
     let text = "seed = 4\ntapes = ['dogfight', 'teleport', 'server-lag']\nsweeps.pacings = ['jittered']\n\
                 contenders = [{ algorithm = 'homeworld' }, { algorithm = 'resampled' }]";
     for run in study(text).unwrap().compare(|_| ()).unwrap().0.runs {
         let tape = TapeSource::new(&run.tape).load(4).unwrap();
-        let recording = dump(&run.algorithm, &tape, &[], Clock::new(run.fps, run.pacing, 4).unwrap());
+        let recording =
+            dump(&run.algorithm, &tape, &[("joins", "round")], Clock::new(run.fps, run.pacing, 4).unwrap());
         assert_same(&score(recording, Some(&tape)).unwrap(), &run.metrics, 1e-9);
     }
 }
@@ -149,7 +175,7 @@ fn a_study_that_was_pasted_reads_like_the_clean_one() {
 fn bad_studies_are_refused_with_line_and_cause() {
     let cases: [(&str, &[&str]); 13] = [
         ("\n", &["empty"]),
-        ("\nversion = 2\nnew_key = 1", &["line 2", "version 2"]),
+        ("\nversion = 3\nnew_key = 1", &["line 2", "version 3"]),
         ("\nseeed = 1", &["line 2", "did you mean `seed`?"]),
         ("\nfps = 0", &["line 2", "from 1 to 2000"]),
         ("tapes = [\n'line',\n'swrod']", &["line 3", "did you mean `sword`?"]),

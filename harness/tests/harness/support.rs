@@ -46,9 +46,15 @@ pub fn settings(changes: &[(&str, &str)]) -> Settings {
     settings
 }
 
+/// Joins are mitres unless `changes` say otherwise, so that a mesh is a row of pairs.
 pub fn dump(algorithm: &str, tape: &Tape, changes: &[(&str, &str)], clock: Clock) -> String {
     let (registry, mut recording) = (Registry::builtin(), Vec::new());
-    let replay = Replay::new(tape, registry.algorithm(algorithm).unwrap(), &settings(changes), clock);
+    let replay = Replay::new(
+        tape,
+        registry.algorithm(algorithm).unwrap(),
+        &settings(&[&[("joins", "mitre")], changes].concat()),
+        clock,
+    );
     replay.unwrap().write_recording(&mut recording).unwrap();
     String::from_utf8(recording).unwrap()
 }

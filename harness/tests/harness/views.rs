@@ -137,6 +137,9 @@ fn the_perceptual_score_orders_the_algorithms_on_a_slash_as_a_second_renderer_do
         let smoothing = if name == "ronimo" { "0" } else { "4" };
         let look = settings(&[
             ("mapping", "stretch"),
+            ("joins", "mitre"),
+            ("segments", "32"),
+            ("hermite.advance", "velocity"),
             ("width_curve", "1,0"),
             ("ronimo.smoothing_strength", smoothing),
         ]);

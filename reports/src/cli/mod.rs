@@ -91,6 +91,9 @@ fn dump(arguments: &Dump, registry: &Registry, out: &mut impl Write) -> Result<(
     warn_of_unused(&settings, &[*algorithm]);
     let clock = Clock::new(arguments.fps, arguments.pacing, arguments.reading.seed_or_default())?;
     let tape = load(&arguments.tape, &arguments.reading)?;
+    if !tape.facts().reading.choices.contains_key("blade") {
+        settings.check_effects()?;
+    }
     warn_about(&arguments.tape, tape.blade_warning(&settings).as_slice());
     Ok(Replay::new(&tape, algorithm, &settings, clock)?
         .with_view(&arguments.view.view()?)

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use clap::CommandFactory;
-use trailbench_algorithms::{Algorithm, Registry, nearest_name};
+use trailbench_algorithms::{Algorithm, Registry, Settings, nearest_name};
 use trailbench_harness::internal::{Failure, select_contenders, warn};
 use trailbench_harness::{BuiltinTape, Results, Study, TapeOptions, ViewOptions};
 
@@ -16,6 +16,7 @@ use super::report;
 
 pub(super) fn compare(arguments: &Compare, registry: &Registry, out: &mut impl Write) -> Result<(), Failure> {
     let study = study(arguments, registry)?;
+    check_effects(&study, &arguments.changes.settings(registry)?)?;
     let (results, _) = run(&study, false, arguments.brief, &arguments.out, registry)?;
     report::print(&results, &arguments.out, out)
 }
@@ -26,16 +27,28 @@ pub(super) fn recommend(
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let mut study = Study::profile(&arguments.profile, registry)?;
-    study.settings.overlay(&arguments.changes.settings(registry)?);
+    study.change_settings(&arguments.changes.settings(registry)?);
     let incumbent = study.recordings.clone();
     change(&mut study, &arguments.tapes, &arguments.view, &arguments.reading)?;
     if study.recordings.is_empty() {
         study.recordings = incumbent;
     }
+    check_effects(&study, &arguments.changes.settings(registry)?)?;
     match run(&study, true, false, &arguments.out, registry)? {
         (_, Some(json)) if arguments.format.json => Ok(out.write_all(json.as_bytes())?),
         (results, _) => report::print(&results, &arguments.out, out),
     }
+}
+
+/// Refuses a setting of the command line that the ribbon's shape would ignore, where only the settings decide that.
+fn check_effects(study: &Study, changes: &Settings) -> Result<(), Failure> {
+    let is_open = study.tapes.iter().any(|tape| tape.blade.is_some())
+        || !study.recordings.is_empty()
+        || study.sweeps.settings.contains_key(Settings::FACING.key)
+        || study.contenders.iter().any(|own| own.settings.has(&Settings::FACING));
+    let mut shaped = changes.clone();
+    shaped.set(&Settings::FACING, study.settings.facing().name())?;
+    Ok(if is_open { Ok(()) } else { shaped.check_effects() }?)
 }
 
 /// Runs the study and writes its report. Returns the results, and the text of any `recommendation.json`.

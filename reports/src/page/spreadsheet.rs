@@ -8,11 +8,13 @@ pub(crate) const FIRST_COLUMNS: &str = "algorithm,contender,tape,sweep,";
 
 /// Columns are only ever added at the end, since scripts may count them.
 const LAST_METRICS: [Metric; 3] = [Metric::SkewPx, Metric::UnavoidablePx, Metric::Severity];
+const LAST_SETTINGS: [&str; 5] =
+    ["corrections", "taper_to", "classic.overflow", "hermite.advance", "history.overflow"];
 
 pub(crate) fn render(results: &Results) -> Result<String, Failure> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let mut keys: Vec<&String> = results.runs.iter().flat_map(|run| run.settings.keys()).collect();
-    keys.sort_by_key(|key| (key.contains('.'), *key));
+    keys.sort_by_key(|key| (LAST_SETTINGS.contains(&key.as_str()), key.contains('.'), *key));
     keys.dedup();
     for (index, run) in results.runs.iter().enumerate() {
         let mut cells = cells(run, results.version);

@@ -82,7 +82,7 @@ fn one_short_stretch_cannot_tell_and_says_what_to_log() {
 #[test]
 fn any_setting_is_swept_with_a_chart_and_has_a_column() {
     let desk = Desk::new();
-    desk.run("line --study quick.toml --algorithm hermite --sweep lifetime=0.2,0.4 --sweep width_curve=1,0;1,1 --out out --brief");
+    desk.run("line --study quick.toml --algorithm spline --sweep lifetime=0.2,0.4 --sweep width_curve=1,0;1,1 --out out --brief");
     let mut table = csv::Reader::from_path(desk.path("out/results.csv")).unwrap();
     let headings = table.headers().unwrap().clone();
     let [swept, lifetime] =
@@ -129,7 +129,7 @@ fn the_standard_sweeps_vary_the_first_two_as_they_are_named_and_one_that_is_aske
 }
 
 #[test]
-fn a_blade_with_no_orientation_is_warned_of_and_the_snippet_passes_one_on() {
+fn a_blade_with_no_orientation_is_warned_of_and_the_snippet_passes_its_ends_on() {
     let desk = Desk::new();
     desk.write("game.toml", "jod = false\ntrials = 1\nalgorithms = ['steady']\nlook.lifetime = 0.25");
     for command in ["--study quick.toml --algorithm steady --brief", "recommend arc.csv --profile game.toml"]
@@ -137,5 +137,5 @@ fn a_blade_with_no_orientation_is_warned_of_and_the_snippet_passes_one_on() {
         let (status, _, warnings) = desk.attempt(&format!("{command} --set facing=blade"));
         assert!(status == 0 && warnings.contains("it has no orientation"), "{warnings}");
     }
-    assert!(desk.read("trailbench-recommendation/trail.rs").contains("orientation"));
+    assert!(desk.read("trailbench-recommendation/trail.rs").contains("emitter.blade = Some("));
 }

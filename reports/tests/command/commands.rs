@@ -61,8 +61,8 @@ fn dump_then_score_gives_the_figures_of_compare() {
         "arc.csv dogfight --study one-of-each.toml --algorithm ronimo --algorithm hermite --seed 9 --out out --brief",
     );
     let runs = desk.runs("out");
-    // Five conditions, two tapes, and the study's two ronimos beside hermite.
-    assert_eq!(runs.len(), 5 * 2 * 3);
+    // Five conditions, two tapes, and the study's two ronimos and two hermites.
+    assert_eq!(runs.len(), 5 * 2 * 4);
     for run in runs {
         let text = |value: &Value| value.as_str().map_or(value.to_string(), str::to_owned);
         let [algorithm, tape, fps, pacing] =

@@ -1,6 +1,6 @@
 use crate::support::Desk;
 
-const QUICK: &str = "--study quick.toml --algorithm hermite --out out --brief";
+const QUICK: &str = "--study quick.toml --algorithm spline --out out --brief";
 
 #[test]
 fn a_second_report_replaces_the_first_and_nothing_else() {
@@ -92,7 +92,7 @@ fn a_comparison_and_a_recommendation_replace_each_others_untouched_study() {
     let desk = Desk::new();
     desk.write("game.toml", "jod = false\nmotions = ['line']\ntrials = 1\nalgorithms = ['classic']");
     let recommend = "recommend --profile game.toml --out out";
-    for (line, algorithm) in [(QUICK, "hermite"), (recommend, "classic"), (QUICK, "hermite")] {
+    for (line, algorithm) in [(QUICK, "spline"), (recommend, "classic"), (QUICK, "spline")] {
         let (status, _, warnings) = desk.attempt(line);
         assert!(status == 0 && !warnings.contains("your own"), "{warnings}");
         assert!(desk.read("out/study.toml").contains(algorithm));

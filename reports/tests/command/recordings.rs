@@ -117,7 +117,10 @@ const PROFILE: &str =
 fn a_recording_is_the_incumbent_and_is_left_only_for_a_fault_that_a_switch_removes() {
     let desk = Desk::new();
     desk.write("game.toml", PROFILE);
-    desk.write("coarse.jsonl", &desk.run("dump --algorithm homeworld --tape arc.csv --set segments=6"));
+    desk.write(
+        "coarse.jsonl",
+        &desk.run("dump --algorithm homeworld --tape arc.csv --set segments=6 --set joins=mitre"),
+    );
     let (status, json, warnings) =
         desk.attempt("recommend arc.csv coarse.jsonl --profile game.toml --out out --json");
     assert!(
@@ -160,7 +163,7 @@ fn diff_and_limits_exit_with_3_for_a_worse_trail_and_for_nothing_else() {
         ("fine", "segments=60"),
         ("finer", "segments=64"),
         ("coarse", "segments=6"),
-        ("short", "classic.min_distance=0.01 --set segments=20"),
+        ("short", "classic.min_distance=0.01 --set classic.overflow=shorten --set segments=20"),
     ] {
         desk.write(
             &format!("{name}.jsonl"),

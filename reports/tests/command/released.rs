@@ -70,7 +70,7 @@ fn every_released_flag_and_value_is_accepted() {
 }
 
 #[test]
-fn every_released_name_and_setting_is_still_offered() {
+fn every_released_name_and_setting_is_still_offered_or_has_its_upgrade_step() {
     for release in RELEASES {
         let (released, today) = (parsed(&fixture(release, "list.json")), Desk::new().json("list --json"));
         assert_keeps_keys(&released, &today);
@@ -85,7 +85,11 @@ fn every_released_name_and_setting_is_still_offered() {
         let registry = Registry::builtin();
         for algorithm in released["algorithms"].as_array().unwrap() {
             for entry in algorithm["settings"].as_array().unwrap() {
-                let setting = registry.setting(entry["name"].as_str().unwrap()).unwrap();
+                let name = entry["name"].as_str().unwrap();
+                let Ok(setting) = registry.setting(name) else {
+                    assert!(include_str!("../../../CHANGELOG.md").contains(&format!("`{name}`")), "{name}");
+                    continue;
+                };
                 let parts = if entry["type"] == "vector" { 3 } else { 1 };
                 let limits = ["min", "max"].into_iter().filter_map(|end| entry.get(end));
                 let words = entry["choices"].as_array().into_iter().flatten().chain([&entry["default"]]);
@@ -171,7 +175,10 @@ fn a_released_profile_runs_whole_and_the_recommendation_keeps_its_keys() {
         );
         let written = today["profile"].as_str().unwrap().replace(desk.path("").to_str().unwrap(), "/game/");
         assert!(
-            fixture(release, "profile.toml").lines().all(|line| written.lines().any(|own| own == line)),
+            fixture(release, "profile.toml")
+                .replace("version = 1", "version = 2")
+                .lines()
+                .all(|line| written.lines().any(|own| own == line)),
             "{written}"
         );
 
@@ -189,13 +196,16 @@ fn a_released_profile_runs_whole_and_the_recommendation_keeps_its_keys() {
         desk.write("strict.toml", "motions = ['line']\ntrials = 1\nlimits.bytes = 1");
         let refusal = desk.json("recommend --profile strict.toml --json");
         today["rejected"] = refusal["rejected"].clone();
+        today["candidates"][0]["breaches"] = refusal["nearest"]["breaches"].clone();
         assert_keeps_keys(&released, &today);
     }
 }
 
+#[expect(unused_must_use, reason = "`build_mesh` gave no result then")]
 #[path = "fixtures/b0a3ba6/trail.rs"]
 #[rustfmt::skip]
 mod first_snippet;
+#[expect(unused_must_use, reason = "`build_mesh` gave no result then")]
 #[path = "fixtures/8cd4b29/trail.rs"]
 #[rustfmt::skip]
 mod second_snippet;

@@ -72,7 +72,7 @@ fn the_answer_follows_the_data() {
 fn a_headline_is_the_worst_tapes_figure_and_the_mean_stays_in_the_json() {
     let desk = Desk::new();
     let table =
-        desk.run("line sword --study quick.toml --algorithm hermite --set joins=mitre --out out --brief");
+        desk.run("line sword --study quick.toml --algorithm history --set joins=mitre --out out --brief");
     let results: Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
     let facet = |run: usize| results["runs"][run]["metrics"]["facet_px"].as_f64().unwrap();
     let overview = &results["overview"][0];
@@ -86,8 +86,9 @@ fn a_headline_is_the_worst_tapes_figure_and_the_mean_stays_in_the_json() {
 #[test]
 fn every_figure_on_the_page_is_of_the_set_up_that_the_answer_names() {
     let desk = Desk::new();
+    desk.write("both.toml", "settings = { joins = 'mitre', segments = 32 }\nsweeps.round_joins = true");
     let text =
-        desk.run("line zigzag --study quick.toml --algorithm steady --algorithm hermite --out out --brief");
+        desk.run("line zigzag --study both.toml --algorithm steady --algorithm hermite --out out --brief");
     let (page, results) = (desk.read("out/index.html"), desk.read("out/results.json"));
     // Its mitres show at the corners, and its round joins do not.
     assert!(text.starts_with("Adopt steady, with segments=32 and joins=round."), "{text}");

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec3;
-use trailbench_algorithms::{Corner, Curves, Fleet, Mesh, Stream};
+use trailbench_algorithms::{BasicVertex, Corner, Curves, Fleet, Mesh, Stream};
 
 use super::{Geometry, MAPPINGS, StreamFrame, StyledMesh, StyledVertex};
 use crate::model::Shape;
@@ -13,7 +13,7 @@ use crate::model::Shape;
 pub(crate) fn styled_mesh(fleet: &Fleet, eye: Vec3) -> (StyledMesh, usize) {
     let mut mesh = Mesh::<Corner>::default();
     let settings = fleet.settings();
-    fleet.build_mesh(eye, &mut mesh);
+    fleet.build_mesh(eye, &mut mesh).expect("a corner has all that a mesh can");
     let styled = |corner: &Corner| StyledVertex {
         position: corner.position.into(),
         v: corner.uv.y,
@@ -43,7 +43,7 @@ pub(crate) fn styled_mesh(fleet: &Fleet, eye: Vec3) -> (StyledMesh, usize) {
 /// of allocating.
 #[derive(Default)]
 pub(crate) struct Geometries {
-    meshes: Vec<Arc<Mesh>>,
+    meshes: Vec<Arc<Mesh<BasicVertex>>>,
     curves: Vec<Arc<Curves>>,
     stream: Stream,
     frames: Vec<Arc<StreamFrame>>,
@@ -58,7 +58,8 @@ impl Geometries {
         match shape {
             Shape::Streamed if let Some(frame) = self.stream(fleet) => Geometry::Streamed(frame),
             Shape::Mesh | Shape::Streamed => {
-                Geometry::Basic(refill(&mut self.meshes, |mesh| fleet.build_mesh(eye, mesh)))
+                // The fleet scene draws projective UVs as affine ones.
+                Geometry::Basic(refill(&mut self.meshes, |mesh| drop(fleet.build_mesh(eye, mesh))))
             }
             _ => Geometry::Curves(refill(&mut self.curves, |curves| fleet.pack_curves(curves))),
         }

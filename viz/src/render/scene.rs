@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::{Vec3, Vec4};
-use trailbench_algorithms::{Curves, Keys, Mapping, Mesh, Settings};
+use trailbench_algorithms::{BasicVertex, Curves, Keys, Mapping, Mesh, Settings};
 
 use super::StreamFrame;
 use crate::model::{Blend, Lens, Look};
@@ -67,7 +67,7 @@ pub(crate) enum Geometry {
     /// The measured triangles, with `u` under every mapping.
     Styled(Arc<StyledMesh>),
     /// The measured triangles in the 20 bytes a vertex that the report counts.
-    Basic(Arc<Mesh>),
+    Basic(Arc<Mesh<BasicVertex>>),
     /// For the vertex shader to build the look's shape from.
     Curves(Arc<Curves>),
     /// What has changed of the records that the GPU keeps.

@@ -34,8 +34,8 @@ fn slow_motion_and_the_end_of_the_tape() {
 fn the_panels_show_the_figures_of_the_report() {
     let mut user = User::starts("line --algorithm homeworld --set segments=20 --at 3");
     user.viewer.stage.wait_for_scores();
-    // A flicker of 256/20 · √(2/3) texels, or of up to 40 px, and 21 pairs of 20 bytes with 120 indices of 4.
-    for part in ["10.5 texels", "px      worst: visible, 3.", "vertices         42", "upload 1.32 kB"] {
+    // A flicker of 256/20 · √(2/3) texels, or of up to 40 px, and 21 pairs of 24 bytes with 120 indices of 4.
+    for part in ["10.5 texels", "px      worst: visible, 3.", "vertices         42", "upload 1.49 kB"] {
         assert!(user.waits(1).sees(part), "{part} is not in {:?}", user.texts);
     }
     let heat = user.types("h").scene.views[0].trails[0].heat.clone().unwrap();

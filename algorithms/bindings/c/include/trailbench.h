@@ -24,6 +24,9 @@
 // `started` is given.
 #define TRAILBENCH_STARTED 8
 
+// `position` and `tip` are a blade's two ends.
+#define TRAILBENCH_BLADE 16
+
 // The most slots that can be reserved at once.
 #define TRAILBENCH_MAX_RESERVED 1000000
 
@@ -52,7 +55,7 @@ typedef struct TrailbenchPool TrailbenchPool;
 typedef struct TrailbenchEmitter {
   // Where it is.
   float position[3];
-  // The smooth velocity that moved it during the frame. With none at hand, give its step over the frame's duration.
+  // The smooth velocity that moved it during the frame, or zero. Only `hermite.advance=velocity` needs it.
   float velocity[3];
   // A quaternion's x, y, z and w, for the shapes that follow that. All zero means none.
   float orientation[4];
@@ -64,8 +67,14 @@ typedef struct TrailbenchEmitter {
   uint8_t tint[4];
   // It multiplies the trail's width.
   float width_scale;
-  // Any of `TRAILBENCH_NOT_EMITTING`, `_TELEPORTED`, `_STOPPED` and `_STARTED`.
+  // Any of `TRAILBENCH_NOT_EMITTING`, `_TELEPORTED`, `_STOPPED`, `_STARTED` and `_BLADE`.
   uint32_t flags;
+  // A blade's tip, in the world.
+  float tip[3];
+  // The part of the frame's step that was a jump to set it right, as a server makes one.
+  float correction[3];
+  // This trail's own rate of time. At 0 it holds still.
+  float time_scale;
 } TrailbenchEmitter;
 
 // A vertex, in 24 bytes.
@@ -137,7 +146,7 @@ typedef struct TrailbenchStream {
 extern "C" {
 #endif // __cplusplus
 
-// An emitter that is at rest here and draws, with no tint and a width scale of 1.
+// An emitter that is at rest here and draws, with no tint and with scales of 1.
 struct TrailbenchEmitter trailbench_emitter(float x, float y, float z);
 
 // Builds every trail's ribbon, as seen from the camera's x, y and z.
@@ -181,7 +190,7 @@ enum TrailbenchStatus trailbench_pool_new(const char *algorithm,
 // Frees a pool and all that it has handed out. As with `free`, a null is ignored.
 void trailbench_pool_free(struct TrailbenchPool *pool);
 
-// Replaces all settings while the trails go on. It allocates.
+// Changes these settings while the trails go on, and leaves the others as they were. It allocates.
 //
 // # Safety
 // The text ends on a NUL.
@@ -202,6 +211,12 @@ enum TrailbenchStatus trailbench_set_emitter(struct TrailbenchPool *pool,
 
 // Lets a trail fade out. It then frees its slot by itself.
 enum TrailbenchStatus trailbench_release(struct TrailbenchPool *pool, TrailbenchTrail trail);
+
+// Takes a trail away at once, held or fading.
+enum TrailbenchStatus trailbench_remove(struct TrailbenchPool *pool, TrailbenchTrail trail);
+
+// Takes every trail away at once.
+enum TrailbenchStatus trailbench_clear(struct TrailbenchPool *pool);
 
 // Says whether a trail draws nothing: it has not moved yet, it has faded, or it is stale.
 enum TrailbenchStatus trailbench_is_empty(struct TrailbenchPool *pool,

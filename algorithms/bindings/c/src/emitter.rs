@@ -11,6 +11,8 @@ pub const TRAILBENCH_TELEPORTED: u32 = 2;
 pub const TRAILBENCH_STOPPED: u32 = 4;
 /// `started` is given.
 pub const TRAILBENCH_STARTED: u32 = 8;
+/// `position` and `tip` are a blade's two ends.
+pub const TRAILBENCH_BLADE: u32 = 16;
 
 /// The thing that draws a trail, as it is at the end of a frame. Start from `trailbench_emitter`.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +20,7 @@ pub const TRAILBENCH_STARTED: u32 = 8;
 pub struct TrailbenchEmitter {
     /// Where it is.
     pub position: [f32; 3],
-    /// The smooth velocity that moved it during the frame. With none at hand, give its step over the frame's duration.
+    /// The smooth velocity that moved it during the frame, or zero. Only `hermite.advance=velocity` needs it.
     pub velocity: [f32; 3],
     /// A quaternion's x, y, z and w, for the shapes that follow that. All zero means none.
     pub orientation: [f32; 4],
@@ -30,14 +32,20 @@ pub struct TrailbenchEmitter {
     pub tint: [u8; 4],
     /// It multiplies the trail's width.
     pub width_scale: f32,
-    /// Any of `TRAILBENCH_NOT_EMITTING`, `_TELEPORTED`, `_STOPPED` and `_STARTED`.
+    /// Any of `TRAILBENCH_NOT_EMITTING`, `_TELEPORTED`, `_STOPPED`, `_STARTED` and `_BLADE`.
     pub flags: u32,
+    /// A blade's tip, in the world.
+    pub tip: [f32; 3],
+    /// The part of the frame's step that was a jump to set it right, as a server makes one.
+    pub correction: [f32; 3],
+    /// This trail's own rate of time. At 0 it holds still.
+    pub time_scale: f32,
 }
 
-/// An emitter that is at rest here and draws, with no tint and a width scale of 1.
+/// An emitter that is at rest here and draws, with no tint and with scales of 1.
 #[unsafe(no_mangle)]
 pub extern "C" fn trailbench_emitter(x: f32, y: f32, z: f32) -> TrailbenchEmitter {
-    let Emitter { tint, width_scale, .. } = Emitter::new([x, y, z], [0.0; 3]);
+    let Emitter { tint, width_scale, time_scale, .. } = Emitter::at([x, y, z]);
     TrailbenchEmitter {
         position: [x, y, z],
         velocity: [0.0; 3],
@@ -47,6 +55,9 @@ pub extern "C" fn trailbench_emitter(x: f32, y: f32, z: f32) -> TrailbenchEmitte
         tint,
         width_scale,
         flags: 0,
+        tip: [0.0; 3],
+        correction: [0.0; 3],
+        time_scale,
     }
 }
 
@@ -62,6 +73,9 @@ impl From<&TrailbenchEmitter> for Emitter {
         emitter.orientation = (given.orientation != [0.0; 4]).then(|| Quat::from_array(given.orientation));
         emitter.stopped = waypoint(TRAILBENCH_STOPPED, given.stopped);
         emitter.started = waypoint(TRAILBENCH_STARTED, given.started);
+        emitter.blade = has(TRAILBENCH_BLADE).then(|| [given.position, given.tip].map(Into::into));
+        emitter.correction = given.correction.into();
+        emitter.time_scale = given.time_scale;
         emitter.tint = given.tint;
         emitter.width_scale = given.width_scale;
         emitter

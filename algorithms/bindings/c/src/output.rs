@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use trailbench_algorithms::{ColouredVertex, Stream, StreamWrite, TrailHandle};
 
-use crate::pool::{TrailbenchPool, TrailbenchTrail, stale, with_pool};
+use crate::pool::{TrailbenchPool, TrailbenchTrail, refused, stale, with_pool};
 use crate::status::{TrailbenchStatus, given};
 
 /// A vertex, in 24 bytes.
@@ -93,7 +93,7 @@ pub extern "C" fn trailbench_build_mesh(
 ) -> TrailbenchStatus {
     with_pool(pool, |TrailbenchPool { pool, mesh: built, .. }| {
         let mesh = given(mesh, "mesh")?;
-        pool.fleet().build_mesh([x, y, z], built);
+        pool.fleet().build_mesh([x, y, z], built).map_err(refused)?;
         mesh.write(TrailbenchMesh {
             vertices: built.vertices().as_ptr().cast(),
             vertex_count: built.vertices().len(),

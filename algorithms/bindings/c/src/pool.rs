@@ -32,12 +32,12 @@ unsafe fn text<'a>(first: *const c_char, name: &str) -> Outcome<Cow<'a, str>> {
     Ok(unsafe { CStr::from_ptr(first) }.to_string_lossy())
 }
 
-fn refused(error: Error) -> TrailbenchStatus {
+pub(crate) fn refused(error: Error) -> TrailbenchStatus {
     TrailbenchStatus::BadSetting.because(error)
 }
 
-fn parse(text: &str, description: &Description) -> Outcome<Settings> {
-    let mut settings = Settings::default();
+/// These settings over those that there are.
+fn parse(text: &str, description: &Description, mut settings: Settings) -> Outcome<Settings> {
     for pair in text.split([';', '\n']).map(str::trim).filter(|pair| !pair.is_empty()) {
         let no_value = || TrailbenchStatus::BadSetting.because(format_args!("`{pair}` must be KEY=VALUE"));
         let (key, value) = pair.split_once('=').ok_or_else(no_value)?;
@@ -46,6 +46,7 @@ fn parse(text: &str, description: &Description) -> Outcome<Settings> {
             .and_then(|setting| settings.set(setting, value.trim()))
             .map_err(refused)?;
     }
+    settings.check_effects().and(settings.check_vertex::<ColouredVertex>()).map_err(refused)?;
     Ok(settings)
 }
 
@@ -76,7 +77,8 @@ pub unsafe extern "C" fn trailbench_pool_new(
         // SAFETY: the caller vouches for both, and neither is kept.
         let [name, settings] = unsafe { [text(algorithm, "algorithm")?, text(settings, "settings")?] };
         let algorithm = *Registry::builtin().algorithm(&name).map_err(refused)?;
-        let pool = Pool::new(algorithm.fleet(&parse(&settings, algorithm.description())?, 0));
+        let pool =
+            Pool::new(algorithm.fleet(&parse(&settings, algorithm.description(), Settings::default())?, 0));
         *made = Box::into_raw(Box::new(TrailbenchPool {
             pool,
             mesh: Mesh::default(),
@@ -92,7 +94,7 @@ pub extern "C" fn trailbench_pool_free(pool: Option<Box<TrailbenchPool>>) {
     drop(pool);
 }
 
-/// Replaces all settings while the trails go on. It allocates.
+/// Changes these settings while the trails go on, and leaves the others as they were. It allocates.
 ///
 /// # Safety
 /// The text ends on a NUL.
@@ -104,7 +106,11 @@ pub unsafe extern "C" fn trailbench_set_settings(
     with_pool(pool, |TrailbenchPool { pool, .. }| {
         // SAFETY: the caller vouches for it, and it is not kept.
         let settings = unsafe { text(settings, "settings") }?;
-        pool.set_settings(&parse(&settings, pool.fleet().description())?);
+        pool.set_settings(&parse(
+            &settings,
+            pool.fleet().description(),
+            pool.fleet().given_settings().clone(),
+        )?);
         Ok(())
     })
 }
@@ -155,6 +161,24 @@ pub extern "C" fn trailbench_release(
     trail: TrailbenchTrail,
 ) -> TrailbenchStatus {
     with_pool(pool, |own| own.pool.release(TrailHandle::from_bits(trail)).then_some(()).ok_or_else(stale))
+}
+
+/// Takes a trail away at once, held or fading.
+#[unsafe(no_mangle)]
+pub extern "C" fn trailbench_remove(
+    pool: Option<&mut TrailbenchPool>,
+    trail: TrailbenchTrail,
+) -> TrailbenchStatus {
+    with_pool(pool, |own| own.pool.remove(TrailHandle::from_bits(trail)).then_some(()).ok_or_else(stale))
+}
+
+/// Takes every trail away at once.
+#[unsafe(no_mangle)]
+pub extern "C" fn trailbench_clear(pool: Option<&mut TrailbenchPool>) -> TrailbenchStatus {
+    with_pool(pool, |own| {
+        own.pool.clear();
+        Ok(())
+    })
 }
 
 /// Says whether a trail draws nothing: it has not moved yet, it has faded, or it is stale.

@@ -1,7 +1,7 @@
 //! The spline of CCP's article "Re-inventing the trails", on EVE Online.
 //!
 //! A few control points with tangents are stored as offsets from the emitter, and advanced by its
-//! smooth velocity alone. So the trail jumps with a server's correction instead of kinking. Motion
+//! smooth motion alone. So the trail jumps with a server's correction instead of kinking. Motion
 //! that turns faster than control points are laid is rounded off, or overshot.
 
 mod sliding;
@@ -9,7 +9,7 @@ mod sliding;
 use glam::{Vec3, Vec4};
 
 use super::chain::{self, Link, SPARE_POINTS};
-use crate::algorithm::{Description, Knob, TrailAlgorithm};
+use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
 use crate::centreline::{Centreline, Cubic, Sample};
 use crate::emitter::Step;
 use crate::output::{CurveControlPoint, CurvePiece, Curves};
@@ -22,6 +22,18 @@ settings! {
         control_points: Option<u32> = None, Range::Whole(3, 1026);
         /// Control points stay where they were laid, which is ours, or slide along the path at fixed ages, as in CCP's source.
         points: ControlPoints = ControlPoints::Laid;
+        /// What the offsets fall back by: the emitter's step without a correction, or as in the article its velocity.
+        advance: Advance = Advance::Step;
+    }
+}
+
+choice! {
+    /// What a spline's offsets fall back by in each frame.
+    Advance {
+        /// The emitter's step, without any jump that the game calls a correction.
+        Step,
+        /// The velocity that the game gives. Any jump then carries the trail along, and a wrong velocity bends it.
+        Velocity,
     }
 }
 
@@ -58,6 +70,7 @@ pub struct Hermite {
     /// The time between the samples that become vertices.
     sample_interval: f32,
     sample_rate: f32,
+    trusts_velocity: bool,
 }
 
 /// What a trail stores once.
@@ -109,6 +122,7 @@ impl TrailAlgorithm for Hermite {
         Mapping::Age,
     )
     .with_settings(Params::ALL)
+    .with_variants(&[Variant::new("velocity", &[(Params::ADVANCE.key, Advance::Velocity.name())])])
     .with_knobs(&[Knob::new(Params::CONTROL_POINTS, &["18", "34", "10", "66", "6"])]);
     type State = State;
     type Point = ControlPoint;
@@ -134,6 +148,7 @@ impl TrailAlgorithm for Hermite {
             sliding_points,
             sample_interval: lifetime / (segments - 1) as f32,
             sample_rate: (segments - 1) as f32 / lifetime,
+            trusts_velocity: params.advance == Advance::Velocity,
         }
     }
 
@@ -148,8 +163,10 @@ impl TrailAlgorithm for Hermite {
         if starts_afresh {
             *state = State { slides: !state.slides, live: 0, first_control: 0, ..*state };
         }
-        let speed = step.velocity.length();
-        let falls_back = (-step.motion).extend(speed * step.dt);
+        let velocity = if self.trusts_velocity { step.given_velocity } else { step.velocity };
+        let speed = velocity.length();
+        let motion = if self.trusts_velocity && step.drawing { velocity * step.dt } else { step.motion };
+        let falls_back = (-motion).extend(speed * step.dt);
         let mut laid = if self.sliding_points > 0 { state.first_control } else { state.live } as usize;
         for point in &mut points[..laid] {
             point.offset = (Vec4::from(point.offset) + falls_back).into();
@@ -159,7 +176,10 @@ impl TrailAlgorithm for Hermite {
         laid = laid.min(capacity);
         if step.drawing {
             let points = &mut points[..capacity];
-            let tangent = (-step.velocity).extend(speed);
+            // Steps that come in ticks are far faster than the motion. At over three times its chord a cubic loops.
+            let last = points.get(1).filter(|_| !self.trusts_velocity && !step.begins_piece && laid > 1);
+            let limit = last.map_or(f32::MAX, |last| 3.0 * last.offset[3] / last.age);
+            let tangent = (-velocity).extend(speed) * (limit / speed).min(1.0);
             let head = ControlPoint { offset: [0.0; 4], tangent: tangent.into(), age: 0.0, joined: true };
             if step.begins_piece || starts_afresh {
                 let first = ControlPoint { offset: falls_back.into(), age: step.dt, joined: false, ..head };
@@ -193,6 +213,10 @@ impl TrailAlgorithm for Hermite {
         }
         state.sample_phase -=
             if state.sample_phase >= self.sample_interval { self.sample_interval } else { 0.0 };
+    }
+
+    fn keeps_to_path(&self) -> bool {
+        true
     }
 
     fn translate(&self, state: &mut State, _: &mut [ControlPoint], offset: Vec3) {

@@ -178,6 +178,10 @@ impl TrailAlgorithm for Ronimo {
         self.smoothing_pass(&mut particles[..state.live], step.dt);
     }
 
+    fn keeps_to_path(&self) -> bool {
+        self.physics.is_still()
+    }
+
     fn translate(&self, state: &mut State, particles: &mut [Particle], offset: Vec3) {
         for particle in &mut particles[..state.live] {
             particle.position += offset;

@@ -104,6 +104,11 @@ impl ParticlePhysics {
         }
     }
 
+    /// Whether particles stay where they were laid.
+    pub(super) fn is_still(&self) -> bool {
+        [self.gravity, self.launch, self.wind] == [Vec3::ZERO; 3] && [self.inherit, self.waviness] == [0.0; 2]
+    }
+
     /// How fast a new particle moves, but for waves, from an emitter with this velocity.
     #[inline]
     pub(super) fn drift(&self, emitter: Vec3) -> Vec3 {

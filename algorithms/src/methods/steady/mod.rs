@@ -1,283 +1,455 @@
-//! Trailbench's own trail: cuts that stay where they were laid, on a curve between the frames.
+//! Trailbench's own trail: a cubic spline through the few samples that matter, tessellated by its bend.
 //!
-//! The [`follower`] guesses the path between frames, with its corners. The [`pen`] cuts it where a
-//! quad would [`sag`] too far, and sets each cut a little outside a bend, so that the quads straddle
-//! the path. When the budget is spent, [`thinning`] gives up the cut that is missed least. A cut keeps
-//! its true age and distance, so no mapping depends on where the cuts fall. The tail glides along
-//! the curve, not the chord.
+//! It reads positions alone, in three stages.
+//!
+//! 1. **Path estimation.** Each frame becomes a cubic Hermite arc with limited tangents, which cannot overshoot, or
+//!    two lines that meet in a corner. Telling which takes the two frames after it, and until then it is a draft.
+//! 2. **Sampling.** The open span takes in arcs for as long as one cubic fits them all. Then its knot settles, and
+//!    its curve never changes again. Knots are rationed by time, so the ring always spans a lifetime.
+//! 3. **Tessellation.** A span gets as many quads as keep its sagitta within the tolerance. Over the budget, the quad
+//!    that is missed least is no longer drawn, which is mostly one of the faded tail.
+//!
+//! A knot keeps its true time and distance, so no mapping depends on where the knots fall.
 
-mod corrections;
-mod cut;
-mod follower;
-mod outline;
-mod parabola;
-mod pen;
-mod sag;
-mod shelf;
-mod smoothing;
-mod thinning;
-
-use std::ops;
+mod ring;
+mod tremor;
 
 use glam::Vec3;
 
-use super::chain::SPARE_POINTS;
-use crate::algorithm::{Description, Knob, TrailAlgorithm};
+use crate::algorithm::{Description, TrailAlgorithm};
 use crate::centreline::{Centreline, KeyPlaces};
 use crate::emitter::Step;
 use crate::output::Upload;
-use crate::settings::{Builder, Facing, Mapping, Range, Settings, choice, settings};
-use cut::Cut;
-use follower::Follower;
-use outline::Outline;
-use pen::Pen;
-use sag::Sag;
+use crate::settings::{Builder, Facing, Mapping, Range, Settings, settings};
+use ring::{Knot, Ring};
+use tremor::Tremor;
 
 settings! {
     Params in Params, "steady.", [impl Builder<Steady>] => {
-        /// How far inside a right angle the trail passes. 0 turns smoothing off.
-        smoothing: f64 = 0.0, Range::Number(0.0, 100.0), "widths";
-        /// The age after which a cut moves no more, even if the emitter is still near.
-        smoothing_duration: f64 = 0.5, Range::Number(0.0, 60.0), "seconds";
-        /// Steps shorter than this are damped, so that noise does not spin the ribbon. 0 follows them all.
-        tremor: f64 = 0.025, Range::Number(0.0, 1.0), "widths";
-        /// What a jump that the velocity does not explain does: carry the trail along, or get drawn.
-        corrections: Corrections = Corrections::Carry;
-        /// How much of its opacity the trail has lost at its tail, which then gets fewer cuts.
-        /// Auto: as `colour_curve` has it, or else 1.
+        /// How much of its opacity the trail has lost at its tail, which then gets fewer quads.
+        /// Auto: as `colour_curve` has it.
         fade: Option<f64> = None, Range::Number(0.0, 1.0);
     }
 }
 
-choice! {
-    /// What a jump that the velocity does not explain does to a `steady` trail.
-    Corrections {
-        /// It carries the trail along.
-        Carry,
-        /// It gets drawn.
-        Draw,
-    }
-}
-
-/// In widths. A little over the distance within which the builder gives samples one joint.
-const SAME_PLACE: f32 = 1.5e-3;
-/// In widths. Nearer cuts would follow the noise of a slow emitter, and turn the ribbon with it.
-const MIN_SPACING: f32 = 0.08;
-/// Steps are this much longer than would just fill the budget, which leaves room for corners.
-const HEADROOM: f32 = 1.1;
-/// A straight run gets at least this fraction of the cuts that would fill the budget.
-const MIN_PACE: f32 = 1.0 / 3.0;
-/// In widths: or as many as keep each quad's change of width to this.
-const MAX_TAPER: f32 = 0.04;
+/// The greatest sagitta at the default budget: in widths, and in lengths of a blade, which is larger on the screen.
+const TOLERANCE: f32 = 0.008;
+const BLADE_TOLERANCE: f32 = 0.001;
+/// A texture that slips along the trail shows this much, beside an outline that moves as far.
+const SLIP: f32 = 0.25;
 /// Even the very tail is taken to keep the rest of its opacity.
-const MAX_FADE: f32 = 0.9;
+const MAX_FADE: f32 = 0.97;
+/// In widths: the most that the width changes over one quad.
+const MAX_TAPER: f32 = 0.08;
+/// In lifetimes. The quads of the open span slide as it grows, which would show on a longer one near the camera.
+const MAX_SPAN: f32 = 0.125;
+/// In widths: a corner changes a frame's step by at least this.
+const MIN_CORNER: f32 = 0.005;
+/// Beside a corner, the velocity changes by at most this share of the corner's change.
+const CALM: f32 = 0.1;
+/// The sine of the angle within which a corner's two halves point one way.
+const PARALLEL: f32 = 0.03;
+/// Besides the settled knots, the ring holds two drafts, the open span's end and one that has expired.
+const UNSETTLED_KNOTS: usize = 4;
+const MIN_KNOTS: usize = 16;
 
-/// The `steady` algorithm, which cuts the curve between the frames where that needs it. The cuts then stay put.
+/// The `steady` algorithm, which keeps the few samples that matter, and spends its quads where their curve bends.
 ///
 /// ```
 /// use trailbench_algorithms::Steady;
 ///
-/// let trails = Steady::builder().width(0.5).smoothing(0.25).pool()?;
+/// let trails = Steady::builder().width(0.5).lifetime(0.3).pool()?;
 /// # Ok::<(), trailbench_algorithms::Error>(())
 /// ```
 pub struct Steady {
-    lifetime: f32,
-    inv_lifetime: f32,
+    lifetime: f64,
     /// The budget, less what the builder will need for the keys of curves.
     segments: usize,
-    max_cuts: usize,
+    capacity: usize,
     /// Or a blade's length.
     width: f32,
-    sag: Sag,
-    /// The fraction of the recent load that is one step.
-    step_per_load: f32,
-    /// Cuts a second.
-    min_cut_rate: f32,
-    /// The opacity that a cut is taken to lose in a second.
+    tolerance: f32,
+    /// So many knots may settle at once, and as many again in each lifetime.
+    ration: f32,
+    max_duration: f32,
+    /// Quads a second, however straight the path is.
+    min_rate: f32,
+    /// The opacity that a point loses in a second.
     fading: f32,
-    same_place: f32,
-    inv_tremor_squared: f32,
-    carries_corrections: bool,
-    /// How much path to either side of a cut is averaged.
-    smoothing_reach: f32,
-    smoothing_duration: f32,
+    /// A blade's frames come in parts, which have neither corners nor noise between them.
+    is_blade: bool,
 }
 
 /// What a trail stores once.
 #[derive(Clone, Copy, Default)]
 pub struct State {
-    corrections: corrections::Corrections,
-    follower: Follower,
-    pen: Pen,
-    odometer: f64,
-    time: f64,
-    /// Where the pen's cuts and those of the draft end.
-    end: u16,
-    /// For a streamed trail: how many of the newest cuts smoothing has gone over, and the last change of older ones.
-    smoothed: u16,
-    revised: u16,
-    revision: u32,
-}
-
-impl State {
-    /// The number of the oldest cut that smoothing has gone over. It lasts while the cuts are moved.
-    #[inline(always)]
-    fn first_smoothed(&self) -> u32 {
-        self.pen.shelf.moved.wrapping_add(self.end.into()).wrapping_sub(self.smoothed.into())
-    }
-
-    #[inline(always)]
-    fn live(&self) -> ops::Range<usize> {
-        self.pen.shelf.range().start..self.end.into()
-    }
+    ring: Ring,
+    path: PathEstimator,
+    /// How many knots have settled lately, less what time has earned back.
+    spent: f32,
+    /// How far the open span may be from the arcs that it has taken in.
+    error: f32,
 }
 
 impl TrailAlgorithm for Steady {
     const DESCRIPTION: Description = Description::new(
         "steady",
-        "Cuts where the curve between the frames needs them, which then stay put.",
+        "Keeps the few samples that matter, and spends its quads where the cubic through them bends.",
         Mapping::Age,
     )
     .with_settings(Params::ALL)
-    .with_knobs(&[Knob::new(Params::SMOOTHING, &["0.1", "0.5"])]);
+    .with_budget(|lifetime| (64.0 * lifetime.powf(0.6)).clamp(32.0, 256.0))
+    .with_carrying();
     type State = State;
-    type Point = Cut;
+    type Point = Knot;
 
     fn new(settings: &Settings) -> Self {
-        let params = Params::of(settings);
-        let lifetime = settings.lifetime();
-        let segments = settings.segments().saturating_sub(KeyPlaces::new(settings).count()).max(2);
+        let lifetime = settings.lifetime() as f32;
+        let is_blade = settings.facing() == Facing::Blade;
         let [base, tip] = settings.blade();
-        let blade = Some(f64::from(base.distance(tip))).filter(|length| *length > 0.0);
-        let width = blade.filter(|_| settings.facing() == Facing::Blade).unwrap_or(settings.width());
-        // The two partial quads at the ends span one step together.
-        let steps = (segments - 1) as f32;
-        let sag = Sag::new(settings, width as f32);
-        // Smoothing bends a straight run afterwards, and the emitter's roll twists it.
-        let may_twist = settings.facing().follows_orientation() && settings.facing() != Facing::Blade;
-        let min_cuts = if params.smoothing > 0.0 || may_twist {
-            steps
-        } else {
-            (sag.taper / MAX_TAPER).clamp(MIN_PACE * steps, steps)
-        };
-        let fade = MAX_FADE * params.fade.map_or_else(|| settings.fade(), |fade| fade as f32);
+        let blade = Some(base.distance(tip)).filter(|length| is_blade && *length > 0.0);
+        let width = blade.unwrap_or(settings.width() as f32);
+        let segments = settings.segments().saturating_sub(KeyPlaces::new(settings).count()).max(2);
+        // A larger budget asks for a finer trail, and a sagitta falls with the square of the quads.
+        let usual = Self::DESCRIPTION.default_segments(settings, 0.0) as f32;
+        let fineness = (usual / segments as f32).min(1.0).powi(2);
+        let capacity = (settings.segments() + 2).max(MIN_KNOTS);
+        let ration = 0.5 * (capacity - UNSETTLED_KNOTS) as f32;
+        let widths = settings.width_curve.keys();
+        let steepest = widths.array_windows().map(|[from, to]| (to - from).abs()).fold(0.0, f32::max);
+        // The emitter's roll may twist a straight run.
+        let may_twist = settings.facing().follows_orientation() && !is_blade;
+        let min_quads = if may_twist { f32::MAX } else { steepest * (widths.len() - 1) as f32 / MAX_TAPER };
+        let fade = Params::of(settings).fade.map_or_else(|| settings.fade(), |fade| fade as f32);
         Self {
-            lifetime: lifetime as f32,
-            inv_lifetime: (lifetime as f32).recip(),
+            lifetime: settings.lifetime(),
             segments,
-            width: width as f32,
-            max_cuts: settings.segments() + 1 + SPARE_POINTS,
-            sag,
-            step_per_load: HEADROOM / steps,
-            min_cut_rate: min_cuts / lifetime as f32,
-            fading: fade / lifetime as f32,
-            same_place: SAME_PLACE * width as f32,
-            inv_tremor_squared: (params.tremor * width).powi(-2) as f32,
-            carries_corrections: params.corrections == Corrections::Carry,
-            smoothing_reach: (params.smoothing * width * smoothing::REACH_PER_CUT) as f32,
-            smoothing_duration: params.smoothing_duration as f32,
+            capacity,
+            width,
+            tolerance: width * fineness * if is_blade { BLADE_TOLERANCE } else { TOLERANCE },
+            ration,
+            max_duration: lifetime * (MAX_SPAN * fineness.sqrt()).max(1.5 / ration),
+            min_rate: min_quads.min(0.6 * segments as f32) / lifetime,
+            fading: MAX_FADE * fade / lifetime,
+            is_blade,
         }
     }
 
     fn capacity(&self) -> usize {
-        // A long trail gets more than that, so that its cuts are seldom moved.
-        self.max_cuts + self.max_cuts.saturating_sub(64) / 8
+        self.capacity
     }
 
     #[inline(always)]
-    fn update(&self, state: &mut State, cuts: &mut [Cut], step: &Step) {
-        let first_smoothed = state.first_smoothed();
-        let mut from = step.from;
-        if self.carries_corrections {
-            let carry = state.corrections.judge(step, self.width);
-            if let Some(jump) = carry.belated {
-                Self::carry_belatedly(state, cuts, jump);
+    fn update(&self, state: &mut State, knots: &mut [Knot], step: &Step) {
+        state.ring.fit(knots);
+        state.spent = (state.spent - self.ration * step.dt / self.lifetime as f32).max(0.0);
+        let drafts = [0, 1].map(|index| (index < state.path.drafts()).then(|| state.ring.pop(knots)));
+        if step.drawing {
+            if drafts[0].is_none() {
+                let start = state.ring.extend_gap(knots, step.from, 0.0, 0.0);
+                state.path = PathEstimator::starting_at(start);
+                state.spent = (state.spent + 2.0).min(self.ration);
             }
-            if let Some(jump) = carry.now {
-                self.translate(state, cuts, jump);
-                state.pen.shelf.revised = u16::MAX;
-                from += jump;
-            }
+            let [settled, drafts] = state.path.advance(self, step);
+            settled.into_iter().flatten().for_each(|arc| self.take_in(state, knots, arc));
+            drafts.into_iter().flatten().for_each(|arc| self.add(&mut state.ring, knots, arc));
+        } else {
+            drafts.into_iter().rev().flatten().for_each(|arc| self.take_in(state, knots, arc));
+            state.path = PathEstimator::default();
+            state.ring.extend_gap(knots, step.to, step.dt, step.distance);
         }
-        let was_drawing = state.follower.is_drawing();
-        let stride = state.follower.advance(self, step, from);
-        state.odometer += f64::from(stride.length);
-        state.time += f64::from(step.dt);
-
-        let pen = &mut state.pen;
-        pen.age(self, cuts, step.dt, stride.length, was_drawing);
-        let laid = pen.shelf.range();
-        let final_distance_behind =
-            cuts.get(laid.end.saturating_sub(2).max(laid.start)).map_or(0.0, |cut| cut.distance_behind);
-        if let Some(mut arc) = stride.settled {
-            if let Some(onward) = stride.after_corner {
-                pen.trace_to_corner(self, cuts, &std::mem::replace(&mut arc, onward));
-            }
-            pen.trace(self, cuts, &arc, !step.drawing);
-        }
-        state.end = pen.shelf.range().end as u16;
-        if let Some(arc) = stride.draft {
-            if !was_drawing {
-                pen.begin(self, cuts, &arc);
-            }
-            state.end = pen.draft(self, cuts, &arc) as u16;
-        }
-        if self.smoothing_reach > 0.0 && (was_drawing || step.drawing) {
-            let elapsed = state.pen.shelf.elapsed;
-            state.smoothed =
-                smoothing::smooth(self, &mut cuts[state.live()], elapsed, final_distance_behind) as u16;
-            // After thinning it may go over cuts that a stream took for settled.
-            if (state.first_smoothed().wrapping_sub(first_smoothed) as i32) < 0 {
-                state.pen.shelf.revised = u16::MAX;
-            }
-        }
-        // The end of a piece settles whether its last quad is a sliver.
-        let revised = if was_drawing && !step.drawing { u16::MAX } else { state.pen.shelf.revised };
-        if revised > 0 {
-            state.pen.shelf.revised = 0;
-            state.revised = revised;
-            state.revision = state.revision.wrapping_add(1);
-        }
+        state.ring.expire(knots, self.lifetime, state.path.drafts());
+        self.keep_to_budget(state, knots);
     }
 
-    fn translate(&self, state: &mut State, cuts: &mut [Cut], offset: Vec3) {
-        cuts[state.live()].iter_mut().for_each(|cut| cut.position += offset);
-        state.follower.translate(offset);
-        state.pen.translate(offset);
+    fn translate(&self, state: &mut State, knots: &mut [Knot], offset: Vec3) {
+        knots.iter_mut().for_each(|knot| knot.position += offset);
+        state.path.points.iter_mut().for_each(|point| point.position += offset);
     }
 
     #[inline(always)]
-    fn centreline(&self, state: &State, cuts: &[Cut], line: &mut Centreline) {
-        Outline::new(self, state, cuts).draw(line);
+    fn centreline(&self, state: &State, knots: &[Knot], line: &mut Centreline) {
+        state.ring.draw(knots, self.lifetime, line);
     }
 
     #[inline(always)]
-    fn stream(&self, state: &State, cuts: &[Cut], upload: Upload<'_>) {
-        Outline::new(self, state, cuts).stream(upload);
+    fn stream(&self, state: &State, knots: &[Knot], upload: Upload<'_>) {
+        state.ring.stream(knots, self.lifetime, self.segments, upload);
     }
 
-    #[inline(always)]
-    fn busy_points(&self, state: &State) -> [ops::Range<usize>; 2] {
-        let ops::Range { start, end } = state.live();
-        [start..start + 4, end.saturating_sub(4)..end.saturating_sub(4) + 5]
+    fn keeps_to_path(&self) -> bool {
+        true
+    }
+
+    fn stored_positions(&self, state: &State, knots: &[Knot]) -> Option<Vec<Vec3>> {
+        Some((0..state.ring.len()).map(|index| state.ring.get(knots, index).position).collect())
     }
 }
 
-impl Steady {
-    /// How far the emitter must have gone for another cut.
-    #[inline(always)]
-    fn spacing(&self, is_at_rest: bool) -> f32 {
-        if is_at_rest { self.same_place } else { MIN_SPACING * self.width }
+// Path estimation.
+
+/// The emitter at the end of a frame.
+#[derive(Clone, Copy, Default)]
+struct Point {
+    position: Vec3,
+    time: f64,
+    odometer: f64,
+}
+
+/// The straight step between two points.
+#[derive(Clone, Copy)]
+struct Chord {
+    velocity: Vec3,
+    duration: f32,
+    length: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct PathEstimator {
+    /// Newest first, without the tremor.
+    points: [Point; 3],
+    /// The velocity at the oldest of those.
+    tangent: Vec3,
+    /// How the chords' velocity changed there, and at the point before.
+    changes: [Vec3; 2],
+    tremor: Tremor,
+    /// How many frames of the piece it has seen, up to three.
+    frames: u8,
+}
+
+impl PathEstimator {
+    fn starting_at(start: Point) -> Self {
+        Self { points: [start; 3], ..Self::default() }
     }
 
-    /// Moves all that is older than the last frame. That frame is still a draft, and so follows.
-    #[cold]
-    fn carry_belatedly(state: &mut State, cuts: &mut [Cut], jump: Vec3) {
-        let added = state.follower.move_start(jump);
-        state.pen.translate(jump);
-        state.odometer += f64::from(added);
-        state.pen.lengthen(added);
-        state.pen.shelf.revised = u16::MAX;
-        cuts[state.pen.shelf.range()].iter_mut().for_each(|cut| cut.position += jump);
+    /// How many knots at the head are drafts.
+    #[inline(always)]
+    fn drafts(&self) -> usize {
+        self.frames.min(2).into()
     }
+
+    /// The arcs that this frame settles, of which a corner makes two, and then the drafts. The oldest come first.
+    #[inline(always)]
+    fn advance(&mut self, steady: &Steady, step: &Step) -> [[Option<Knot>; 2]; 2] {
+        let [p1, p2, p3] = self.points;
+        let (time, odometer) = (p1.time + f64::from(step.dt), p1.odometer + f64::from(step.distance));
+        let places =
+            if steady.is_blade { [step.to; 2] } else { self.tremor.calmed(steady.width, step, p1.position) };
+        let [p0, head] = places.map(|position| Point { position, time, odometer });
+        // A frame before the piece's start is taken to be like its first.
+        let c0 = Chord::between(&p1, &p0);
+        let c1 = if self.frames > 0 { Chord::between(&p2, &p1) } else { c0 };
+        let c2 = if self.frames > 1 { Chord::between(&p3, &p2) } else { c1 };
+        let changes =
+            [c0.velocity - c1.velocity, c1.velocity - c2.velocity, self.changes[0], self.changes[1]];
+
+        let least = if steady.is_blade { f32::MAX } else { MIN_CORNER * steady.width / c2.duration };
+        let corner_in_c2 = corner(changes[2], changes[1], changes[0].length() + changes[3].length(), least);
+        // The legs of a corner, and of what may turn out to be one, do not bend towards it.
+        let at_p2 = match (corner_in_c2, corner(changes[1], changes[0], changes[2].length(), least)) {
+            (Some(_), _) => c1.velocity,
+            (None, Some(_)) => c2.velocity + 0.5 * changes[2],
+            (None, None) => c2.tangent_to(&c1),
+        };
+        let at_p1 = c1.tangent_to(&c0);
+        let last = Chord::between(&p1, &head);
+        let at_head = last.velocity + 0.5 * gentler(changes[0], changes[1]);
+
+        let settled = match corner_in_c2 {
+            _ if self.frames < 2 => [None; 2],
+            Some(t) => {
+                let leaving = c2.velocity + (changes[1] + changes[2]) * t;
+                let tip = p3.towards(&p2, t, p2.position - leaving * (c2.duration * (1.0 - t)));
+                [(t > 0.0).then_some(tip), Some(p2)].map(|end| Some(Knot::new(end?, [Vec3::ZERO; 2])))
+            }
+            None => [None, Some(Knot::new(p2, c2.bends([self.tangent, at_p2])))],
+        };
+        let drafts = [
+            (self.frames > 0).then(|| Knot::new(p1, c1.bends([at_p2, at_p1]))),
+            Some(Knot::new(head, last.bends([at_p1, at_head]))),
+        ];
+        // A corner accounts for both of its changes, which then bend nothing else.
+        self.changes = if corner_in_c2.is_some() { [Vec3::ZERO; 2] } else { [changes[1], changes[2]] };
+        (self.points, self.tangent, self.frames) = ([p0, p1, p2], at_p2, (self.frames + 1).min(3));
+        [settled, drafts]
+    }
+}
+
+impl Point {
+    /// The point at `position`, a fraction `t` of the time to the `next`.
+    fn towards(&self, next: &Self, t: f32, position: Vec3) -> Self {
+        let [before, after] = [self, next].map(|end| f64::from(end.position.distance(position)));
+        let share = before / (before + after).max(f64::MIN_POSITIVE);
+        Self {
+            position,
+            time: self.time + (next.time - self.time) * f64::from(t),
+            odometer: self.odometer + (next.odometer - self.odometer) * share,
+        }
+    }
+}
+
+impl Chord {
+    #[inline(always)]
+    fn between(from: &Point, to: &Point) -> Self {
+        let (step, duration) = (to.position - from.position, ((to.time - from.time) as f32).max(1e-12));
+        Self { velocity: step * duration.recip(), duration, length: step.length() }
+    }
+
+    /// The velocity between this chord and the next, by van Leer's limiter. It is zero at a rest and at a reversal.
+    #[inline(always)]
+    fn tangent_to(&self, next: &Self) -> Vec3 {
+        self.velocity.lerp(next.velocity, self.length / (self.length + next.length).max(f32::MIN_POSITIVE))
+    }
+
+    #[inline(always)]
+    fn bends(&self, tangents: [Vec3; 2]) -> [Vec3; 2] {
+        bends(tangents.map(|tangent| tangent * self.duration), self.velocity * self.duration)
+    }
+}
+
+/// How much two tangents differ from their chord, but by no more than its length. The cubic then never turns back.
+#[inline(always)]
+fn bends(tangents: [Vec3; 2], chord: Vec3) -> [Vec3; 2] {
+    tangents.map(|tangent| match (tangent - chord).length_squared() / chord.length_squared() {
+        ..=1.0 => tangent - chord,
+        excess if excess.is_finite() => (tangent - chord) / excess.sqrt(),
+        _ => Vec3::ZERO,
+    })
+}
+
+/// The fraction of a frame after which it has a corner, if it has one.
+///
+/// A corner shows as two changes of velocity that point one way, `into` its frame and `out` of it, with little change
+/// `beside` them. Their sizes tell when it happened.
+#[inline(always)]
+fn corner(into: Vec3, out: Vec3, beside: f32, least: f32) -> Option<f32> {
+    let size = Some((into + out).length()).filter(|size| *size > least && beside <= CALM * size)?;
+    let t = out.dot(into + out) / (size * size);
+    // Gravity, or any other steady pull, tilts the two against each other.
+    let is_parallel = into.cross(out).length() < (PARALLEL * size + beside) * size;
+    (is_parallel && (-0.1..0.99).contains(&t)).then_some(t.max(0.0))
+}
+
+/// The mean of two changes if they are alike, and else mostly the smaller, by van Albada's limiter.
+#[inline(always)]
+fn gentler(first: Vec3, second: Vec3) -> Vec3 {
+    let t = first.length_squared() / (first.length_squared() + second.length_squared());
+    if t.is_finite() { first.lerp(second, t) } else { Vec3::ZERO }
+}
+
+// Sampling and tessellation.
+
+impl Steady {
+    /// Lengthens the open span by an arc, or else settles it and opens another.
+    #[inline(always)]
+    fn take_in(&self, State { ring, spent, error, .. }: &mut State, knots: &mut [Knot], arc: Knot) {
+        let open = *ring.get(knots, 0);
+        if !open.starts_piece {
+            let start = ring.get(knots, 1);
+            let duration = arc.duration(start);
+            let share = open.duration(start) / duration;
+            let tangents = [
+                (open.position - start.position + open.bends[0]) / share,
+                (arc.position - open.position + arc.bends[1]) * (duration / arc.duration(&open)),
+            ];
+            let merged = Knot { bends: bends(tangents, arc.position - start.position), ..arc };
+            let moved = |t: f32| merged.at(start, t * share).distance_squared(open.at(start, t));
+            // No samples are kept to check against, so how far the curve has moved adds up.
+            *error = (*error + moved(0.35).max(moved(0.7)).sqrt()).max(moved(1.0).sqrt());
+            // As the ration runs low, the fit gets looser. A cubic's error grows with the fourth power of its length.
+            let left = (2.0 - 2.0 * (*spent + 1.0) / self.ration).clamp(0.0, 1.0);
+            let is_short = duration < self.max_duration || arc.odometer == start.odometer;
+            if left == 0.0 || *error * left.powi(4) <= self.tolerance && is_short {
+                ring.pop(knots);
+                return self.add(ring, knots, merged);
+            }
+            *spent += 1.0;
+        }
+        *error = 0.0;
+        self.add(ring, knots, arc);
+    }
+
+    /// Adds a span at the head, with the quads that it needs.
+    #[inline(always)]
+    fn add(&self, ring: &mut Ring, knots: &mut [Knot], knot: Knot) {
+        let older = ring.get(knots, 0);
+        let by_bend = (squared_sagitta(&knot, older).sqrt() / self.tolerance).sqrt();
+        let quads = by_bend.max(self.min_rate * knot.duration(older)).min(self.segments as f32 - 1.0);
+        ring.push(knots, Knot { quads: quads as u16 + 1, ..knot });
+    }
+
+    #[inline(always)]
+    fn keep_to_budget(&self, State { ring, path, .. }: &mut State, knots: &mut [Knot]) {
+        let mut newest_settled = usize::MAX;
+        while ring.quads(knots, self.lifetime) > self.segments
+            && let Some(index) = self.missed_least(ring, knots)
+        {
+            let is_settled = index > path.drafts();
+            ring.give_up_quad(knots, index, is_settled);
+            newest_settled = newest_settled.min(if is_settled { index } else { usize::MAX });
+        }
+        if newest_settled < ring.len() {
+            ring.revise_from(knots, newest_settled);
+        }
+    }
+
+    /// The span that shows least with one quad fewer. With none, its knot is passed over.
+    fn missed_least(&self, ring: &Ring, knots: &[Knot]) -> Option<usize> {
+        let now = ring.get(knots, 0).time;
+        let mut least = (f32::INFINITY, None);
+        // The nearest that is drawn, of the same piece.
+        let mut newer: Option<&Knot> = None;
+        for index in 0..ring.len() - 1 {
+            let knot = ring.get(knots, index);
+            if knot.quads == 0 {
+                newer = newer.filter(|_| !knot.starts_piece);
+                continue;
+            }
+            let miss = match (knot.quads, newer.replace(knot)) {
+                (1, None) => continue,
+                (1, Some(newer)) => {
+                    let mut older = (index + 1..ring.len()).map(|index| ring.get(knots, index));
+                    let older = older.find(|older| older.quads > 0 || older.starts_piece)?;
+                    self.squared_miss([newer, knot, older], index == 1)
+                }
+                (quads, _) => {
+                    squared_sagitta(knot, ring.get(knots, index + 1)) / f32::from(quads - 1).powi(4)
+                }
+            };
+            let shown = miss * (1.0 - self.fading * (now - knot.time) as f32).powi(2);
+            if shown < least.0 {
+                least = (shown, Some(index));
+            }
+        }
+        least.1
+    }
+
+    /// Of how far the trail would move if the middle one of three knots were passed over.
+    #[inline(always)]
+    fn squared_miss(&self, [newer, own, older]: [&Knot; 3], is_behind_head: bool) -> f32 {
+        let [chord, offset] = [newer, own].map(|knot| knot.position - older.position);
+        let nearest = (offset.dot(chord) / chord.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let slip = SLIP * (nearest - own.duration(older) / newer.duration(older));
+        let miss = offset.distance_squared(chord * nearest) + chord.length_squared() * slip * slip;
+        if !is_behind_head {
+            return miss;
+        }
+        // The newest leg, however short, says which way the head's edge lies.
+        let along = chord.normalize_or_zero();
+        miss + (0.5 * self.width).powi(2) * along.distance_squared((chord - offset).normalize_or(along))
+    }
+}
+
+/// Of the sagitta of a span as one quad, where it bends most. With `n` quads the sagitta is `n²` times less.
+#[inline(always)]
+fn squared_sagitta(knot: &Knot, older: &Knot) -> f32 {
+    let [early, late] = knot.bends;
+    let chord = knot.position - older.position;
+    let inv_squared = chord.length_squared().max(f32::MIN_POSITIVE).recip();
+    // An eighth of the second derivative, at a quarter and at three quarters of the span.
+    let [first, second] = [0.1875, -0.1875].map(|odd: f32| {
+        let offset = (early - late) * 0.125 + (early + late) * odd;
+        offset.length_squared() - offset.dot(chord) * inv_squared * offset.dot(chord) * (1.0 - SLIP * SLIP)
+    });
+    first.max(second)
 }

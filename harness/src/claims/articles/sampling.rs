@@ -68,8 +68,9 @@ pub(super) fn sliding_removes_pop(rig: &Rig) -> Result<[Trial; 2], Error> {
 pub(super) fn longer_interval(rig: &Rig) -> Result<[Trial; 2], Error> {
     const INTERVALS: [u32; 3] = [1, 2, 4];
     let trial = |experiment: &str, tape: &str| -> Result<Trial, Error> {
-        let setups =
-            INTERVALS.map(|frames| format!("homeworld segments=20 width=0.5 homeworld.interval={frames}"));
+        let setups = INTERVALS.map(|frames| {
+            format!("homeworld homeworld.clock=frames segments=20 width=0.5 homeworld.interval={frames}")
+        });
         let lengths = each(setups.each_ref(), |setup| rig.on(tape)?.with(setup)?.final_length())?;
         let floor = Metric::Roughness.floor().unwrap_or_default();
         let angles = each(setups.each_ref(), |setup| {

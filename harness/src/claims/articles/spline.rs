@@ -9,7 +9,7 @@ use crate::metrics::Metric;
 use crate::support::Error;
 
 /// A shader's segments cost no upload, so the spline gets enough for its own error to be what counts.
-const SPLINE: &str = "hermite segments=128";
+const SPLINE: &str = "hermite hermite.advance=velocity segments=128";
 const MAX_CONTROL_POINTS: u32 = 62;
 
 pub(super) fn needs_less(rig: &Rig) -> Result<[Trial; 2], Error> {
@@ -58,7 +58,7 @@ fn sizes(rig: &Rig, tape: &str, setup: &str) -> Result<[f64; 3], Error> {
     let mut mesh = Mesh::<BasicVertex>::default();
     player.seek(usize::MAX);
     player.fleet().pack_curves(&mut curves);
-    player.fleet().build_mesh(player.framing().camera, &mut mesh);
+    player.fleet().build_mesh(player.framing().camera, &mut mesh)?;
     let packed = size_of_val(&curves.pieces[..])
         + size_of_val(&curves.control_points[..])
         + size_of_val(&curves.samples[..]);
@@ -85,8 +85,8 @@ pub(super) fn offsets_keep_shape(rig: &Rig) -> Result<[Trial; 2], Error> {
     };
     Ok([
         trial(
-            "hermite on server-lag, against a trail that jumps with the ship; and on straight flights. It holds if path error is under 0.05 widths, and doubling the speed makes the trail over a tenth longer.",
-            "hermite",
+            "hermite with the article's velocity and no carrying on server-lag, against a trail that jumps with the ship; and on straight flights. It holds if path error is under 0.05 widths, and doubling the speed makes the trail over a tenth longer.",
+            "hermite hermite.advance=velocity corrections=draw",
         )?,
         trial(
             "Particles, which keep their own positions, with a greatest length of 5.",

@@ -13,6 +13,7 @@ use crate::tape::BuiltinTape;
 
 /// Flicker of this many pixels, which is a tenth of a texel on a default trail, is taken to be there.
 const NOTICED_PX: f64 = 0.3;
+const HOMEWORLD: &str = "homeworld homeworld.clock=frames";
 const PACINGS: [&str; 2] = ["even", "dropped"];
 const FLOOR: f64 = Metric::Flicker.floor().unwrap();
 const ANCHORS: [&str; 3] = ["even", "head", "world"];
@@ -67,9 +68,9 @@ pub(super) fn resampling_cures(rig: &Rig) -> Result<[Trial; 2], Error> {
         PACINGS.iter().flat_map(|pacing| pairs.clone().map(move |pair| (*pacing, pair))).collect();
     let measure = |&(pacing, (tape, mapping)): &(&'static str, (&str, Mapping))| -> Result<Case, Error> {
         let [even, head, world] = ANCHORS.map(|anchor| format!("resampled resampled.anchor={anchor}"));
-        let flickers = each(["homeworld", "ronimo", &even, &head, &world], |setup| {
+        let flickers = each([HOMEWORLD, "ronimo", &even, &head, &world], |setup| {
             // The control needs only the mapping that Homeworld has.
-            if setup == "homeworld" && mapping != Mapping::Age {
+            if setup == HOMEWORLD && mapping != Mapping::Age {
                 return Ok(None);
             }
             let metrics = rig

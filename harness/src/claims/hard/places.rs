@@ -141,7 +141,7 @@ fn long_haul(rig: &Rig) -> Figures {
         fleet.update(frame.dt, &[frame.emitter]);
         let time = frame.moment.time;
         if time.min(replay.tape.duration() - time) <= 60.0 {
-            fleet.build_mesh(ideal.eye.at(&frame.moment).as_vec3(), &mut mesh);
+            fleet.build_mesh(ideal.eye.at(&frame.moment).as_vec3(), &mut mesh)?;
             triangles.copy_from(&mesh);
             scorers[usize::from(time > 60.0)].add(time, &triangles);
         }

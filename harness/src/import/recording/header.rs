@@ -14,7 +14,7 @@ use crate::support::lenient::Number;
 use crate::support::{Error, json, text};
 
 /// The settings that the ideal trail depends on, besides the mapping.
-pub(crate) const IDEAL_SETTINGS: [Setting; 14] = [
+pub(crate) const IDEAL_SETTINGS: [Setting; 15] = [
     Settings::LIFETIME,
     Settings::WIDTH,
     Settings::TILE_LENGTH,
@@ -24,6 +24,7 @@ pub(crate) const IDEAL_SETTINGS: [Setting; 14] = [
     Settings::BLADE_BASE,
     Settings::BLADE_TIP,
     Settings::WIDTH_CURVE,
+    Settings::TAPER_TO,
     Settings::COLOUR,
     Settings::COLOUR_CURVE,
     Settings::CURVES_BY,

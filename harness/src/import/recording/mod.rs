@@ -80,10 +80,11 @@ impl Recording {
         limits::check_samples(frames.len())?;
         let mut rows: Vec<Row> = Vec::new();
         let mut path_rows = Vec::new();
+        let mut game_time = None;
         let mut unknown = UnknownEvents::default();
         for frame in frames {
             let events_of = |names: &str| unknown.parse(names, || text::line_of(&text, frame));
-            let row = motion::read(frame, rows.last(), &mut path_rows, events_of);
+            let row = motion::read(frame, rows.last(), &mut game_time, &mut path_rows, events_of);
             rows.push(row.map_err(|error| error.on_line(text::line_of(&text, frame)))?);
         }
         if rows.is_empty() {
@@ -181,10 +182,13 @@ impl Recording {
 
     /// Where the trail should start: on the emitter, or in the middle of its blade.
     fn head(&self, frame: usize) -> DVec3 {
-        let Row { position, orientation, .. } = self.rows[frame];
+        let Row { position, orientation, scale, .. } = self.rows[frame];
         let [base, tip] = self.aim.settings.blade();
         let turn = orientation.filter(|_| self.aim.settings.facing() == Facing::Blade).map(Quat::from_array);
-        position + turn.map_or(DVec3::ZERO, |turn| (turn * base.midpoint(tip)).as_dvec3())
+        position
+            + turn.map_or(DVec3::ZERO, |turn| {
+                (turn * (scale.unwrap_or_default() * base.midpoint(tip))).as_dvec3()
+            })
     }
 
     pub(crate) fn file_name(&self) -> String {

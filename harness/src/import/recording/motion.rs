@@ -1,6 +1,6 @@
 //! The emitter and the camera in one frame of a recording.
 
-use glam::Vec4;
+use glam::{Mat3, Vec4};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_with::As;
 
@@ -19,7 +19,11 @@ struct Motion {
     /// Unless it is four numbers it is passed over, since an engine may log its own under this name.
     #[serde(default)]
     orientation: serde_json::Value,
-    /// These three are passed over in the same way.
+    /// These are passed over in the same way.
+    #[serde(default)]
+    stretch: serde_json::Value,
+    #[serde(default)]
+    time_scale: serde_json::Value,
     #[serde(default)]
     camera: serde_json::Value,
     #[serde(default)]
@@ -47,17 +51,27 @@ fn position<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[f64; 3], D::E
     }
 }
 
-/// Returns the frame's row, and adds its part of the path to `path_rows`.
+/// Returns the frame's row, and adds its part of the path to `path_rows`. Both are in the trail's own time, and
+/// `game_time` is that of the frame before.
 pub(super) fn read(
     line: &str,
     before: Option<&Row>,
+    game_time: &mut Option<f64>,
     path_rows: &mut Vec<Row>,
     events_of: impl FnOnce(&str) -> Events,
 ) -> Result<Row, Error> {
-    let Motion { time, emitter, event, orientation, camera, stopped, started } = parse(line)?;
-    if before.is_some_and(|before| time < before.time) {
+    let Motion { time, emitter, event, orientation, stretch, time_scale, camera, stopped, started } =
+        parse(line)?;
+    let since = game_time.replace(time).unwrap_or(time);
+    if time < since {
         return Err(Error::new(format!("time runs backwards, to {time}")));
     }
+    let rate = time_scale.as_f64().filter(|rate| (0.0..=limits::TIME_SCALE).contains(rate));
+    let own_since = before.map_or(time, |before| before.time);
+    let own = |then: f64| match rate {
+        None if own_since == since => then,
+        _ => own_since + (then - since) * rate.unwrap_or(1.0),
+    };
     let within_limit = |key: &str, position: [f64; 3]| {
         // A camera stands off from an emitter that is at the limit.
         let limit = if key == "camera" { 2.0 } else { 1.0 } * limits::COORDINATE;
@@ -70,11 +84,11 @@ pub(super) fn read(
             .ok()
             .and_then(|parts| Vec4::from_array(parts).try_normalize())
             .map(Into::into),
+        scale: serde_json::from_value(stretch).ok().map(|parts| Mat3::from_cols_array(&parts)),
         camera: camera.map(|camera| within_limit("camera", camera)).transpose()?,
         events: events_of(&event.unwrap_or_default()),
-        ..Row::at(time, within_limit("emitter", emitter)?)
+        ..Row::at(own(time), within_limit("emitter", emitter)?)
     };
-    let since = before.map_or(time, |before| before.time);
     let mut breaks = [None; 2];
     for (found, (key, value)) in breaks.iter_mut().zip([("stopped", stopped), ("started", started)]) {
         let Ok(RecordedBreak { time: then, emitter }) = serde_json::from_value(value) else { continue };
@@ -83,8 +97,8 @@ pub(super) fn read(
                 "`{key}` is at {then}, outside its frame from {since} to {time}"
             )));
         }
-        *found = Some((then, within_limit(key, emitter)?));
+        *found = Some((own(then), within_limit(key, emitter)?));
     }
-    path_rows.extend(row.with_breaks(since, breaks));
+    path_rows.extend(row.with_breaks(own_since, breaks));
     Ok(row)
 }

@@ -18,6 +18,7 @@ pub(super) struct Columns {
     pub bodies: Vec<Body>,
     /// The game camera's x, y and z, or none.
     pub camera: Vec<usize>,
+    pub time_scale: Option<usize>,
     pub event: Option<usize>,
     pub track: Option<usize>,
 }
@@ -42,10 +43,12 @@ impl Columns {
         self.time.iter().chain(of_bodies).copied()
     }
 
-    /// Those and the orientation's and the camera's.
+    /// Those and the orientation's, the camera's and the rate of time.
     pub(super) fn is_numeric(&self, column: usize) -> bool {
         let turns = self.bodies.iter().flat_map(|body| &body.orientation);
-        self.numeric().chain(turns.chain(&self.camera).copied()).any(|own| own == column)
+        self.numeric()
+            .chain(turns.chain(&self.camera).chain(&self.time_scale).copied())
+            .any(|own| own == column)
     }
 
     pub(super) fn has_vector_cells(&self) -> bool {
@@ -114,6 +117,7 @@ impl Header {
                 .ok()
                 .filter(|axes| axes.len() == 3)
                 .unwrap_or_default(),
+            time_scale: named(&["timescale"])?,
             event: named(names::EVENT)?,
             track: named(names::TRACK)?,
         })

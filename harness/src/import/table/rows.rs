@@ -90,13 +90,25 @@ impl<'a> RowParser<'a> {
         // A track that is itself the camera is not seen from there.
         let camera = Some(&self.columns.camera).filter(|camera| **camera != body.position);
         let camera = camera.and_then(|camera| self.vector(record, camera).ok()?.ok());
+        let time_scale = self.time_scale(record)?;
         let sample = time.and_then(|time| {
-            Ok(Row { time, position: position?, velocity, orientation, camera, events, line: 0 })
+            Ok(Row { velocity, orientation, time_scale, camera, events, ..Row::at(time, position?) })
         });
         if sample.is_err() && events != Events::NONE {
             return Err(Error::new("a row with an event needs a time and a position"));
         }
         Ok(sample)
+    }
+
+    fn time_scale(&self, record: &dyn Record) -> Result<Option<f64>, Error> {
+        let given = self.columns.time_scale.map(|column| (cell(record, column), column));
+        let read = |(text, column): (&str, usize)| {
+            let rate = DecimalMark::shown_by(text).unwrap_or(self.mark).parse(text);
+            let fault = format!("is no rate of time from 0 to {}", limits::TIME_SCALE);
+            rate.filter(|rate| (0.0..=limits::TIME_SCALE).contains(rate))
+                .ok_or_else(|| self.bad_cell(text, column, &fault))
+        };
+        given.filter(|(text, _)| !is_missing(text)).map(read).transpose()
     }
 
     /// Most shapes need none, so a bad one is counted in a warning rather than refused.

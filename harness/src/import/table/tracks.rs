@@ -242,6 +242,7 @@ impl<'a> Scan<'a> {
                 "camera_columns",
                 if self.rows.iter().any(|row| row.camera.is_some()) { &columns.camera } else { &[] },
             ),
+            ("time_scale_column", columns.time_scale.as_slice()),
             ("event_column", columns.event.as_slice()),
             ("track_column", self.track_column.as_slice()),
         ];

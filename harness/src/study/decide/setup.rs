@@ -242,8 +242,8 @@ impl Results {
     pub fn varied<'a>(&'a self, setup: &Setup<'a>, condition: &Condition) -> Option<Setup<'a>> {
         let first = setup.runs[0];
         let is_joins = condition.key() == Settings::JOINS.key;
-        // A budget may follow the frame rate.
-        let is_open = matches!(condition, Condition::Fps(_)) && first.sweep == Sweep::Baseline;
+        // A budget may follow the frame rate, the lifetime or the shape.
+        let is_open = first.sweep == Sweep::Baseline;
         let is_varied = |run: &&Run| {
             let is_like = |own: &&Run| {
                 (&own.tape, own.take) == (&run.tape, run.take) && (is_open || own.segments == run.segments)

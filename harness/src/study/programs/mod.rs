@@ -1,6 +1,6 @@
 //! The chosen trail as a program in each language.
 
-use trailbench_algorithms::{Registry, Settings, Value};
+use trailbench_algorithms::{Facing, Registry, Settings, Value};
 
 use super::decide::Setup;
 use super::results::Programs;
@@ -9,7 +9,7 @@ use crate::replay::{Delivery, Replay};
 use crate::support::Error;
 use crate::tape::Clock;
 
-/// A program with gaps. Its lines that start with `?turns`, `?gpu` or `?spline` stay only where that holds.
+/// A program with gaps. Its lines that start with `?turns`, `?blade`, `?gpu` or `?spline` stay only where that holds.
 struct Language {
     template: &'static str,
     /// A line of the settings, with `KEY` and `VALUE` in it.
@@ -63,7 +63,8 @@ impl Chosen<'_> {
         };
         let delivery = Delivery::of(&algorithm.fleet(settings, 1));
         let conditions = [
-            ("?turns", settings.facing().follows_orientation()),
+            ("?turns", settings.facing().follows_orientation() && settings.facing() != Facing::Blade),
+            ("?blade", settings.facing() == Facing::Blade),
             ("?gpu", matches!(delivery, Delivery::Stream(_))),
             ("?spline", matches!(delivery, Delivery::Curves(_))),
         ];
@@ -75,6 +76,7 @@ impl Chosen<'_> {
         text.replace("$ALGORITHM", algorithm.description().name)
             .replace("$TRAILS", &self.trails.to_string())
             .replace("$WIDTH", &format!("{:?}", settings.width() as f32))
+            .replace("$BLADE", &format!("{:?}", settings.blade()[0].distance(settings.blade()[1])))
             .replace("$SETTINGS\n", &settings.chosen().map(setting).collect::<String>())
     }
 }

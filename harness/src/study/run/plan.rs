@@ -124,7 +124,9 @@ impl Inputs {
             settings = self.study.view.with_fade(&settings);
         }
         // A game keeps one budget at all its frame rates, so one that follows them is set for the highest.
-        if let Some(highest) = self.study.faster_fps.last() {
+        if let Some(highest) = self.study.faster_fps.last()
+            && contender.algorithm.description().has_segment_per_frame
+        {
             settings = contender.algorithm.description().at_frame_rate(&settings, *highest);
         }
         Ok(Replay::new(&take.tape, &contender.algorithm, &settings, clock)?.with_view(&self.study.view))

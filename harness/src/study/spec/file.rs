@@ -8,6 +8,7 @@ use serde_with::{As, Same};
 use trailbench_algorithms::{Registry, Settings, nearest_name};
 
 use super::goal::Amounts;
+use super::migration::current_key;
 use super::reader::{Reader, TapeEntry, absolute_paths, stored, stored_view};
 use super::{Concern, Contender, Goal, Study, Sweeps, Tuning};
 use crate::import::TapeSource;
@@ -18,7 +19,7 @@ use crate::tape::{Clock, Pacing};
 
 pub(super) const STUDY: &str = "trailbench-study";
 pub(super) const PROFILE: &str = "trailbench-profile";
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 /// A study's key, and a profile's for the same.
 pub(super) const SYNONYMS: [[&str; 2]; 3] =
     [["tapes", "motions"], ["recordings", "incumbent"], ["settings", "look"]];
@@ -209,7 +210,8 @@ impl Reader<'_> {
     /// `usual` is the format of a file that states none.
     fn study(&self, usual: &'static str, folder: &Path) -> Result<Study, Error> {
         let (format, file): (_, StudyFile) = self.parse(usual)?;
-        let mut settings = self.settings(file.settings, &["settings"], None)?;
+        let mut notes = Vec::new();
+        let mut settings = self.settings(file.settings, &["settings"], None, &mut notes)?;
         if let Some(mapping) = &file.mapping {
             if settings.has(&Settings::MAPPING) {
                 return Err(self.refuse("mapping", "is given both here and among the settings"));
@@ -226,6 +228,10 @@ impl Reader<'_> {
             study.tapes.clear();
             study.take_recorded_fps()?;
         }
+        let is_old = file.version == Some(1);
+        if is_old {
+            study.take_old_lineup()?;
+        }
         study.about = file.about.unwrap_or_default();
         study.view = self.view(file.view, folder)?;
         study.seed = file.seed.unwrap_or(study.seed);
@@ -241,13 +247,20 @@ impl Reader<'_> {
         if let Some(entries) = file.contenders {
             study.contenders.clear();
             for (index, entry) in entries.into_iter().enumerate() {
-                study.contenders.push(self.contender(entry, &index.to_string(), &study.contenders)?);
+                study.contenders.push(self.contender(
+                    entry,
+                    &index.to_string(),
+                    &study.contenders,
+                    &mut notes,
+                )?);
             }
         }
         if let Some(names) = file.algorithms {
             self.keep_algorithms(&names, &mut study.contenders)?;
         }
-        if let Some(sweeps) = file.sweeps {
+        if let Some(mut sweeps) = file.sweeps {
+            let current = |(key, values): (String, _)| Some((current_key(&key, &mut notes)?, values));
+            sweeps.settings = sweeps.settings.into_iter().filter_map(current).collect();
             self.check_sweeps(&sweeps)?;
             study.sweeps = sweeps;
         }
@@ -265,7 +278,10 @@ impl Reader<'_> {
             jod: file.jod.unwrap_or(study.tuning.jod),
             gpu_meshing: file.gpu_meshing.unwrap_or(study.tuning.gpu_meshing),
         };
-        Ok(study)
+        if is_old {
+            study.write_old_defaults(format == PROFILE)?;
+        }
+        Ok(Study { notes, ..study })
     }
 
     fn refuse(&self, key: &str, cause: &str) -> Error {
@@ -322,6 +338,7 @@ impl Reader<'_> {
         entry: ContenderEntry,
         index: &str,
         earlier: &[Contender],
+        notes: &mut Vec<String>,
     ) -> Result<Contender, Error> {
         let algorithm = self.registry.algorithm(&text::keyword(&entry.algorithm)).map_err(self.at(&[
             "contenders",
@@ -330,7 +347,7 @@ impl Reader<'_> {
         ]))?;
         let mut contender = Contender::plain(algorithm);
         contender.settings =
-            self.settings(entry.settings, &["contenders", index, "settings"], Some(&contender))?;
+            self.settings(entry.settings, &["contenders", index, "settings"], Some(&contender), notes)?;
         let changes: Vec<String> =
             contender.settings.chosen().map(|(key, value)| format!("{key}={value}")).collect();
         let is_taken = |label: &str| earlier.iter().any(|other| other.label == label);

@@ -3,6 +3,7 @@
 mod concern;
 mod file;
 mod goal;
+mod migration;
 mod reader;
 pub(super) mod stored;
 
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_with::As;
-use trailbench_algorithms::{Algorithm, Mapping, Registry, Settings};
+use trailbench_algorithms::{Algorithm, Mapping, Registry, Setting, Settings};
 
 use crate::import::{Recording, TapeSource, is_recording};
 use crate::support::Error;
@@ -32,6 +33,8 @@ pub struct Contender {
     pub algorithm: Algorithm,
     /// These win over the study's settings.
     pub settings: Settings,
+    /// Those of them that only stand for the defaults of an older file.
+    implied: Vec<&'static Setting>,
 }
 
 impl Contender {
@@ -41,6 +44,7 @@ impl Contender {
             label: algorithm.description().name.to_owned(),
             algorithm: *algorithm,
             settings: Settings::default(),
+            implied: Vec::new(),
         }
     }
 
@@ -84,6 +88,9 @@ pub struct Sweeps {
     /// Whether only the answer's first two get those mappings, frame rates and clocks. The others have lost already.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub answer_only: bool,
+    /// Whether the baseline and the sweeps of budgets and settings are run again with round joins.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub round_joins: bool,
     /// Values of any other settings, by their keys and as `--set` takes them.
     #[serde(deserialize_with = "reader::lists_of_values", skip_serializing_if = "BTreeMap::is_empty")]
     pub settings: BTreeMap<String, Vec<String>>,
@@ -171,6 +178,8 @@ pub struct Study {
     pub goal: Goal,
     /// Only a recommendation reads this.
     pub tuning: Tuning,
+    /// What was left out of an older file.
+    pub notes: Vec<String>,
 }
 
 impl Study {
@@ -188,6 +197,15 @@ impl Study {
     pub fn contender(&self, label: &str) -> Result<&Contender, Error> {
         let found = self.contenders.iter().find(|contender| contender.label == label);
         found.ok_or_else(|| Error::new(format!("the study has no contender {}", quoted(label))))
+    }
+
+    /// Takes over these settings for every contender that has none of its own in their place.
+    pub fn change_settings(&mut self, changes: &Settings) {
+        self.settings.overlay(changes);
+        self.sweeps.round_joins &= !changes.has(&Settings::JOINS);
+        for Contender { settings, implied, .. } in &mut self.contenders {
+            implied.iter().filter(|setting| changes.has(setting)).for_each(|setting| settings.unset(setting));
+        }
     }
 
     /// The contender's own settings over the study's.
@@ -233,6 +251,7 @@ impl Study {
             sweeps: Sweeps::standard(),
             goal: Goal::default(),
             tuning: Tuning { trials: 24, jod: true, gpu_meshing: false },
+            notes: Vec::new(),
         })
     }
 }

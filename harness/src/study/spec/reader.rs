@@ -12,6 +12,7 @@ use trailbench_algorithms::{Range, Registry, Settings, nearest_name};
 
 use super::Contender;
 use super::file::{PROFILE, STUDY, SYNONYMS, VERSION};
+use super::migration::current_key;
 use super::stored::StoredValue;
 use crate::import::TapeSource;
 use crate::support::error::{check_format, check_version};
@@ -165,7 +166,7 @@ impl Reader<'_> {
         let format =
             [STUDY, PROFILE].into_iter().find(|own| check_format(stated, own).is_ok()).unwrap_or(usual);
         check_format(stated, format).map_err(self.at(&["format"]))?;
-        check_version(format, version.unwrap_or(1), VERSION).map_err(self.at(&["version"]))?;
+        check_version(format, version.unwrap_or(VERSION), VERSION).map_err(self.at(&["version"]))?;
         Ok((format, toml::from_str(self.text).map_err(|error| self.toml_error(&error))?))
     }
 
@@ -202,6 +203,7 @@ impl Reader<'_> {
         table: Option<toml::Table>,
         path: &[&str],
         owner: Option<&Contender>,
+        notes: &mut Vec<String>,
     ) -> Result<Settings, Error> {
         let mut settings = Settings::default();
         // TOML reads `ronimo.gravity = …` as a table inside a table.
@@ -217,7 +219,8 @@ impl Reader<'_> {
                 other => as_text(other),
             };
             let place: Vec<&str> = path.iter().copied().chain(keys.iter().map(String::as_str)).collect();
-            let setting = self.registry.setting(&keys.join(".")).map_err(self.at(&place))?;
+            let Some(key) = current_key(&keys.join("."), notes) else { continue };
+            let setting = self.registry.setting(&key).map_err(self.at(&place))?;
             if let Some(owner) =
                 owner.filter(|o| !o.algorithm.description().all_settings().any(|s| s == setting))
             {

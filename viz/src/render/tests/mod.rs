@@ -55,7 +55,7 @@ fn with(trails: Trails, changes: &[(&str, &str)]) -> Trails {
     Trails {
         mappings: all.mappings(Mapping::Age),
         scrolled: all.scrolled(2.5),
-        colours: all.colours(),
+        colours: if all.colour_curve.is_some() { all.colours() } else { Keys::constant(all.colour) },
         settings: all,
         ..trails
     }

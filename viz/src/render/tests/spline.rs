@@ -83,7 +83,7 @@ fn positions_agree_with_the_cpu_to_a_ten_thousandth_of_the_length() {
         .into_iter()
         .flat_map(|tape| setups.map(|changes| (tape, changes)))
     {
-        let mut player = player("hermite", tape, changes, 0);
+        let mut player = player("hermite", tape, &[changes, &[("joins", "mitre")]].concat(), 0);
         for frame in (1..360).step_by(13) {
             player.seek(frame);
             let trails = packed(&player, Look::default());
@@ -146,7 +146,7 @@ fn planes_from_the_shader_are_the_measured_mesh_for_every_algorithm_and_mapping(
                 let lens = crate::model::Camera::default().lens(&player, Vec2::splat(200.0));
                 let on_gpu = packed(&player, Look { first: waves.clone(), ..plain(Shape::Planes) });
                 let mut basic = Mesh::default();
-                player.fleet().build_mesh(lens.eye, &mut basic);
+                player.fleet().build_mesh(lens.eye, &mut basic).unwrap();
                 let styled = Geometry::Styled(Arc::new(styled_mesh(player.fleet(), lens.eye).0));
                 let expected =
                     Picture::take(&mut renderer, 200, lens, &[Trails { geometry: styled, ..on_gpu.clone() }]);

@@ -56,7 +56,7 @@ fn on_gpu(
 
 fn on_cpu(fleet: &Fleet) -> Vec<Built> {
     let mut mesh: Mesh<Corner> = Mesh::default();
-    fleet.build_mesh(CAMERA, &mut mesh);
+    fleet.build_mesh(CAMERA, &mut mesh).unwrap();
     let built = |index: &u32| {
         let Corner { position, uv, second_uv, colour, .. } = mesh.vertices()[*index as usize];
         [position.extend(0.0), Vec4::from((uv, second_uv)), colour]

@@ -1,0 +1,279 @@
+//! A trail's knots, newest first, and the samples that they give for a mesh or a stream.
+
+use glam::Vec3;
+
+use super::{Point, UNSETTLED_KNOTS};
+use crate::centreline::{Centreline, Sample};
+use crate::output::{Changes, Upload};
+use crate::ring::ring_place;
+
+/// A sample that matters, and the cubic Hermite span that ends on it.
+#[derive(Clone, Copy, Default)]
+pub struct Knot {
+    pub(super) position: Vec3,
+    /// How much the tangents at the span's start and end differ from its chord.
+    pub(super) bends: [Vec3; 2],
+    /// How many the span is drawn with, at even steps of time. With none, the knot is passed over.
+    pub(super) quads: u16,
+    /// Whether the span is a gap.
+    pub(super) starts_piece: bool,
+    pub(super) time: f64,
+    pub(super) odometer: f64,
+}
+
+impl Knot {
+    #[inline(always)]
+    pub(super) fn new(Point { position, time, odometer }: Point, bends: [Vec3; 2]) -> Self {
+        Self { position, bends, quads: 0, starts_piece: false, time, odometer }
+    }
+
+    /// The place after a fraction of the span's time.
+    #[inline(always)]
+    pub(super) fn at(&self, older: &Self, t: f32) -> Vec3 {
+        let bend = (self.bends[0] * (1.0 - t) - self.bends[1] * t) * t;
+        self.position - (self.position - older.position - bend) * (1.0 - t)
+    }
+
+    #[inline(always)]
+    pub(super) fn duration(&self, older: &Self) -> f32 {
+        ((self.time - older.time) as f32).max(1e-12)
+    }
+
+    /// The fraction of the span that was drawn before this time, and how many whole quads that is.
+    #[inline(always)]
+    fn before(&self, older: &Self, time: f64) -> (f32, u16) {
+        let t = ((time - older.time) as f32 / self.duration(older)).clamp(0.0, 1.0);
+        (t, (t * f32::from(self.quads)) as u16)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ring {
+    head: u16,
+    size: u16,
+    live: u16,
+    /// Of all live knots.
+    quads: u32,
+    /// The rest is for a stream. These count the knots since a piece started, and the quads that were ever added.
+    unbroken: u16,
+    added: u32,
+    /// How often a settled span has lost a quad, and what `added` was with the last such span at the head.
+    revision: u32,
+    revised_from: u32,
+}
+
+impl Ring {
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.live.into()
+    }
+
+    #[inline(always)]
+    fn place(&self, index: usize) -> usize {
+        ring_place(self.head.into(), index, self.size.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn get<'a>(&self, knots: &'a [Knot], index: usize) -> &'a Knot {
+        &knots[self.place(index)]
+    }
+
+    /// A trail's memory grows with its settings.
+    #[inline(always)]
+    pub(super) fn fit(&mut self, knots: &mut [Knot]) {
+        if usize::from(self.size) != knots.len() {
+            knots[..self.size.into()].rotate_left(self.head.into());
+            (self.head, self.size) = (0, knots.len() as u16);
+        }
+    }
+
+    /// Only a trail in very many pieces fills the ring, and then loses its oldest.
+    #[inline(always)]
+    pub(super) fn push(&mut self, knots: &mut [Knot], knot: Knot) {
+        if self.live == self.size {
+            self.drop_oldest(knots);
+        }
+        self.head = self.head.checked_sub(1).unwrap_or(self.size - 1);
+        self.live += 1;
+        self.quads += u32::from(knot.quads);
+        self.added = self.added.wrapping_add(knot.quads.into());
+        self.unbroken = if knot.starts_piece { 0 } else { self.unbroken.saturating_add(1) };
+        knots[usize::from(self.head)] = knot;
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self, knots: &[Knot]) -> Knot {
+        let knot = *self.get(knots, 0);
+        self.head = self.place(1) as u16;
+        self.live -= 1;
+        self.quads -= u32::from(knot.quads);
+        self.added = self.added.wrapping_sub(knot.quads.into());
+        self.unbroken = self.unbroken.saturating_sub(1);
+        knot
+    }
+
+    /// Makes the newest span a gap that ends at `position`, and adds to its time and its length.
+    pub(super) fn extend_gap(&mut self, knots: &mut [Knot], position: Vec3, dt: f32, distance: f32) -> Point {
+        let last = if self.live > 0 { *self.get(knots, 0) } else { Knot::default() };
+        if last.starts_piece {
+            self.pop(knots);
+        }
+        let end = Point {
+            position,
+            time: last.time + f64::from(dt),
+            odometer: last.odometer + f64::from(distance),
+        };
+        self.push(knots, Knot { starts_piece: true, ..Knot::new(end, [Vec3::ZERO; 2]) });
+        end
+    }
+
+    #[inline(always)]
+    fn drop_oldest(&mut self, knots: &mut [Knot]) {
+        self.live -= 1;
+        let oldest = &mut knots[self.place(self.len() - 1)];
+        self.quads -= u32::from(std::mem::take(&mut oldest.quads));
+        oldest.starts_piece = true;
+    }
+
+    /// One expired knot stays for the tail to glide from, and so do the `drafts`.
+    #[inline(always)]
+    pub(super) fn expire(&mut self, knots: &mut [Knot], lifetime: f64, drafts: usize) {
+        let expiry = self.get(knots, 0).time - lifetime;
+        while self.len() > drafts + 1 && self.get(knots, self.len() - 2).time <= expiry {
+            self.drop_oldest(knots);
+        }
+    }
+
+    /// How many are drawn.
+    #[inline(always)]
+    pub(super) fn quads(&self, knots: &[Knot], lifetime: f64) -> usize {
+        let Some(oldest) = self.len().checked_sub(2) else { return 0 };
+        let expiry = self.get(knots, 0).time - lifetime;
+        let (_, expired) = self.get(knots, oldest).before(self.get(knots, oldest + 1), expiry);
+        (self.quads - u32::from(expired)) as usize
+    }
+
+    pub(super) fn give_up_quad(&mut self, knots: &mut [Knot], index: usize, is_settled: bool) {
+        knots[self.place(index)].quads -= 1;
+        self.quads -= 1;
+        self.added = self.added.wrapping_sub((!is_settled).into());
+    }
+
+    /// Has a stream send the span with this index again, and all older ones.
+    pub(super) fn revise_from(&mut self, knots: &[Knot], index: usize) {
+        let newer: u32 = (0..index).map(|newer| u32::from(self.get(knots, newer).quads)).sum();
+        self.revised_from = self.added.wrapping_sub(newer);
+        self.revision = self.revision.wrapping_add(1);
+    }
+
+    /// The span that ends on the knot with this index.
+    #[inline(always)]
+    fn span<'a>(&self, knots: &'a [Knot], index: usize, lifetime: f64) -> Span<'a> {
+        let [head, knot, older] = [0, index, index + 1].map(|index| self.get(knots, index));
+        let length = (knot.odometer - older.odometer) as f32;
+        let inv_lifetime = (lifetime as f32).recip();
+        Span {
+            knot,
+            older,
+            age: (head.time - knot.time) as f32 * inv_lifetime,
+            duration: knot.duration(older) * inv_lifetime,
+            behind: (head.odometer - knot.odometer) as f32,
+            length,
+            paces: knot
+                .bends
+                .map(|bend| ((knot.position - older.position + bend).length() - length).min(2.0 * length)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn draw(&self, knots: &[Knot], lifetime: f64, line: &mut Centreline) {
+        let Some(head) = (self.live > 0).then(|| self.get(knots, 0)) else { return };
+        line.set_odometer(head.odometer);
+        let expiry = head.time - lifetime;
+        // Gaps do not count. It is summed, since after a vast gap the odometer is too coarse to subtract.
+        let mut distance = 0.0;
+        for index in (0..self.len() - 1).filter(|index| !self.get(knots, *index).starts_piece) {
+            let span = self.span(knots, index, lifetime);
+            if span.knot.time <= expiry {
+                break;
+            }
+            let placed = |(sample, along): (Sample, f32)| (sample, distance + along);
+            let is_last = span.older.starts_piece || span.older.time < expiry;
+            let (tail, expired) = if is_last { span.knot.before(span.older, expiry) } else { (0.0, 0) };
+            line.extend_at((expired..span.knot.quads).rev().map(|quad| placed(span.end_of(quad))));
+            if is_last {
+                line.extend_at([placed(span.at(tail))]);
+                line.end_piece();
+            }
+            distance += span.length;
+        }
+    }
+
+    /// A trail in one piece sends what has changed, and any other all of itself.
+    #[inline(always)]
+    pub(super) fn stream(&self, knots: &[Knot], lifetime: f64, segments: usize, upload: Upload<'_>) {
+        let count = self.quads(knots, lifetime);
+        if self.len() <= UNSETTLED_KNOTS || usize::from(self.unbroken) + 1 < self.len() || count > segments {
+            return upload.send_all(|line| self.draw(knots, lifetime, line));
+        }
+        let head = self.get(knots, 0);
+        let oldest = self.span(knots, self.len() - 2, lifetime);
+        let (tail, _) = oldest.at(oldest.knot.before(oldest.older, head.time - lifetime).0);
+        let glides = oldest.older.time < head.time - lifetime;
+        let all = count + usize::from(!glides);
+        let quads_of = |index: usize| usize::from(self.get(knots, index).quads);
+        let changes = Changes {
+            count: all,
+            added: self.added,
+            unsettled: (0..UNSETTLED_KNOTS - 1).map(quads_of).sum(),
+            revision: self.revision,
+            revised: all.saturating_sub(self.added.wrapping_sub(self.revised_from) as i32 as usize),
+            clock: head.time / lifetime,
+            odometer: head.odometer,
+            tail: glides.then_some(tail),
+            has_lengths_of_travel: true,
+        };
+        // The span that has been reached, and how many samples come before it.
+        let (mut index, mut passed) = (0, 0);
+        upload.send(&changes, |sample| {
+            if sample == count {
+                return (tail, false);
+            }
+            while sample >= passed + quads_of(index) {
+                passed += quads_of(index);
+                index += 1;
+            }
+            (self.span(knots, index, lifetime).end_of((passed + quads_of(index) - 1 - sample) as u16).0, true)
+        });
+    }
+}
+
+/// A span as it is in this frame.
+struct Span<'a> {
+    knot: &'a Knot,
+    older: &'a Knot,
+    /// In lifetimes.
+    age: f32,
+    duration: f32,
+    behind: f32,
+    length: f32,
+    /// As `bends`, for the distance along it.
+    paces: [f32; 2],
+}
+
+impl Span<'_> {
+    /// The sample after a fraction of its time, and how far that is from its knot.
+    #[inline(always)]
+    fn at(&self, t: f32) -> (Sample, f32) {
+        let along = (self.length - (self.paces[0] * (1.0 - t) - self.paces[1] * t) * t) * (1.0 - t);
+        let along = along.min(self.length).max(0.0);
+        let age = (self.age + self.duration * (1.0 - t)).min(1.0);
+        (Sample::new(self.knot.at(self.older, t), age, self.behind + along), along)
+    }
+
+    /// The newer end of one of its quads, which count from the oldest.
+    #[inline(always)]
+    fn end_of(&self, quad: u16) -> (Sample, f32) {
+        self.at(f32::from(quad + 1) / f32::from(self.knot.quads))
+    }
+}
