@@ -11,6 +11,8 @@ use crate::settings::{Settings, Uvs};
 /// are affine, move the texture by more than the second. That is a quarter of how far the blade turns.
 const MAX_SAG: f32 = 0.003;
 const MAX_SKEW: f32 = 0.0135;
+/// That shows so many times as much where it goes across the texture's streaks, which then zigzag.
+const ACROSS_STREAKS: f32 = 4.0;
 /// Even the very tail is taken to keep the rest of its opacity.
 const MAX_FADE: f32 = 0.8;
 /// With the budget spent, a pair is moved there if that leaves it at most this fraction of the miss.
@@ -38,7 +40,11 @@ impl Fineness {
     /// The square of what a quad's turn counts for, or of its `sag` if that is more; as it shows at its age.
     #[inline(always)]
     fn shown(&self, sag: f32, [newer, older]: [&Rung; 2]) -> f32 {
-        let turn = newer.across.distance_squared(older.across)
+        let turned = newer.across - older.across;
+        let moved = newer.sample.position - older.sample.position - turned * LEAD;
+        let way = moved.length_squared() + turned.length_squared() * MIN_TRAVEL;
+        let aside = turned.cross(moved).length_squared() / way.max(f32::MIN_POSITIVE);
+        let turn = turned.length_squared().max(aside * ACROSS_STREAKS * ACROSS_STREAKS)
             / newer.across.length_squared().max(f32::MIN_POSITIVE);
         let opacity = 1.0 - self.fade * newer.sample.age.min(1.0);
         sag.max(turn * self.skewing * self.skewing) * opacity * opacity

@@ -5,7 +5,7 @@ use trailbench_harness::{Concern, Metric, Setup, TapeSource};
 
 use super::Outcome;
 use super::blocks::{Block, checkout};
-use super::quality::{table_of_faults, with_round_joins, worst};
+use super::quality::{table_of_faults, without_sweeps, worst};
 
 const ENGINES: [&str; 4] = ["babylon", "drei", "pixi", "trailbench"];
 const TAPES: [&str; 3] = ["sword", "zigzag", "platformer"];
@@ -25,7 +25,7 @@ pub fn are_recorded() -> bool {
 pub fn tables() -> Outcome<Vec<Block>> {
     let mut rows = Vec::new();
     for engine in ENGINES {
-        let mut study = with_round_joins()?;
+        let mut study = without_sweeps()?;
         study.tapes = TAPES.map(TapeSource::new).into();
         study.recordings =
             TAPES.map(|tape| checkout().join(format!("target/engines/{engine}-{tape}.jsonl"))).into();

@@ -7,7 +7,7 @@ use trailbench_harness::{Metric, Run, TapeSource};
 
 use super::Outcome;
 use super::blocks::{Block, table};
-use super::quality::with_round_joins;
+use super::quality::without_sweeps;
 
 const TAPES: [&str; 7] = ["circle", "platformer", "sword", "dogfight", "stop-and-go", "zigzag", "teleport"];
 /// The texture, the join and the seed of each set of clips.
@@ -26,7 +26,7 @@ const PREDICTORS: [Predictor; 3] = [
 pub fn tables() -> Outcome<Vec<Block>> {
     let mut tapes: Vec<Vec<(Run, f64)>> = Vec::new();
     for (texture, joins, seed) in LOOKS {
-        let mut study = with_round_joins()?;
+        let mut study = without_sweeps()?;
         study.tapes = TAPES.map(TapeSource::new).into();
         study.seed = seed;
         study.settings.set(&Settings::JOINS, joins)?;

@@ -13,7 +13,7 @@ use super::blocks::{Block, table};
 pub fn tables() -> Outcome<Vec<Block>> {
     let registry = Registry::builtin();
     let standard = Study::standard(&registry, Settings::default())?;
-    let mut study = with_round_joins()?;
+    let mut study = without_sweeps()?;
     study.sweeps.mappings = standard.sweeps.mappings.clone();
     let (results, _) = study.compare(|_| ())?;
     Ok(vec![
@@ -27,9 +27,8 @@ pub fn tables() -> Outcome<Vec<Block>> {
 }
 
 /// The standard study, with no sweeps.
-pub fn with_round_joins() -> Outcome<Study> {
+pub fn without_sweeps() -> Outcome<Study> {
     let mut study = Study::standard(&Registry::builtin(), Settings::default())?;
-    study.settings.set(&Settings::JOINS, "round")?;
     study.sweeps = Sweeps::default();
     Ok(study)
 }

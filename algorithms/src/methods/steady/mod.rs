@@ -43,6 +43,8 @@ const MAX_FADE: f32 = 0.97;
 const MAX_TAPER: f32 = 0.08;
 /// In lifetimes. The quads of the open span slide as it grows, which would show on a longer one near the camera.
 const MAX_SPAN: f32 = 0.125;
+/// The same in a blade's lengths, since a stab draws its quads over each other.
+const MAX_BLADE_SPAN: f32 = 0.1;
 /// In widths: a corner changes a frame's step by at least this.
 const MIN_CORNER: f32 = 0.005;
 /// Beside a corner, the velocity changes by at most this share of the corner's change.
@@ -76,7 +78,7 @@ pub struct Steady {
     min_rate: f32,
     /// The opacity that a point loses in a second.
     fading: f32,
-    /// A blade's frames come in parts, which have neither corners nor noise between them.
+    /// The fleet has estimated a blade's path already, and hands it on as chords.
     is_blade: bool,
 }
 
@@ -233,8 +235,15 @@ impl PathEstimator {
     fn advance(&mut self, steady: &Steady, step: &Step) -> [[Option<Knot>; 2]; 2] {
         let [p1, p2, p3] = self.points;
         let (time, odometer) = (p1.time + f64::from(step.dt), p1.odometer + f64::from(step.distance));
-        let places =
-            if steady.is_blade { [step.to; 2] } else { self.tremor.calmed(steady.width, step, p1.position) };
+        if steady.is_blade {
+            let head = Point { position: step.to, time, odometer };
+            let frames = self.frames;
+            (self.points, self.frames) = ([head, p1, p2], (frames + 1).min(3));
+            let chord =
+                |(end, since): (Point, u8)| (frames >= since).then(|| Knot::new(end, [Vec3::ZERO; 2]));
+            return [[None, chord((p2, 2))], [(p1, 1), (head, 0)].map(chord)];
+        }
+        let places = self.tremor.calmed(steady.width, step, p1.position);
         let [p0, head] = places.map(|position| Point { position, time, odometer });
         // A frame before the piece's start is taken to be like its first.
         let c0 = Chord::between(&p1, &p0);
@@ -243,7 +252,7 @@ impl PathEstimator {
         let changes =
             [c0.velocity - c1.velocity, c1.velocity - c2.velocity, self.changes[0], self.changes[1]];
 
-        let least = if steady.is_blade { f32::MAX } else { MIN_CORNER * steady.width / c2.duration };
+        let least = MIN_CORNER * steady.width / c2.duration;
         let corner_in_c2 = corner(changes[2], changes[1], changes[0].length() + changes[3].length(), least);
         // The legs of a corner, and of what may turn out to be one, do not bend towards it.
         let at_p2 = match (corner_in_c2, corner(changes[1], changes[0], changes[2].length(), least)) {
@@ -358,7 +367,9 @@ impl Steady {
             *error = (*error + moved(0.35).max(moved(0.7)).sqrt()).max(moved(1.0).sqrt());
             // As the ration runs low, the fit gets looser. A cubic's error grows with the fourth power of its length.
             let left = (2.0 - 2.0 * (*spent + 1.0) / self.ration).clamp(0.0, 1.0);
-            let is_short = duration < self.max_duration || arc.odometer == start.odometer;
+            let length = (arc.odometer - start.odometer) as f32;
+            let is_short = length == 0.0
+                || duration < self.max_duration && !(self.is_blade && length > MAX_BLADE_SPAN * self.width);
             if left == 0.0 || *error * left.powi(4) <= self.tolerance && is_short {
                 ring.pop(knots);
                 return self.add(ring, knots, merged);

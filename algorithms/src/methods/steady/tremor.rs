@@ -6,8 +6,8 @@ use glam::Vec3;
 
 use crate::emitter::Step;
 
-/// Steps are damped up to this many times the noise, and at most up to so many widths.
-const PER_NOISE: f32 = 16.0;
+/// Steps are damped up to this many times the noise, or the second if all were whole; and at most up to so many widths.
+const PER_NOISE: [f32; 2] = [4.0, 16.0];
 const MAX_TREMOR: f32 = 1.0;
 /// The share of the noise that one frame decides.
 const RATE: f32 = 0.15;
@@ -36,9 +36,9 @@ impl Tremor {
     #[inline(always)]
     pub(super) fn calmed(&mut self, width: f32, step: &Step, from: Vec3) -> [Vec3; 2] {
         let moved = step.to - step.from;
-        if self.in_whole_steps < MIN_PIXELATED * width {
-            self.in_whole_steps +=
-                if moved.abs_diff_eq(moved.round(), 1e-4) { step.distance } else { f32::INFINITY };
+        if self.in_whole_steps.is_finite() {
+            let is_whole = moved.abs_diff_eq(moved.round(), 1e-4);
+            self.in_whole_steps += if is_whole { step.distance } else { f32::INFINITY };
             if (0.5..MIN_PIXELATED * width).contains(&self.in_whole_steps) {
                 [self.latest, self.noise] = [1.0; 2];
                 return [from; 2];
@@ -58,7 +58,8 @@ impl Tremor {
         let [latest, noise] = [size.max(self.latest * (1.0 - RATE)), noise]
             .map(|own| if own > 1e-6 * width { own } else { 0.0 });
         *self = Self { step: moved, jolt, dt: step.dt, latest, noise, ..*self };
-        let followed = step.to.distance_squared(from) / (PER_NOISE * noise).min(MAX_TREMOR * width).powi(2);
+        let tremor = PER_NOISE[usize::from(self.in_whole_steps.is_finite())] * noise;
+        let followed = step.to.distance_squared(from) / tremor.min(MAX_TREMOR * width).powi(2);
         [if followed < 1.0 { from.lerp(step.to, followed) } else { step.to }, step.to]
     }
 }
