@@ -22,6 +22,8 @@ pub(super) const COUNTED_LIFE: std::ops::RangeInclusive<f64> = 0.1..=0.9;
 pub(super) const PROBE_OFFSETS: [f64; 3] = [0.0, -0.25, 0.25];
 /// A mesh may have the seam between two legs elsewhere, so it is looked for this much further out.
 const SEAM_MARGIN: f64 = 1.6;
+/// A ribbon that is meant to be seen narrower than this has no width or texture to judge.
+pub(super) const EDGEWISE: f64 = 0.2;
 
 /// A point fixed on the ideal trail.
 #[derive(Clone, Debug)]
@@ -138,12 +140,15 @@ impl IdealTrail {
         let view = self.ideal.ground(place.time).unwrap_or(view);
         let across = self.ideal.across(place.time);
         let side = across.unwrap_or(view.cross(tailward)).normalize_or(view.any_orthonormal_vector());
+        // A blade that stabs lays its rungs along each other.
+        let is_stab = across.is_some() && side.cross(tailward).length() < EDGEWISE * tailward.length();
         let is_covered = PROBE_OFFSETS.map(|offset| {
             let offset = offset * SEAM_MARGIN;
             let course = (offset != 0.0 && across.is_none()).then(|| self.course());
-            course.is_some_and(|course| {
-                course.is_under_another_leg(drawn / width, centre + side * offset, offset.abs(), view)
-            })
+            is_stab
+                || course.is_some_and(|course| {
+                    course.is_under_another_leg(drawn / width, centre + side * offset, offset.abs(), view)
+                })
         });
         Some(Station {
             is_covered,

@@ -8,7 +8,7 @@ use trailbench_algorithms::{Facing, Mapping};
 use super::ends::Ends;
 use super::faults::Faults;
 use super::frames::Frames;
-use super::ideal_trail::{COUNTED_LIFE, IdealTrail, PROBE_OFFSETS};
+use super::ideal_trail::{COUNTED_LIFE, EDGEWISE, IdealTrail, PROBE_OFFSETS};
 use super::outline_faults::OutlineFaults;
 use super::probe_history::ProbeHistory;
 use super::projection::Projection;
@@ -19,8 +19,6 @@ use crate::mesh::Triangles;
 /// Where the ideal ribbon is narrower than these, it has no probes at all, and none to the sides.
 const NO_WIDTH: f64 = 0.05;
 const MIN_WIDTH_FOR_SIDES: f64 = 0.6;
-/// A ribbon that is meant to be seen narrower than this has no width to judge.
-const EDGEWISE: f64 = 0.2;
 /// Flicker over time is given for spans of at least this many seconds, and for at most this many.
 const MIN_SPAN: f64 = 0.1;
 const MAX_SPANS: f64 = 120.0;

@@ -179,7 +179,9 @@ impl Surface {
         if runs.len() < 2 {
             return;
         }
-        // A repeating `u` says nothing of order, so there the ideal trail decides.
+        // A `u` that repeats, or starts again with each stroke, says nothing of order. There the ideal trail decides.
+        let starts = runs.iter().filter(|run| cuts[run.start].ends[0].u.abs() < 1e-6).count();
+        let u_repeats = u_repeats || starts > 1;
         let order = |run: &Range<usize>| -> (f64, f64) {
             let run = &cuts[run.clone()];
             let u = if u_repeats { 0.0 } else { run[0].ends[0].u + run[run.len() - 1].ends[1].u };

@@ -16,13 +16,12 @@ use super::blocks::{Block, checkout};
 /// A fault's picture has so many of its specimen's rows, from the top.
 const ROWS: u32 = 112;
 const WIDTH: u32 = 250;
-const LABEL_HEIGHT: u32 = 28;
 /// Each part's tape, time, middle and height.
 const PARTS: [(&str, f64, [f64; 3], u32); 2] =
     [("sword", 44.0 / 60.0, [-1.45, -0.1, 0.0], 310), ("zigzag", 25.0 / 60.0, [-18.2, 0.35, 0.0], 130)];
 
 /// A clip of the knight, with a time late in its strike and the middle of the picture.
-const ATTACK: (&str, f64, [f64; 3]) = ("1H_Melee_Attack_Slice_Diagonal", 0.5, [-0.3, 0.0, 0.25]);
+const ATTACK: (&str, f64, [f64; 3]) = ("1H_Melee_Attack_Slice_Diagonal", 0.5, [0.0, 0.17, 0.42]);
 
 /// A label over some pictures.
 type Cell = (String, Vec<Picture>);
@@ -98,7 +97,8 @@ fn still(replay: Replay, time: f64, middle: [f64; 3], size: [u32; 2]) -> Outcome
 
 fn grid(cells: &[Cell], columns: u32) -> Outcome<String> {
     let width = cells[0].1[0].size[0];
-    let height = LABEL_HEIGHT + cells[0].1.iter().map(|picture| picture.size[1]).sum::<u32>();
+    let label_height = columns * width / 35;
+    let height = label_height + cells[0].1.iter().map(|picture| picture.size[1]).sum::<u32>();
     let [all_width, all_height] =
         [columns * (width + 2), (cells.len() as u32).div_ceil(columns) * (height + 2)].map(|side| side - 2);
     let mut text = format!(
@@ -108,8 +108,13 @@ fn grid(cells: &[Cell], columns: u32) -> Outcome<String> {
     for (index, (label, pictures)) in (0..).zip(cells) {
         let [x, mut y] = [index % columns * (width + 2), index / columns * (height + 2)];
         write!(text, r##"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="#282828"/>"##)?;
-        writeln!(text, r##"<text x="{}" y="{}" fill="#eee">{label}</text>"##, x + 10, y + 23)?;
-        y += LABEL_HEIGHT;
+        writeln!(
+            text,
+            r##"<text x="{}" y="{}" fill="#eee">{label}</text>"##,
+            x + 10,
+            y + label_height * 4 / 5
+        )?;
+        y += label_height;
         for picture in pictures {
             let (data, height) = (BASE64_STANDARD.encode(picture.to_png()?), picture.size[1]);
             writeln!(

@@ -6,6 +6,7 @@ const QUICK: &str = "--study quick.toml --algorithm spline --out out --brief";
 fn a_second_report_replaces_the_first_and_nothing_else() {
     let desk = Desk::new();
     desk.run(&format!("{QUICK} arc.csv line --sweep lifetime=0.5"));
+    assert!(desk.read("out/study.toml").contains("\"line\""));
     let second_chart = desk.read("out/charts/sweep-lifetime.svg");
     let own = [
         ("out/notes.txt", "mine"),
@@ -17,7 +18,8 @@ fn a_second_report_replaces_the_first_and_nothing_else() {
     desk.run(QUICK);
     assert_eq!(desk.runs("out").len(), 1);
     assert!(
-        !desk.path("out/charts/sweep-lifetime.svg").exists() && !desk.read("out/study.toml").contains("line")
+        !desk.path("out/charts/sweep-lifetime.svg").exists()
+            && !desk.read("out/study.toml").contains("\"line\"")
     );
     own.iter().for_each(|(name, text)| assert_eq!(desk.read(name), *text));
     assert_eq!(std::fs::read_dir(desk.path("out")).unwrap().count(), 6, "a temporary file was left");

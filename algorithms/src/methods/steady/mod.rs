@@ -43,8 +43,6 @@ const MAX_FADE: f32 = 0.97;
 const MAX_TAPER: f32 = 0.08;
 /// In lifetimes. The quads of the open span slide as it grows, which would show on a longer one near the camera.
 const MAX_SPAN: f32 = 0.125;
-/// The same in a blade's lengths, since a stab draws its quads over each other.
-const MAX_BLADE_SPAN: f32 = 0.1;
 /// In widths: a corner changes a frame's step by at least this.
 const MIN_CORNER: f32 = 0.005;
 /// Beside a corner, the velocity changes by at most this share of the corner's change.
@@ -367,9 +365,7 @@ impl Steady {
             *error = (*error + moved(0.35).max(moved(0.7)).sqrt()).max(moved(1.0).sqrt());
             // As the ration runs low, the fit gets looser. A cubic's error grows with the fourth power of its length.
             let left = (2.0 - 2.0 * (*spent + 1.0) / self.ration).clamp(0.0, 1.0);
-            let length = (arc.odometer - start.odometer) as f32;
-            let is_short = length == 0.0
-                || duration < self.max_duration && !(self.is_blade && length > MAX_BLADE_SPAN * self.width);
+            let is_short = duration < self.max_duration || arc.odometer == start.odometer;
             if left == 0.0 || *error * left.powi(4) <= self.tolerance && is_short {
                 ring.pop(knots);
                 return self.add(ring, knots, merged);

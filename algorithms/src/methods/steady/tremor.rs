@@ -6,8 +6,10 @@ use glam::Vec3;
 
 use crate::emitter::Step;
 
-/// Steps are damped up to this many times the noise, or the second if all were whole; and at most up to so many widths.
+/// Steps are damped up to this many times the noise. The second holds if all were whole, or the lag is too small to see.
 const PER_NOISE: [f32; 2] = [4.0, 16.0];
+/// In widths: that lag, and the greatest.
+const UNSEEN: f32 = 0.02;
 const MAX_TREMOR: f32 = 1.0;
 /// The share of the noise that one frame decides.
 const RATE: f32 = 0.15;
@@ -58,7 +60,8 @@ impl Tremor {
         let [latest, noise] = [size.max(self.latest * (1.0 - RATE)), noise]
             .map(|own| if own > 1e-6 * width { own } else { 0.0 });
         *self = Self { step: moved, jolt, dt: step.dt, latest, noise, ..*self };
-        let tremor = PER_NOISE[usize::from(self.in_whole_steps.is_finite())] * noise;
+        let unseen = width * if self.in_whole_steps.is_finite() { MAX_TREMOR } else { UNSEEN };
+        let tremor = (PER_NOISE[0] * noise).max(unseen.min(PER_NOISE[1] * noise));
         let followed = step.to.distance_squared(from) / tremor.min(MAX_TREMOR * width).powi(2);
         [if followed < 1.0 { from.lerp(step.to, followed) } else { step.to }, step.to]
     }
