@@ -78,7 +78,7 @@ fn attack(knight: &Path) -> Outcome<String> {
     let tape = source.load(1)?;
     let cell = |name: &str| {
         let replay = Replay::new(&tape, Registry::builtin().algorithm(name)?, &settings, clock()?)?;
-        Ok((name.to_owned(), vec![still(replay.with_view(&view), time, middle, [660, 500])?]))
+        Ok((name.to_owned(), vec![still(replay.with_view(&view), time, middle, [700, 500])?]))
     };
     grid(&["steady", "spline", "classic"].map(cell).into_iter().collect::<Outcome<Vec<Cell>>>()?, 3)
 }
