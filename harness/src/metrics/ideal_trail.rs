@@ -188,6 +188,18 @@ impl IdealTrail {
         (self.now.drawn - self.tail_drawn) / self.ideal.width
     }
 
+    /// That of the ribbon's middle, which a taper towards a blade's tip takes off the path.
+    pub(super) fn middle_length(&self) -> f64 {
+        if self.ideal.taper_shift(0.0) == 0.0 {
+            return self.length();
+        }
+        let pairs = self.stations.iter().zip(self.stations.iter().skip(1));
+        let gains = pairs.filter(|(a, b)| a.place.piece == b.place.piece).map(|(a, b)| {
+            a.centre.distance(b.centre) - a.place.settled.distance(b.place.settled) / self.ideal.width
+        });
+        self.length() + gains.sum::<f64>()
+    }
+
     /// From 0 at the head to 1 at the tail: of the lifetime under `age`, and else of the length.
     pub(super) fn fraction_along(&self, station: &Station, by: Mapping) -> f64 {
         match by {

@@ -133,7 +133,7 @@ impl Scorer {
         let length = shape::trace_centreline(surface, &mut self.legs, &mut self.sums.roughness);
         self.centreline_length = length;
         if !trail.is_stub() {
-            self.sums.length_error.add(length / trail.length() - 1.0);
+            self.sums.length_error.add(length / trail.middle_length() - 1.0);
             let at_head = screen.at(trail.head());
             self.sums.width_px.add_weighted(at_head.scale.max(0.0), at_head.seen);
         }

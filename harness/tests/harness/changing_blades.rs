@@ -46,6 +46,7 @@ fn a_blade_between_two_tracks_grows_with_them_and_is_judged_so() {
                 (vec![], None),
                 "{look:?}: {metrics:?}"
             );
+            assert_within(&metrics, Metric::LengthError, 0.0, 0.05);
         }
     }
 }

@@ -68,7 +68,7 @@ fn attack(knight: &Path) -> Outcome<String> {
     fs::write(&texture, Picture { size: [256; 2], pixels: (0..256 * 256).map(streak).collect() }.to_png()?)?;
     let mut view = View::default();
     view.set("width_px", "250")?;
-    view.set("texture", &texture.to_string_lossy())?;
+    view.set("texture", texture.to_string_lossy())?;
     let blade =
         Steady::builder().facing(Facing::Blade).blade_base([0.0, 0.2, 0.0]).blade_tip([0.0, 1.4, 0.0]);
     let settings = blade.lifetime(0.3).mapping(Mapping::Age).settings()?;
