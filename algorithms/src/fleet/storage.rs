@@ -87,8 +87,15 @@ impl<A: TrailAlgorithm> Storage<A> {
 
 /// The same trails, each padded from `stride` items to `wider`.
 pub(super) fn widened<T: Copy + Default>(items: &[T], stride: usize, wider: usize) -> Vec<T> {
-    let added = vec![T::default(); wider - stride];
-    items.chunks(stride).flat_map(|trail| [trail, &added]).flatten().copied().collect()
+    let mut all = vec![T::default(); items.len() / stride * wider];
+    all.chunks_mut(wider).zip(items.chunks(stride)).for_each(|(to, from)| to[..stride].copy_from_slice(from));
+    all
+}
+
+/// The greatest `capacity` at any key of the settings. One copy serves all algorithms, which keeps a wasm module small.
+#[inline(never)]
+fn at_most(settings: &Settings, capacity: fn(&Settings) -> usize) -> usize {
+    settings.at_each_key().map(|moment| capacity(&moment)).fold(1, usize::max)
 }
 
 impl<A: TrailAlgorithm> Trails for Storage<A> {
@@ -99,7 +106,7 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
     }
 
     fn reserve(&mut self, settings: &Settings) {
-        self.widen(settings.at_each_key().map(|moment| A::new(&moment).capacity()).fold(1, usize::max));
+        self.widen(at_most(settings, |moment| A::new(moment).capacity()));
     }
 
     fn grow(&mut self, count: usize) {
