@@ -152,7 +152,7 @@ mod tests {
         let passes = |mesh: &Mesh<ColouredVertex>, motion: &Motion, change: (Setting, &str)| {
             let mut settings = settings.clone();
             settings.set(&change.0, change.1).unwrap();
-            check::ribbons(mesh, &motion.emitters, &settings, Course::Gentle).is_ok()
+            check::ribbons(mesh, &motion.emitters, &settings, Course::Gentle, false).is_ok()
         };
         let same = (Settings::SEGMENTS, "32");
         assert!(passes(&mesh, &motion, same));

@@ -9,6 +9,8 @@ use crate::text::lead::has_pixels;
 
 #[derive(Default)]
 pub(super) struct Table {
+    /// For the style sheet: `cards` if it is too wide for a phone.
+    pub class: &'static str,
     /// A name and a unit for each column.
     pub headings: Vec<(String, &'static str)>,
     pub rows: Vec<Row>,
@@ -111,7 +113,7 @@ impl Table {
             let cells = all(answer).map(cell).chain(std::iter::repeat_with(Cell::default));
             rows.iter_mut().zip(cells).for_each(|(row, cell)| row.cells.insert(0, cell));
         }
-        Self { headings, rows }
+        Self { class: "cards", headings, rows }
     }
 
     /// The same on one motion.
@@ -129,7 +131,7 @@ impl Table {
             (!setup.runs.is_empty())
                 .then(|| Row { standing, ..Row::of(entry.candidate, results, columns.iter().map(cell)) })
         };
-        Self { headings: headings(&columns), rows: entries.iter().filter_map(row).collect() }
+        Self { class: "cards", headings: headings(&columns), rows: entries.iter().filter_map(row).collect() }
     }
 
     /// Each candidate's least budget with no visible fault, and its time at each budget that all were run with.
@@ -171,6 +173,6 @@ impl Table {
         let least = ("least budget".to_owned(), "with no visible fault");
         let headings =
             std::iter::once(least).chain(budgets.iter().map(|budget| (budget.to_string(), "ns"))).collect();
-        Self { headings, rows: entries.iter().map(row).collect() }
+        Self { class: "", headings, rows: entries.iter().map(row).collect() }
     }
 }

@@ -52,9 +52,12 @@ pub(super) fn sliders(
                     },
                 );
                 let value = shown.value(setting);
+                // Until it is given, each algorithm has a budget of its own.
+                let is_auto =
+                    *setting == Settings::SEGMENTS && shown.chosen().all(|(key, _)| key != setting.key);
                 let edited = ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
-                    control(ui, setting, value.clone(), in_effect)
+                    control(ui, setting, if is_auto { Value::Auto } else { value.clone() }, in_effect)
                 });
                 if let Some(value) = edited.inner.or(time_switch(ui, setting, &value, in_effect)) {
                     // The controls keep to the range, so nothing is refused.
