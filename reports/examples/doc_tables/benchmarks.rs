@@ -94,7 +94,7 @@ pub fn tables() -> Outcome<Vec<Block>> {
     speeds.sort_by(f64::total_cmp);
     let [slowest, fastest] = [speeds.first(), speeds.last()].map(|speed| figure(speed.copied()));
     let speed = format!(
-        "One thread of {} updates and meshes {slowest} to {fastest} trails of 32 segments in a millisecond, depending on the algorithm.",
+        "One thread of {} updates and meshes {slowest} to {fastest} mitred trails of 32 segments in a millisecond, depending on the algorithm.",
         Machine::this().cpu
     );
     Ok(vec![
