@@ -27,13 +27,14 @@ pub(super) fn recommend(
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let mut study = Study::profile(&arguments.profile, registry)?;
-    study.change_settings(&arguments.changes.settings(registry)?);
+    let changes = arguments.changes.settings(registry)?;
+    study.change_settings(&changes);
     let incumbent = study.recordings.clone();
     change(&mut study, &arguments.tapes, &arguments.view, &arguments.reading)?;
     if study.recordings.is_empty() {
         study.recordings = incumbent;
     }
-    check_effects(&study, &arguments.changes.settings(registry)?)?;
+    check_effects(&study, &changes)?;
     match run(&study, true, false, &arguments.out, registry)? {
         (_, Some(json)) if arguments.format.json => Ok(out.write_all(json.as_bytes())?),
         (results, _) => report::print(&results, &arguments.out, out),

@@ -66,7 +66,7 @@ impl Trails {
 pub(crate) enum Geometry {
     /// The measured triangles, with `u` under every mapping.
     Styled(Arc<StyledMesh>),
-    /// The measured triangles in the 20 bytes a vertex that the report counts.
+    /// The measured triangles in 20 bytes a vertex.
     Basic(Arc<Mesh<BasicVertex>>),
     /// For the vertex shader to build the look's shape from.
     Curves(Arc<Curves>),

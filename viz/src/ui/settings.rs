@@ -36,7 +36,7 @@ pub(super) fn sliders(
         .spacing([4.0, 3.0])
         .show(ui, |ui| {
             for setting in all {
-                let is_chosen = chosen.chosen().any(|(key, _)| key == setting.key);
+                let is_chosen = chosen.has(setting);
                 let name = setting.key.rsplit('.').next().unwrap_or_default().replace('_', " ");
                 let unit =
                     if setting.unit.is_empty() { String::new() } else { format!(", in {}", setting.unit) };
@@ -53,8 +53,7 @@ pub(super) fn sliders(
                 );
                 let value = shown.value(setting);
                 // Until it is given, each algorithm has a budget of its own.
-                let is_auto =
-                    *setting == Settings::SEGMENTS && shown.chosen().all(|(key, _)| key != setting.key);
+                let is_auto = *setting == Settings::SEGMENTS && !shown.has(setting);
                 let edited = ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
                     control(ui, setting, if is_auto { Value::Auto } else { value.clone() }, in_effect)
