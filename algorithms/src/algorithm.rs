@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use crate::centreline::Centreline;
+use crate::centreline::{Centreline, Upload};
 use crate::emitter::Step;
-use crate::output::{Curves, Upload};
 use crate::settings::{Error, Facing, Mapping, Setting, Settings, SharedSettings};
 
 /// A blade's texture needs a quad for every three degrees that it turns.
@@ -49,7 +48,7 @@ pub trait TrailAlgorithm: Send + Sync + Sized + 'static {
         false
     }
 
-    /// Says what has changed, for a trail that stays on the GPU. By default all of it is sent in every frame.
+    /// Says what has changed, for a trail that stays on the GPU, and for a blade. By default all of it is sent in every frame.
     #[inline]
     fn stream(&self, state: &Self::State, points: &[Self::Point], upload: Upload<'_>) {
         upload.send_all(|line| self.centreline(state, points, line));
@@ -60,12 +59,6 @@ pub trait TrailAlgorithm: Send + Sync + Sized + 'static {
     #[inline(always)]
     fn busy_points(&self, _state: &Self::State) -> [Range<usize>; 2] {
         [0..self.capacity(), 0..0]
-    }
-
-    /// Adds the trail's pieces and control points to `curves`, if it is a cubic Hermite spline,
-    /// and says whether it is.
-    fn pack_spline(&self, _state: &Self::State, _points: &[Self::Point], _curves: &mut Curves) -> bool {
-        false
     }
 
     /// The positions that the trail stores, for a viewer to show. `None` where those are the
@@ -95,6 +88,8 @@ pub struct Description {
     pub has_segment_per_frame: bool,
     /// Whether a correction carries its trail along, unless `corrections` is given.
     pub carries: bool,
+    /// Whether the knots that it streams have bends and quads of their own.
+    pub has_curves: bool,
     /// Its budget for a lifetime, unless `segments` is given.
     budget: Option<fn(f64) -> f64>,
 }
@@ -111,6 +106,7 @@ impl Description {
             knobs: &[],
             has_segment_per_frame: false,
             carries: false,
+            has_curves: false,
             budget: None,
         }
     }
@@ -143,6 +139,11 @@ impl Description {
     /// Makes a correction carry its trail along, unless `corrections` is given.
     pub const fn with_carrying(self) -> Self {
         Self { carries: true, ..self }
+    }
+
+    /// Has the shaders read the bends and the quads of its [`Knot`](crate::Knot)s. Otherwise a span is one straight quad.
+    pub const fn with_curves(self) -> Self {
+        Self { has_curves: true, ..self }
     }
 
     /// Its budget at this frame rate where none is given.

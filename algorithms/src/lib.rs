@@ -4,6 +4,7 @@ mod algorithm;
 mod centreline;
 mod emitter;
 mod fleet;
+mod gpu;
 mod methods;
 mod output;
 mod pool;
@@ -13,20 +14,18 @@ mod ring;
 mod settings;
 
 pub use algorithm::{Description, Knob, TrailAlgorithm, Variant};
-pub use centreline::{Centreline, Cubic, DrawnPath, Sample};
+pub use centreline::{Centreline, Changes, Cubic, DrawnPath, Knot, Sample, Upload};
 pub use emitter::{Emitter, Step, Waypoint};
 pub use fleet::Fleet;
 pub use glam;
+pub use gpu::{Stream, StreamWrite};
 pub use methods::{
     Advance, Anchor, Classic, Clock, ControlPoints, Hermite, History, Homeworld, Overflow, Preset, Resampled,
     Ronimo, Spline, Steady, Storage, Tail, Tangents,
 };
 #[doc(hidden)]
 pub use output::check_mesh;
-pub use output::{
-    Changes, CurveControlPoint, CurvePiece, CurveSample, Curves, Mesh, MeshPart, MeshTrail, SplitMesh,
-    Stream, StreamStyle, StreamWrite, Upload,
-};
+pub use output::{Mesh, MeshPart, MeshTrail, SplitMesh};
 pub use pool::{Pool, TrailHandle};
 pub use registry::{Algorithm, Registry};
 pub use ribbon::{BasicVertex, ColouredVertex, Corner, Positioned, Vertex};

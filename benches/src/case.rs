@@ -46,15 +46,15 @@ pub(crate) enum Approach {
     Plain,
     /// With `homeworld.storage=ring`.
     Ring,
-    /// Packing only its control points.
-    Packed,
-    /// Writing only the records that changed.
+    /// Writing only what has changed: on the gentle path, on the one with corners, and as a blade.
     Streamed,
+    StreamedRound,
+    StreamedBlade,
     /// With a width that falls to a tenth at the tail. At nothing, lyon gives NaN.
     Tapered,
     /// As a blade that lies across the path.
     Blade,
-    /// With round joins, on a path with corners.
+    /// On a path with corners.
     Round,
     /// On a path that stops, turns sharply and teleports.
     Rough,
@@ -69,10 +69,14 @@ pub(crate) enum Approach {
 impl Approach {
     pub(crate) fn course(self) -> Course {
         match self {
-            Self::Round => Course::Corners,
+            Self::Round | Self::StreamedRound => Course::Corners,
             Self::Rough => Course::Rough,
             _ => Course::Gentle,
         }
+    }
+
+    pub(crate) fn is_streamed(self) -> bool {
+        matches!(self, Self::Streamed | Self::StreamedRound | Self::StreamedBlade)
     }
 
     pub(crate) fn is_tapered(self) -> bool {
@@ -98,7 +102,8 @@ impl Contender {
     pub(crate) fn variant(&self) -> Option<&'static str> {
         match self.approach {
             Approach::Ring => Some("ring"),
-            Approach::Packed => Some("packed"),
+            Approach::StreamedRound => Some("streamed-round"),
+            Approach::StreamedBlade => Some("streamed-blade"),
             Approach::Streamed => Some("streamed"),
             Approach::Tapered | Approach::TaperedLyon => Some("tapered"),
             Approach::Blade => Some("blade"),
@@ -135,10 +140,8 @@ impl Case {
             let approaches: &[Approach] = match algorithm.description().name {
                 // Its trails are always full, so the peers take theirs from it.
                 "homeworld" => &[Lyon, TaperedLyon, Floor, Plain, Ring, Streamed, Tapered, Rough],
-                "hermite" => &[Plain, Packed, Rough],
-                "classic" | "history" => &[Plain, Streamed, Rough],
-                "steady" => &[Plain, Streamed, Tapered, Blade, Round, Rough],
-                _ => &[Plain, Rough],
+                "steady" => &[Plain, Streamed, StreamedRound, StreamedBlade, Tapered, Blade, Round, Rough],
+                _ => &[Plain, Streamed, Rough],
             };
             contenders.extend(approaches.iter().map(|&approach| Contender { algorithm, approach }));
         }
@@ -159,10 +162,10 @@ impl Case {
         let applies = |case: &Self| match case.contender.approach {
             Approach::Floor => case.part == Part::Frame,
             Approach::Lyon => case.part == Part::Frame && case.size.threads == 1,
-            Approach::Packed => case.size.threads == 1,
-            Approach::Streamed => case.size.threads == 1 && case.size.trails >= SEGMENT_SWEEP_TRAILS,
+            Approach::Streamed => case.size.threads == 1,
+            Approach::StreamedBlade => case.size.threads == 1 && case.size.trails >= SEGMENT_SWEEP_TRAILS,
             Approach::TaperedLyon => case.part == Part::Frame && case.size == HEADLINE,
-            Approach::Tapered | Approach::Blade | Approach::Round | Approach::Rough => case.size == HEADLINE,
+            Approach::Tapered | Approach::Blade | Approach::Round | Approach::StreamedRound | Approach::Rough => case.size == HEADLINE,
             Approach::Plain | Approach::Ring => true,
         };
         cases.filter(applies).collect()
@@ -180,19 +183,16 @@ impl Case {
         settings.set(&Settings::LIFETIME, frames as f64 / f64::from(FPS))?;
         settings.set(&Settings::WIDTH, WIDTH)?;
         settings.set(&Settings::FACING, "camera")?;
-        // Those of the floor and of lyon, and what a stream stands for.
-        settings.set(&Settings::JOINS, "mitre")?;
         settings.set(&Settings::COLOUR_CURVE, "ffc060ff,ff400000")?;
         let (key, value) = match self.contender.approach {
             // An array's shift would take longer than all the rest of a streamed frame.
             Approach::Ring | Approach::Streamed => ("homeworld.storage", "ring"),
             Approach::Tapered | Approach::TaperedLyon => ("width_curve", "1,0.1"),
-            Approach::Blade => ("facing", "blade"),
-            Approach::Round => ("joins", "round"),
+            Approach::Blade | Approach::StreamedBlade => ("facing", "blade"),
             _ => return Ok(settings),
         };
         settings.set(Registry::builtin().setting(key)?, value)?;
-        if self.contender.approach == Approach::Blade {
+        if key == "facing" {
             settings.set(&Settings::BLADE_BASE, format!("0,{},0", -WIDTH / 2.0))?;
         }
         Ok(settings)

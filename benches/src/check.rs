@@ -1,9 +1,9 @@
 //! A wrong result is not worth timing.
 
 use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{ColouredVertex, Curves, Emitter, Mesh, Settings, SplitMesh, Stream, check_mesh};
+use trailbench_algorithms::{ColouredVertex, Emitter, Facing, Mesh, Settings, SplitMesh, Stream, check_mesh};
 
-use crate::motion::{Course, WIDTH};
+use crate::motion::{CAMERA, Course, WIDTH};
 
 pub(crate) fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault()) }
@@ -18,23 +18,18 @@ pub(crate) fn area(vertices: &[ColouredVertex], indices: &[u32]) -> f64 {
     corners.map(|[a, b, c]| f64::from((b - a).cross(c - a).length()) / 2.0).sum()
 }
 
-/// The trails keep to their budget, and fill it unless they take only what their bends need. They have the area of their speed, lifetime and width.
+/// The trails keep to their budget, and have the area of their speed, lifetime and width.
 /// Each fades, and unless it has just jumped or stopped, starts on its emitter.
 pub(crate) fn ribbons(
     mesh: &Mesh<ColouredVertex>,
     emitters: &[Emitter],
     settings: &Settings,
     course: Course,
-    is_adaptive: bool,
 ) -> Result<(), String> {
-    let count = emitters.len() as f64;
-    let filled = mesh.indices().len() as f64 / 6.0 / count / settings.segments() as f64;
-    let is_full_fleet = emitters.len() >= 100 && course != Course::Rough;
-    require(is_adaptive || filled >= if is_full_fleet { 0.8 } else { 0.25 }, || {
-        format!("it fills {filled:.2} of its budget")
-    })?;
     let numbers = |vertex: &ColouredVertex| vertex.position.into_iter().chain(vertex.uv);
-    check_mesh(mesh.vertices(), mesh.indices(), settings.max_indices() / 3 * emitters.len(), numbers)?;
+    // On the gentle path no joint needs more than its quad.
+    let triangles = if course == Course::Gentle { 2 * settings.segments() } else { settings.max_indices() / 3 };
+    check_mesh(mesh.vertices(), mesh.indices(), triangles * emitters.len(), numbers)?;
 
     let is_right = |(number, emitter): (usize, &Emitter)| {
         let Some(trail) = mesh.trail(number) else { return false };
@@ -49,6 +44,13 @@ pub(crate) fn ribbons(
         "a trail is off its emitter, or does not fade".into()
     })?;
 
+    // A triangle that folds shows its back.
+    let triangles = mesh.indices().as_chunks::<3>().0.iter();
+    let corners = triangles.map(|corners| corners.map(|index| Vec3::from(mesh.vertices()[index as usize].position)));
+    let facing: f64 = corners.map(|[a, b, c]| f64::from((b - a).cross(c - a).dot((CAMERA - a).normalize())) / 2.0).map(|area| area.min(0.0)).sum();
+    let is_unfolded = settings.facing() == Facing::Blade || -facing < 1e-3 * area(mesh.vertices(), mesh.indices());
+    require(is_unfolded, || "it folds".into())?;
+
     let speeds: f64 = emitters.iter().map(|emitter| f64::from(emitter.velocity.length())).sum();
     let ideal = speeds * settings.lifetime() * f64::from(WIDTH * settings.width_curve.at(0.5));
     let fraction = area(mesh.vertices(), mesh.indices()) / ideal;
@@ -59,16 +61,11 @@ pub(crate) fn ribbons(
     })
 }
 
-/// Each trail's records hold its emitter's position.
-pub(crate) fn records(stream: &Stream, emitters: &[Emitter]) -> Result<(), String> {
-    let each = stream.slot_count() / emitters.len();
-    let mut are_found = vec![false; emitters.len()];
-    for write in stream.writes() {
-        let trail = write.slot as usize / each;
-        let position = Vec3::from_slice(&write.record.map(f32::from_bits));
-        are_found[trail] |= position.distance(emitters[trail].position) < 0.01 * WIDTH;
-    }
-    require(!are_found.contains(&false), || "a trail's head is not among its writes".into())
+/// Each emitter's position is among the writes, in their order.
+pub(crate) fn texels(stream: &Stream, emitters: &[Emitter]) -> Result<(), String> {
+    let mut places = stream.writes().iter().map(|write| Vec3::from_slice(&write.texel.map(f32::from_bits)));
+    let are_found = emitters.iter().all(|emitter| places.any(|place| place.distance(emitter.position) < 0.01 * WIDTH));
+    require(are_found, || "a trail's head is not among its writes".into())
 }
 
 pub(crate) fn parts(split: &SplitMesh<ColouredVertex>, whole: &Mesh<ColouredVertex>) -> Result<(), String> {
@@ -80,16 +77,4 @@ pub(crate) fn parts(split: &SplitMesh<ColouredVertex>, whole: &Mesh<ColouredVert
         .flat_map(|part| corners(part.vertices, part.indices))
         .eq(corners(whole.vertices(), whole.indices()));
     require(is_same, || "two threads draw another mesh than one".into())
-}
-
-pub(crate) fn splines(curves: &Curves, emitters: &[Emitter]) -> Result<(), String> {
-    let on_emitters = curves
-        .pieces
-        .iter()
-        .map(|piece| Vec3::from(piece.origin))
-        .eq(emitters.iter().map(|emitter| emitter.position));
-    let counted: u32 = curves.pieces.iter().map(|piece| piece.point_count).sum();
-    require(on_emitters && counted as usize == curves.control_points.len() && counted > 0, || {
-        "its splines are off their emitters".into()
-    })
 }

@@ -4,7 +4,8 @@ use lyon_tessellation::math::point;
 use lyon_tessellation::path::builder::{Build, PathBuilder};
 use lyon_tessellation::{BuffersBuilder, StrokeOptions, StrokeTessellator, StrokeVertex, VertexBuffers};
 use rayon::prelude::*;
-use trailbench_algorithms::{ColouredVertex, Curves, Fleet};
+use trailbench_algorithms::{ColouredVertex, Fleet};
+use trailbench_algorithms::glam::Vec3;
 
 use crate::check::{area, require};
 use crate::motion::WIDTH;
@@ -37,7 +38,8 @@ impl Floor {
 
 /// It strokes one frame's polylines again and again, so it pays for no update.
 pub(crate) struct Lyon {
-    polylines: Curves,
+    polylines: Vec<Vec3>,
+    points_in_each: usize,
     tessellator: StrokeTessellator,
     buffers: VertexBuffers<ColouredVertex, u32>,
     is_tapered: bool,
@@ -47,13 +49,13 @@ pub(crate) struct Lyon {
 impl Lyon {
     pub(crate) fn checked(fleet: &Fleet, is_tapered: bool, right_area: f64) -> Result<Self, String> {
         let mut lyon = Self {
-            polylines: Curves::default(),
+            polylines: (0..fleet.trail_count()).flat_map(|trail| fleet.stored_positions(trail)).collect(),
+            points_in_each: fleet.settings().segments() + 1,
             tessellator: StrokeTessellator::new(),
             buffers: VertexBuffers::new(),
             is_tapered,
             failed: false,
         };
-        fleet.pack_curves(&mut lyon.polylines);
         lyon.stroke();
         let fraction = area(&lyon.buffers.vertices, &lyon.buffers.indices) / right_area;
         require(!lyon.failed && (fraction - 1.0).abs() < 0.02, || {
@@ -77,11 +79,11 @@ impl Lyon {
             ColouredVertex { position: [place.x, place.y, 0.0], uv, colour }
         });
         let mut builder = self.tessellator.builder_with_attributes(2, &options, &mut output);
-        for piece in &self.polylines.pieces {
-            let samples = &self.polylines.samples[piece.first_point as usize..][..piece.point_count as usize];
-            for (index, sample) in samples.iter().enumerate() {
-                let at = point(sample.position[0], sample.position[1]);
-                let attributes = [1.0 - 0.9 * sample.age, sample.age];
+        let age_step = ((self.points_in_each - 1) as f32).recip();
+        for polyline in self.polylines.chunks(self.points_in_each) {
+            for (index, position) in polyline.iter().enumerate() {
+                let (at, age) = (point(position.x, position.y), index as f32 * age_step);
+                let attributes = [1.0 - 0.9 * age, age];
                 if index == 0 {
                     builder.begin(at, &attributes)
                 } else {

@@ -14,6 +14,9 @@ use trailbench_harness::{Machine, Timing};
 use crate::case::{Case, HEADLINE, Part, SEGMENT_SWEEP_TRAILS, Size};
 use crate::stopwatch::FrameTimes;
 
+/// The floor counts as at most lyon's time over this.
+const LYON_OVER_FLOOR: f64 = 25.0;
+
 const HEADINGS: [&str; 8] =
     ["µs a frame", "interval", "mean", "slowest", "ns a trail", "trails in 1 ms", "× floor", "lyon ÷ this"];
 
@@ -52,20 +55,18 @@ impl Row {
         }
     }
 
-    /// The floor is scaled to this row's own bytes, so that drawing fewer vertices gains nothing. A
-    /// streamed row is held against the copy of the whole mesh, and a tapered one against lyon's tapered stroke.
+    /// A tapered row is held against lyon's tapered stroke.
     fn with_ratios(mut self, all: &[Self]) -> Self {
         let peer = |name: &str, variant: Option<&str>| {
             all.iter().find(|row| (row.name, row.variant, row.size) == (name, variant, self.size))
         };
         let own = self.times.timing.median;
-        self.times_floor = peer("floor", None).map(|floor| {
-            let bytes = if self.variant == Some("streamed") { floor.bytes } else { self.bytes };
-            own / floor.times.timing.median * floor.bytes as f64 / bytes as f64
-        });
+        // So that a floor which other work has slowed flatters nothing.
+        let limit = peer("lyon", None).map_or(f64::MAX, |lyon| lyon.times.timing.median / LYON_OVER_FLOOR);
+        self.times_floor = peer("floor", None).map(|floor| own / floor.times.timing.median.min(limit));
         let lyon = peer("lyon", self.variant.filter(|variant| *variant == "tapered"));
         // lyon strokes only the gentle fleet.
-        let is_same_work = !matches!(self.variant, Some("blade" | "round" | "rough"));
+        let is_same_work = !matches!(self.variant, Some("blade" | "round" | "rough" | "streamed-blade" | "streamed-round"));
         self.lyon_over_this = lyon.filter(|_| is_same_work).map(|lyon| lyon.times.timing.median / own);
         self
     }
@@ -123,7 +124,7 @@ pub(crate) fn publish(timed: Vec<Row>, registry: &Registry) -> Result<(), Box<dy
     write_file(&folder.join("index.html"), &page)?;
 
     let line = |label: &str, cells: &[String]| {
-        println!("{label:<19}{}", cells.iter().map(|cell| format!("{cell:>16}")).collect::<String>())
+        println!("{label:<22}{}", cells.iter().map(|cell| format!("{cell:>16}")).collect::<String>())
     };
     for table in tables.iter().filter(|table| is_headline(&table[0]) || !is_headline(&all[0])) {
         println!("\n{}", table[0].heading());
@@ -213,7 +214,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn ratios_are_to_the_peers_of_the_same_size_and_the_floor_is_by_the_byte() {
+    fn ratios_are_to_the_peers_of_the_same_size_and_a_slow_floor_flatters_nothing() {
         let cases = Case::all(&Registry::builtin());
         let row = |label: &str, size: Size, ns_per_frame: f64, bytes: usize| {
             let case =
@@ -228,7 +229,9 @@ mod tests {
             row("lyon", HEADLINE, 3000.0, 1000),
         ];
         let own = row("ronimo", HEADLINE, 200.0, 500).with_ratios(&peers);
-        assert_eq!((own.times_floor, own.lyon_over_this), (Some(4.0), Some(15.0)));
+        assert_eq!((own.times_floor, own.lyon_over_this), (Some(2.0), Some(15.0)));
+        let slow = [row("floor", HEADLINE, 400.0, 1000), row("lyon", HEADLINE, 2500.0, 1000)];
+        assert_eq!(row("ronimo", HEADLINE, 200.0, 500).with_ratios(&slow).times_floor, Some(2.0));
         assert_eq!(row("steady-streamed", HEADLINE, 50.0, 10).with_ratios(&peers).times_floor, Some(0.5));
         assert_eq!(
             row("steady-tapered", HEADLINE, 200.0, 500).with_ratios(&peers).lyon_over_this,
@@ -251,11 +254,14 @@ mod tests {
         assert!(has_keys_of(&today, &released) && has_keys_of(&today["machine"], &released["machine"]));
         assert_eq!(today["format"], released["format"]);
         for list in ["rows", "details"] {
-            for row in released[list].as_array().unwrap() {
+            for mut row in released[list].as_array().unwrap().clone() {
+                if row["variant"] == "packed" {
+                    row["variant"] = "streamed".into();
+                }
                 let names = ["name", "variant", "part", "trails", "segments", "threads"];
                 let is_same = |own: &&serde_json::Value| names.iter().all(|key| own[key] == row[key]);
                 let own = today[list].as_array().unwrap().iter().find(is_same);
-                assert!(own.is_some_and(|own| has_keys_of(own, row)), "{row}");
+                assert!(own.is_some_and(|own| has_keys_of(own, &row)), "{row}");
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use trailbench_algorithms::{ColouredVertex, Curves, Fleet, Mesh, SplitMesh, Stream};
+use trailbench_algorithms::{ColouredVertex, Fleet, Mesh, SplitMesh, Stream};
 
 use crate::case::{Approach, Case, Part};
 use crate::check;
@@ -16,7 +16,6 @@ const PHASES: usize = 16;
 enum Output {
     Mesh(Mesh<ColouredVertex>),
     Split(SplitMesh<ColouredVertex>),
-    Packed(Box<Curves>),
     Streamed(Box<Stream>),
     Floor(Floor),
     Lyon(Box<Lyon>),
@@ -26,7 +25,7 @@ pub(crate) struct Flight {
     motion: Motion,
     fleet: Fleet,
     output: Output,
-    /// Of the vertices, control points or streamed records that one frame writes.
+    /// Of the vertices or the texels that one frame writes.
     pub bytes: usize,
 }
 
@@ -55,7 +54,6 @@ impl Flight {
             &motion.emitters,
             &settings,
             approach.course(),
-            case.contender.name() == "steady",
         )?;
         let mut bytes = size_of_val(mesh.vertices());
         let output = match approach {
@@ -64,26 +62,19 @@ impl Flight {
                 let area = check::area(mesh.vertices(), mesh.indices());
                 Output::Lyon(Box::new(Lyon::checked(&fleet, approach.is_tapered(), area)?))
             }
-            Approach::Streamed => {
+            _ if approach.is_streamed() => {
                 let mut stream = Stream::default();
                 bytes = 0;
                 for frame in 0..=PHASES {
                     motion.advance();
                     fleet.update(1.0 / FPS, &motion.emitters);
                     fleet.stream(&mut stream).map_err(|error| error.to_string())?;
-                    check::records(&stream, &motion.emitters)?;
+                    check::texels(&stream, &motion.emitters)?;
                     // The first frame sends everything.
                     bytes += if frame > 0 { size_of_val(stream.writes()) } else { 0 };
                 }
                 bytes /= PHASES;
                 Output::Streamed(Box::new(stream))
-            }
-            Approach::Packed => {
-                let mut curves = Curves::default();
-                fleet.pack_curves(&mut curves);
-                check::splines(&curves, &motion.emitters)?;
-                bytes = size_of_val(&curves.control_points[..]) + size_of_val(&curves.pieces[..]);
-                Output::Packed(Box::new(curves))
             }
             _ if case.size.threads > 1 => {
                 let mut split = SplitMesh::default();
@@ -105,14 +96,13 @@ impl Flight {
         let emitters = black_box(&motion.emitters);
         match output {
             Output::Split(_) => fleet.update_in_parallel(1.0 / FPS, emitters),
-            Output::Mesh(_) | Output::Packed(_) | Output::Streamed(_) => fleet.update(1.0 / FPS, emitters),
+            Output::Mesh(_) | Output::Streamed(_) => fleet.update(1.0 / FPS, emitters),
             Output::Floor(_) | Output::Lyon(_) => {}
         }
         let updated = if part == Part::Frame { start } else { Instant::now() };
         match &mut *output {
             Output::Mesh(mesh) => fleet.build_mesh(CAMERA, mesh).expect("it was meshed before"),
             Output::Split(mesh) => fleet.build_mesh_in_parallel(CAMERA, mesh).expect("it was meshed before"),
-            Output::Packed(curves) => fleet.pack_curves(curves),
             Output::Streamed(stream) => fleet.stream(stream).expect("it was streamed before"),
             Output::Floor(floor) => floor.copy(),
             Output::Lyon(lyon) => lyon.stroke(),
@@ -152,7 +142,7 @@ mod tests {
         let passes = |mesh: &Mesh<ColouredVertex>, motion: &Motion, change: (Setting, &str)| {
             let mut settings = settings.clone();
             settings.set(&change.0, change.1).unwrap();
-            check::ribbons(mesh, &motion.emitters, &settings, Course::Gentle, false).is_ok()
+            check::ribbons(mesh, &motion.emitters, &settings, Course::Gentle).is_ok()
         };
         let same = (Settings::SEGMENTS, "32");
         assert!(passes(&mesh, &motion, same));

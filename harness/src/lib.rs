@@ -41,7 +41,7 @@ pub mod internal {
     pub use crate::import::is_recording;
     pub use crate::mesh::{distance_to_chords, sum_of_chords};
     pub use crate::metrics::GameCamera;
-    pub use crate::perception::{Picture, Specimen};
+    pub use crate::perception::{Picture, Specimen, jod};
     pub use crate::support::number_format::{figure, floored, listed};
     pub use crate::support::statistics::{geometric_mean, median, rank_correlation};
     pub use crate::view::{Image, Texture};

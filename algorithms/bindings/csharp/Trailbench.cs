@@ -148,17 +148,14 @@ namespace Trailbench
     [StructLayout(LayoutKind.Sequential)]
     public struct TrailStream
     {
-        /// <summary>What has changed, at 28 bytes each.</summary>
+        /// <summary>What has changed, at 20 bytes each.</summary>
         public readonly IntPtr Writes;
-        readonly UIntPtr writeCount;
-        /// <summary>The vertex shader's uniforms.</summary>
-        public readonly IntPtr Style;
-        readonly UIntPtr styleBytes, recordCount, instanceCount, verticesPerInstance;
+        readonly UIntPtr writeCount, textureWidth, textureHeight, instanceCount, verticesPerInstance;
 
         public int WriteCount => (int)writeCount;
-        public int StyleBytes => (int)styleBytes;
-        /// <summary>How many records of 24 bytes the GPU's buffer must hold.</summary>
-        public int RecordCount => (int)recordCount;
+        /// <summary>The size of the GPU's texture. When it changes, the writes hold everything.</summary>
+        public int TextureWidth => (int)textureWidth;
+        public int TextureHeight => (int)textureHeight;
         public int InstanceCount => (int)instanceCount;
         public int VerticesPerInstance => (int)verticesPerInstance;
     }
@@ -182,11 +179,11 @@ namespace Trailbench
             Check(Native.trailbench_pool_new(Utf8(algorithm), Utf8(settings), out pool));
         }
 
-        /// <summary>The compute shader that applies a stream's writes.</summary>
+        /// <summary>The shader that applies a stream's writes.</summary>
         public static string ScatterWgsl => Text(Native.trailbench_scatter_wgsl());
 
-        /// <summary>The functions that build a streamed trail's vertices.</summary>
-        public static string VertexWgsl => Text(Native.trailbench_vertex_wgsl());
+        /// <summary>The functions that draw a streamed trail.</summary>
+        public static string TrailWgsl => Text(Native.trailbench_trail_wgsl());
 
         public void Dispose()
         {
@@ -291,7 +288,7 @@ namespace Trailbench
             [DllImport(Library, CallingConvention = C)]
             internal static extern IntPtr trailbench_scatter_wgsl();
             [DllImport(Library, CallingConvention = C)]
-            internal static extern IntPtr trailbench_vertex_wgsl();
+            internal static extern IntPtr trailbench_trail_wgsl();
             [DllImport(Library, CallingConvention = C)]
             internal static extern int trailbench_pool_new(byte[] algorithm, byte[] settings, out IntPtr pool);
             [DllImport(Library, CallingConvention = C)]

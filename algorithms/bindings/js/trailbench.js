@@ -33,9 +33,9 @@
 /**
  * One frame's upload for trails that stay on the GPU. Its arrays last as a mesh's do.
  * @typedef {object} Stream
- * @property {Uint32Array} writes What has changed, at seven words each, for `scatterWgsl`.
- * @property {Uint8Array} style The uniforms of `vertexWgsl`.
- * @property {number} recordCount How many records of 24 bytes the GPU's buffer must hold.
+ * @property {Uint32Array} writes What has changed, at five words each, for `scatterWgsl`.
+ * @property {number} textureWidth When the texture's size changes, the writes hold everything.
+ * @property {number} textureHeight
  * @property {number} instanceCount
  * @property {number} verticesPerInstance
  */
@@ -237,11 +237,11 @@ export class Pool {
     library.check(library.call.trailbench_stream(this.#pool, Number(isWhole), library.resultAt));
     const { buffer } = library.memory;
     return {
-      writes: new Uint32Array(buffer, library.result(0), 7 * library.result(1)),
-      style: new Uint8Array(buffer, library.result(2), library.result(3)),
-      recordCount: library.result(4),
-      instanceCount: library.result(5),
-      verticesPerInstance: library.result(6),
+      writes: new Uint32Array(buffer, library.result(0), 5 * library.result(1)),
+      textureWidth: library.result(2),
+      textureHeight: library.result(3),
+      instanceCount: library.result(4),
+      verticesPerInstance: library.result(5),
     };
   }
 }
@@ -260,9 +260,9 @@ export async function load(source) {
   return {
     /** A pool with no trails yet. @param {string} algorithm Such as "steady". @param {Settings} [settings] */
     pool: (algorithm, settings = {}) => new Pool(library, algorithm, settings),
-    /** The compute shader that applies a stream's writes. */
+    /** The shader that applies a stream's writes. */
     scatterWgsl: library.text(library.call.trailbench_scatter_wgsl()),
-    /** The functions that build a streamed trail's vertices. */
-    vertexWgsl: library.text(library.call.trailbench_vertex_wgsl()),
+    /** The functions that draw a streamed trail. */
+    trailWgsl: library.text(library.call.trailbench_trail_wgsl()),
   };
 }

@@ -118,7 +118,7 @@ static unsafe class Replay
         Require(mesh.VertexCount == 8 && mesh.Vertices[7].Colour.B == 3 && mesh.SlotCount == 2, "the mesh");
         Require(part.IndexCount == 18 && part.Max.X == 3 && Math.Abs(part.Min.Y - 9.5) < 1e-5, "its part");
         TrailStream stream = pool.Stream(isWhole: true);
-        Require(stream.WriteCount == 8 && stream.InstanceCount == 2 && pool.Stream().WriteCount == 1, "the stream");
+        Require(stream.WriteCount == 27 && stream.InstanceCount == 2 && pool.Stream().WriteCount == 1, "the stream");
         Require(pool.Release(trail) && !pool.IsEmpty(trail), "it fades");
         pool.Update(2);
         Require(pool.IsEmpty(trail) && !pool.SetEmitter(trail, emitter) && pool.Slot(trail) == null, "it is stale");

@@ -73,16 +73,16 @@ int main(void) {
     assert(part.index_count == 18 && part.max[0] == 3 && fabsf(part.min[1] - 9.5f) < 1e-5f);
     refuses(trailbench_mesh_part(pool, mesh.slot_count, &part), TRAILBENCH_STATUS_BAD_INDEX, "no slot 2");
 
-    // Two headers and two looks, and four samples; then one header.
+    // The style, two headers, four samples and the clock; then only the clock.
     TrailbenchStream stream;
-    const size_t expected[] = {8, 1, 8};
+    const size_t expected[] = {27, 1, 27};
     for (int call = 0; call < 3; call++) {
         status |= trailbench_stream(pool, call == 2, &stream);
-        assert(stream.write_count == expected[call] && stream.writes[stream.write_count - 1].slot < stream.record_count);
+        assert(stream.write_count == expected[call] && stream.writes[stream.write_count - 1].slot < stream.texture_width * stream.texture_height);
     }
-    assert(strstr(trailbench_scatter_wgsl(), "fn scatter") && strstr(trailbench_vertex_wgsl(), "fn trail_vertex"));
-    status |= trailbench_set_settings(pool, "joins=round");
-    refuses(trailbench_stream(pool, false, &stream), TRAILBENCH_STATUS_NOT_STREAMED, "joins=round");
+    assert(strstr(trailbench_scatter_wgsl(), "fn scatter") && strstr(trailbench_trail_wgsl(), "fn trail_vertex"));
+    status |= trailbench_set_settings(pool, "joins=mitre");
+    refuses(trailbench_stream(pool, false, &stream), TRAILBENCH_STATUS_NOT_STREAMED, "joins=mitre");
 
     bool is_empty[2];
     status |= trailbench_release(pool, trail);

@@ -24,8 +24,8 @@ pool.shiftWorld({ x: 0, y: 10, z: 0 });
 pool.update(0);
 assert.deepEqual([...pool.buildMesh({ x: 0, y: 0, z: 9 }).bytes.slice(-4)], [1, 2, 3, 4]);
 assert.deepEqual(pool.part(trail), { firstIndex: 0, indexCount: 18, min: [0, 9.5, 0], max: [3, 10.5, 0] });
-// A header and a look for each of 16 slots, and four samples; then one header.
-assert.deepEqual([true, false].map((isWhole) => pool.stream(isWhole).writes.length / 7), [36, 1]);
+// The style, a header for each of 16 slots, four samples and the clock; then only the clock.
+assert.deepEqual([true, false].map((isWhole) => pool.stream(isWhole).writes.length / 5), [41, 1]);
 assert(pool.release(trail) && !pool.isEmpty(trail));
 pool.update(2);
 assert(pool.isEmpty(trail) && !pool.setEmitter(trail, emitter) && pool.part(trail) === undefined);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-/// Follows a trail from head to tail. Its twin in vector code is in the ribbon builder's kernels.
+/// Follows a trail from head to tail.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ChordSum {
     /// The position that it has reached.

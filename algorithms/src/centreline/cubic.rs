@@ -1,4 +1,4 @@
-//! A cubic curve of samples, evaluated four at a time.
+//! A cubic curve of samples.
 
 use glam::Vec4;
 
@@ -25,24 +25,6 @@ impl Cubic {
         let [a, b, c, d] = self.distances_behind;
         Sample::new(place.truncate(), place.w, a + (b + (c + d * t) * t) * t)
     }
-
-    /// Fills whole blocks of four, from `first` on in steps of `step`.
-    #[inline(always)]
-    pub(crate) fn fill(&self, first: f32, step: f32, points: &mut [[f32; 4]], distances_behind: &mut [f32]) {
-        let [a, b, c, d] = self.distances_behind;
-        let mut counts = Vec4::new(0.0, 1.0, 2.0, 3.0);
-        for (points, distances_behind) in
-            points.as_chunks_mut::<4>().0.iter_mut().zip(distances_behind.as_chunks_mut().0)
-        {
-            let t = first + counts * step;
-            *distances_behind =
-                horner([Vec4::splat(a), Vec4::splat(b), Vec4::splat(c), Vec4::splat(d)], t).into();
-            for (point, t) in points.iter_mut().zip(t.to_array()) {
-                *point = horner(self.places, Vec4::splat(t)).into();
-            }
-            counts += 4.0;
-        }
-    }
 }
 
 #[inline(always)]
@@ -61,17 +43,12 @@ mod tests {
             Cubic { places: [Vec4::W, Vec4::X, Vec4::Y, Vec4::Z], distances_behind: [1.0, 2.0, 3.0, 4.0] };
         for (count, segments) in (0..20).flat_map(|count| (1..20).map(move |segments| (count, segments))) {
             let mut line = Centreline::default();
-            line.start_batch(segments);
-            line.begin_trail(segments);
-            line.extend_along(&cubic, 0.5, 0.25, count);
-            assert_eq!(line.len, count.min(segments + 1));
-            for index in 0..line.len {
+            line.draw(segments, |line| line.extend_along(&cubic, 0.5, 0.25, count));
+            assert_eq!(line.rungs().len(), if count < 2 { 0 } else { count.min(segments + 1) });
+            for (index, rung) in line.rungs().iter().enumerate() {
                 let t = 0.5 + 0.25 * index as f32;
-                assert_eq!(line.points[index], [t, t * t, t * t * t, 1.0]);
-                assert_eq!(
-                    [line.distances_behind[index], cubic.at(t).behind],
-                    [1.0 + 2.0 * t + 3.0 * t * t + 4.0 * t * t * t; 2]
-                );
+                let behind = 1.0 + 2.0 * t + 3.0 * t * t + 4.0 * t * t * t;
+                assert_eq!(rung.sample, Sample::new([t, t * t, t * t * t].into(), 1.0, behind));
             }
         }
     }

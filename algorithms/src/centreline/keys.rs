@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use super::{Polyline, Rung};
+use super::{Centreline, Rung};
 use crate::settings::{Keys, MAX_KEYS, Mapping, Settings};
 
 /// Fractions of a trail that are this near each other are the same.
@@ -48,20 +48,19 @@ impl KeyPlaces {
     }
 
     /// Adds a sample for each key. Where that overruns `segments`, the nearest other one goes.
-    pub(crate) fn pin(&self, path: &mut Polyline, segments: usize) {
+    pub(crate) fn pin(&self, path: &mut Centreline, segments: usize) {
         let inv_length = path.length().max(f32::MIN_POSITIVE).recip();
         let fraction_of =
             |rung: &Rung| if self.by_age { rung.sample.age } else { rung.distance * inv_length };
         let mut quads = path.quads();
-        let rungs = &mut path.rungs;
         let mut added = [0.0; 2 * MAX_KEYS];
         let mut count = 0;
         for &key in &self.fractions[..self.count] {
-            let next = rungs.partition_point(|rung| fraction_of(rung) < key);
-            let Some(&[newer, older]) = rungs.get(next.wrapping_sub(1)..=next) else { continue };
+            let next = path.rungs().partition_point(|rung| fraction_of(rung) < key);
+            let Some(&[newer, older]) = path.rungs().get(next.wrapping_sub(1)..=next) else { continue };
             let [before, after] = [key - fraction_of(&newer), fraction_of(&older) - key];
             if older.joined && before.min(after) >= SAME_FRACTION {
-                rungs.insert(next, newer.lerp(&older, before / (before + after)));
+                path.insert(next, newer.lerp(&older, before / (before + after)));
                 added[count] = key;
                 count += 1;
                 quads += 1;
@@ -70,13 +69,13 @@ impl KeyPlaces {
         // Only now, so that every key lies on the path as it was laid.
         for key in added[..count].iter().take(quads.saturating_sub(segments)) {
             let inner =
-                (1..).zip(rungs.array_windows()).filter(|(_, [_, own, older])| own.joined && older.joined);
+                (1..).zip(path.rungs().array_windows()).filter(|(_, [_, own, older])| own.joined && older.joined);
             let costs = inner.map(|(index, [_, own, _])| {
                 let fraction = fraction_of(own);
                 (index, (fraction - key).abs() + f32::from(u8::from(self.has(fraction))))
             });
             if let Some((nearest, _)) = costs.min_by(|a, b| a.1.total_cmp(&b.1)) {
-                rungs.remove(nearest);
+                path.remove(nearest);
             }
         }
     }

@@ -1,20 +1,19 @@
-//! The line of samples that an algorithm hands to the ribbon builder.
+//! What an algorithm hands on: a line of samples for the stroker, or what has changed of it.
 
-mod aligned;
-mod batch;
+mod changes;
 mod chords;
 mod cubic;
 mod keys;
+mod line;
 mod path;
-mod polyline;
 mod sample;
 
-pub(crate) use aligned::{Aligned, MAX_LANES};
-pub use batch::Centreline;
-pub(crate) use batch::Traced;
+pub use changes::{Changes, Knot, Upload};
+pub(crate) use changes::{Known, News};
 pub(crate) use chords::ChordSum;
 pub use cubic::Cubic;
 pub(crate) use keys::KeyPlaces;
+pub use line::Centreline;
 pub use path::DrawnPath;
-pub(crate) use polyline::{Polyline, Rung};
+pub(crate) use sample::Rung;
 pub use sample::Sample;

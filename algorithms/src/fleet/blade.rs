@@ -1,10 +1,15 @@
-//! From the path that an algorithm drew for a blade's lead to the rungs of its ribbon.
+//! The cross-sections that a blade has swept. Those of a settled span are worked out once, and kept.
+//!
+//! The algorithm draws the path of the blade's lead. Each of its spans is halved until it follows the blade's arc. With
+//! the budget spent, the cross-section that is missed least goes.
 
-use glam::{Vec3, Vec3A, Vec4};
+use std::collections::VecDeque;
 
-use super::pose_history::{History, Pose};
+use glam::{Vec3, Vec3A};
+
+use super::pose_history::History;
 use super::swing::LEAD;
-use crate::centreline::{Polyline, Rung, Sample};
+use crate::centreline::{Centreline, Changes, Knot, Known, News, Rung, Sample, Upload};
 use crate::settings::{Settings, Uvs};
 
 /// In blades: a quad is halved if an edge misses its arc by more than the first. So it is if its two triangles, which
@@ -15,12 +20,13 @@ const MAX_SKEW: f32 = 0.0135;
 const ACROSS_STREAKS: f32 = 4.0;
 /// Even the very tail is taken to keep the rest of its opacity.
 const MAX_FADE: f32 = 0.8;
-/// With the budget spent, a pair is moved there if that leaves it at most this fraction of the miss.
-const WORTH_MOVING: f32 = 0.45;
-/// For each trail and frame, which bounds the time.
-const MAX_HALVINGS: usize = 128;
+/// A span is halved at most so often, which bounds the time.
+const MAX_DEPTH: usize = 6;
 /// The texture runs along the middle's path, which counts as at least this fraction of the lead's.
 pub(super) const MIN_TRAVEL: f32 = 0.1;
+/// Room for the ends of a few pieces.
+const SPARE_SECTIONS: usize = 8;
+const NOT_WEIGHED: f32 = -1.0;
 
 /// What the settings decide of how finely an arc is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -31,134 +37,231 @@ pub(super) struct Fineness {
     fade: f32,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+struct Section {
+    middle: Vec3,
+    /// The square of how far the ribbon would move without it, in blades.
+    miss: f32,
+    across: Vec3,
+    /// Whether a quad joins it to the next older one.
+    joined: bool,
+    /// On the algorithm's clock.
+    birth: f64,
+    /// How far the middle had travelled, and how long the ribbon was.
+    travel: f64,
+    length: f64,
+    serial: f64,
+}
+
+/// A section, and where it is on the algorithm's path.
+#[derive(Clone, Copy, Debug, Default)]
+struct Place {
+    section: Section,
+    odometer: f64,
+    /// How far wind or waviness has moved it from where the blade was.
+    drift: Vec3,
+}
+
+/// Where the blade was.
+pub(super) struct Arcs<'a> {
+    pub history: History<'a>,
+    /// Where its middle is now, and how far that has travelled in all.
+    pub middle: Vec3,
+    pub travelled: f64,
+    /// Whether the algorithm's samples are put where the blade was, from which a chord or a spline has taken them.
+    pub keeps_to_path: bool,
+    pub fineness: Fineness,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sweep {
+    /// Oldest first.
+    sections: VecDeque<Section>,
+    capacity: usize,
+    quads: usize,
+    pub known: Known,
+    /// The newest settled knot.
+    settled: Place,
+    /// For a stream. Its revision goes up whenever the sweep starts afresh.
+    changes: Changes,
+    added: f64,
+}
+
 impl Fineness {
     pub(super) fn new(settings: &Settings) -> Self {
         let skewing = if settings.uvs == Uvs::Affine { 0.25 * MAX_SAG / MAX_SKEW } else { 0.0 };
         Self { segments: settings.segments(), skewing, fade: MAX_FADE * settings.fade() }
     }
 
-    /// The square of what a quad's turn counts for, or of its `sag` if that is more; as it shows at its age.
+    /// The square of how far one quad from `older` to `newer` is from the section that lies a fraction `t` of the way
+    /// along it, or of what its turn counts for if that is more. It is in blades.
     #[inline(always)]
-    fn shown(&self, sag: f32, [newer, older]: [&Rung; 2]) -> f32 {
-        let turned = newer.across - older.across;
-        let moved = newer.sample.position - older.sample.position - turned * LEAD;
+    fn miss(&self, [older, own, newer]: [&Section; 3], t: f32) -> f32 {
+        let [moved, turned] = [newer.middle - older.middle, newer.across - older.across].map(Vec3A::from);
+        let middle = Vec3A::from(own.middle - older.middle) - moved * t;
+        let to_tip = 0.5 * (Vec3A::from(own.across - older.across) - turned * t);
+        let sag = (middle - to_tip).length_squared().max((middle + to_tip).length_squared());
         let way = moved.length_squared() + turned.length_squared() * MIN_TRAVEL;
         let aside = turned.cross(moved).length_squared() / way.max(f32::MIN_POSITIVE);
-        let turn = turned.length_squared().max(aside * ACROSS_STREAKS * ACROSS_STREAKS)
-            / newer.across.length_squared().max(f32::MIN_POSITIVE);
-        let opacity = 1.0 - self.fade * newer.sample.age.min(1.0);
-        sag.max(turn * self.skewing * self.skewing) * opacity * opacity
+        let turn = turned.length_squared().max(aside * ACROSS_STREAKS * ACROSS_STREAKS);
+        sag.max(turn * self.skewing * self.skewing) / own.across.length_squared().max(f32::MIN_POSITIVE)
     }
 }
 
-/// Adds pairs where the blade turned between two samples, within the budget.
-pub(super) fn follow_arcs(path: &mut Polyline, history: &mut History, fineness: Fineness) {
-    let mut spare = fineness.segments.saturating_sub(path.quads());
-    let Polyline { rungs, misses, leads, odometer, .. } = path;
-    history.rewind();
-    let mut arcs = Arcs { history, odometer: *odometer, fineness };
-    misses.clear();
-    for quad in 1..rungs.len() {
-        misses.push(arcs.miss_of(rungs, leads, quad - 1));
+impl Arcs<'_> {
+    #[inline(always)]
+    fn place(&mut self, odometer: f64, birth: f64, drift: impl FnOnce(Vec3) -> Vec3) -> Place {
+        let pose = self.history.at(odometer);
+        let (lead, across) = (self.middle + pose.lead.truncate(), pose.across.truncate());
+        let drift = if self.keeps_to_path { Vec3::ZERO } else { drift(lead) };
+        let (middle, travel) = (lead - across * LEAD + drift, self.travelled - f64::from(pose.lead.w));
+        let section = Section { middle, across, birth, travel, joined: true, miss: NOT_WEIGHED, ..Section::default() };
+        Place { section, odometer, drift }
     }
-    if misses.iter().all(|miss| *miss <= MAX_SAG * MAX_SAG) {
-        return;
+}
+
+impl Sweep {
+    pub(super) fn reserve(&mut self, segments: usize) {
+        self.capacity = self.capacity.max(segments + SPARE_SECTIONS);
+        self.sections.reserve_exact(self.capacity - self.sections.len());
     }
-    for _ in 0..MAX_HALVINGS {
-        let worst = misses.iter().copied().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-        let Some((mut quad, worst)) = worst.filter(|(_, miss)| *miss > MAX_SAG * MAX_SAG) else { break };
-        if spare == 0 {
-            let least = least_missed(rungs, quad, fineness)
-                .filter(|(_, miss)| *miss < WORTH_MOVING * WORTH_MOVING * worst);
-            let Some((index, _)) = least else { break };
-            rungs.remove(index);
-            leads.remove(index);
-            misses.remove(index);
-            misses[index - 1] = arcs.miss_of(rungs, leads, index - 1);
-            quad -= usize::from(index < quad);
-            spare = 1;
+
+    pub(super) fn clear(&mut self) {
+        self.sections.clear();
+        (self.quads, self.changes.unsettled, self.known) = (0, 0, Known::default());
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + self.capacity * size_of::<Section>()
+    }
+
+    /// Takes in what has changed of the lead's path.
+    pub(super) fn follow(&mut self, news: &News, arcs: &mut Arcs<'_>) {
+        let Changes { clock, odometer, unsettled, end, .. } = news.changes;
+        let revision = self.changes.revision.wrapping_add(news.is_whole.into());
+        for _ in 0..if news.is_whole { self.sections.len() } else { self.changes.unsettled } {
+            self.quads -= self.sections.pop_back().map_or(0, |section| section.joined.into());
         }
-        let (pose, off_chord) = arcs.middle_of(rungs, leads, quad);
-        let mut middle = rungs[quad].lerp(&rungs[quad + 1], 0.5);
-        middle.sample.position += Vec3::from(off_chord);
-        middle.across = pose.across().into();
-        rungs.insert(quad + 1, middle);
-        leads.insert(quad + 1, pose.lead);
-        misses[quad] = arcs.miss_of(rungs, leads, quad);
-        misses.insert(quad + 1, arcs.miss_of(rungs, leads, quad + 1));
-        spare -= 1;
+        self.changes = Changes { unsettled: 0, revision, clock, odometer: arcs.travelled, end };
+        while self.sections.get(1).is_some_and(|next| news.reaches_tail(clock - next.birth)) {
+            self.drop_oldest();
+        }
+        let mut last = self.settled;
+        for (index, knot) in news.knots.iter().enumerate().rev() {
+            let joined = knot.joined && !self.sections.is_empty();
+            let older = Sample::new(
+                last.section.middle + last.section.across * LEAD,
+                (clock - last.section.birth) as f32,
+                (odometer - last.odometer) as f32,
+            );
+            let cuts = if joined { (knot.quads.min(arcs.fineness.segments as f32) + 0.5) as usize } else { 1 };
+            let between = (1..cuts).map(|cut| knot.at(older, cut as f32 / cuts as f32));
+            for Sample { position, age, behind } in between.chain([knot.sample]) {
+                let next = arcs.place(odometer - f64::from(behind), clock - f64::from(age), |lead| position - lead);
+                if joined {
+                    self.halve([last, next], index < unsettled, arcs, MAX_DEPTH);
+                }
+                self.push(Section { joined, ..next.section }, index < unsettled, arcs.fineness);
+                last = next;
+            }
+            if index >= unsettled {
+                self.settled = last;
+            }
+        }
+        while self.quads > arcs.fineness.segments && self.thin(arcs.fineness) {}
+        self.known = news.known;
     }
-}
 
-struct Arcs<'a, 'b> {
-    history: &'a mut History<'b>,
-    odometer: f64,
-    fineness: Fineness,
-}
+    /// Adds the sections that lie between two places.
+    fn halve(&mut self, [older, newer]: [Place; 2], is_unsettled: bool, arcs: &mut Arcs<'_>, depth: usize) {
+        let birth = older.section.birth.midpoint(newer.section.birth);
+        let middle = arcs.place(older.odometer.midpoint(newer.odometer), birth, |_| older.drift.midpoint(newer.drift));
+        if depth > 0 && arcs.fineness.miss([&older.section, &middle.section, &newer.section], 0.5) > MAX_SAG * MAX_SAG {
+            self.halve([older, middle], is_unsettled, arcs, depth - 1);
+            self.push(middle.section, is_unsettled, arcs.fineness);
+            self.halve([middle, newer], is_unsettled, arcs, depth - 1);
+        }
+    }
 
-impl Arcs<'_, '_> {
-    /// The pose half-way along a quad, and how far its lead is off the chord.
     #[inline(always)]
-    fn middle_of(&mut self, rungs: &[Rung], leads: &[Vec4], quad: usize) -> (Pose, Vec3A) {
-        let pose =
-            self.history.at(self.odometer, 0.5 * (rungs[quad].sample.behind + rungs[quad + 1].sample.behind));
-        (pose, Vec3A::from_vec4(pose.lead - leads[quad].midpoint(leads[quad + 1])))
+    fn push(&mut self, mut section: Section, is_unsettled: bool, fineness: Fineness) {
+        if self.sections.len() == self.capacity && !self.thin(fineness) {
+            self.drop_oldest();
+        }
+        if let Some(last) = self.sections.back() {
+            let moved = section.middle - last.middle;
+            let lead = (moved + (section.across - last.across) * LEAD) * MIN_TRAVEL;
+            let length = moved.length_squared().max(lead.length_squared()).sqrt();
+            section.length = last.length + if section.joined { f64::from(length) } else { 0.0 };
+        }
+        self.added += 1.0;
+        self.sections.push_back(Section { serial: self.added, ..section });
+        self.quads += usize::from(section.joined);
+        self.changes.unsettled += usize::from(is_unsettled);
     }
 
-    /// How far a quad's middle is from its arc, as [`miss`] has it.
+    fn drop_oldest(&mut self) {
+        self.sections.pop_front();
+        self.quads -= usize::from(std::mem::take(&mut self.sections[0].joined));
+        self.changes.unsettled = self.changes.unsettled.min(self.sections.len());
+    }
+
+    /// Gives up the section whose loss shows least, if one lies within a piece.
+    fn thin(&mut self, fineness: Fineness) -> bool {
+        let count = self.sections.len();
+        // The next frame goes on from this one.
+        let settled = (count - self.changes.unsettled).wrapping_sub(1);
+        let mut least = (f32::INFINITY, None);
+        for index in (1..count - 1).filter(|index| *index != settled) {
+            let mut own = self.sections[index];
+            if own.miss == NOT_WEIGHED {
+                let [older, newer] = [&self.sections[index - 1], &self.sections[index + 1]];
+                let t = ((own.birth - older.birth) / (newer.birth - older.birth).max(f64::MIN_POSITIVE)) as f32;
+                let miss = fineness.miss([older, &own, newer], t.clamp(0.0, 1.0));
+                own.miss = if own.joined && newer.joined { miss.min(f32::MAX) } else { f32::INFINITY };
+                self.sections[index].miss = own.miss;
+            }
+            let opacity = 1.0 - fineness.fade * (self.changes.clock - own.birth) as f32;
+            if own.miss * opacity * opacity < least.0 {
+                least = (own.miss * opacity * opacity, Some(index));
+            }
+        }
+        let Some(index) = least.1 else { return false };
+        self.sections.remove(index);
+        [index - 1, index].into_iter().for_each(|beside| self.sections[beside].miss = NOT_WEIGHED);
+        self.quads -= 1;
+        self.changes.unsettled -= usize::from(index > settled || settled == usize::MAX);
+        true
+    }
+
     #[inline(always)]
-    fn miss_of(&mut self, rungs: &[Rung], leads: &[Vec4], quad: usize) -> f32 {
-        let (pose, off_chord) = self.middle_of(rungs, leads, quad);
-        let [newer, older] = [&rungs[quad], &rungs[quad + 1]];
-        let turned = pose.across() - Vec3A::from(newer.across).midpoint(older.across.into());
-        let sag = miss(off_chord, turned, pose.across.w * pose.across.w);
-        if older.joined { self.fineness.shown(sag, [newer, older]) } else { 0.0 }
+    fn sample(&self, section: &Section) -> Sample {
+        Sample::new(section.middle, (self.changes.clock - section.birth) as f32, (self.changes.odometer - section.travel) as f32)
     }
-}
 
-/// The square of how far apart two rungs' bases or tips are, in blades, from how their leads and blades differ.
-#[inline(always)]
-fn miss(lead: Vec3A, across: Vec3A, squared_blade: f32) -> f32 {
-    let base = (lead - across * (LEAD + 0.5)).length_squared();
-    let tip = (lead - across * (LEAD - 0.5)).length_squared();
-    base.max(tip) / squared_blade.max(f32::MIN_POSITIVE)
-}
-
-/// The pair within a piece that the ribbon needs least, other than those of this quad.
-fn least_missed(rungs: &[Rung], quad: usize, fineness: Fineness) -> Option<(usize, f32)> {
-    let inner = (1..).zip(rungs.array_windows());
-    let free = inner
-        .filter(|(index, [_, own, older])| own.joined && older.joined && !(quad..=quad + 1).contains(index));
-    let misses = free.map(|(index, [newer, own, older])| {
-        let t = (own.sample.age - newer.sample.age)
-            / (older.sample.age - newer.sample.age).max(f32::MIN_POSITIVE);
-        let off = |[newer, own, older]: [Vec3; 3]| {
-            Vec3A::from(own) - Vec3A::from(newer).lerp(older.into(), t.clamp(0.0, 1.0))
+    pub(super) fn draw(&self, line: &mut Centreline) {
+        line.set_odometer(self.changes.odometer);
+        let length = self.sections.back().map_or(0.0, |head| head.length);
+        let rung = |section: &Section| {
+            let rung = Rung::new(self.sample(section), (length - section.length) as f32, true);
+            (Rung { across: section.across, ..rung }, section.joined)
         };
-        let lead = off([newer.sample.position, own.sample.position, older.sample.position]);
-        let sag = miss(lead, off([newer.across, own.across, older.across]), own.across.length_squared());
-        (index, fineness.shown(sag, [newer, older]))
-    });
-    misses.min_by(|a, b| a.1.total_cmp(&b.1))
-}
-
-/// Moves each rung from the lead to the blade's middle, and measures its distances there.
-/// The middle has `travelled` so far in all.
-pub(super) fn centre(path: &mut Polyline, travelled: f64) {
-    let mut distance = 0.0;
-    // The newer rung's lead, and its sample at the middle.
-    let mut last = (Vec3::ZERO, Sample::new(Vec3::ZERO, 0.0, 0.0));
-    for (rung, pose_lead) in path.rungs.iter_mut().zip(&path.leads) {
-        let lead = rung.sample.position;
-        rung.sample = Sample::new(lead - rung.across * LEAD, rung.sample.age, pose_lead.w);
-        let (newer_lead, newer) = std::mem::replace(&mut last, (lead, rung.sample));
-        let length = if path.has_distances {
-            rung.sample.behind - newer.behind
-        } else {
-            rung.sample.position.distance(newer.position).max(MIN_TRAVEL * lead.distance(newer_lead))
-        };
-        distance += if rung.joined { length.max(0.0) } else { 0.0 };
-        rung.distance = distance;
+        let (older, newer) = self.sections.as_slices();
+        [newer, older].into_iter().for_each(|part| line.extend_measured(part.iter().rev().map(rung)));
+        // The tail glides along the oldest quad.
+        let end = self.changes.end.map_or(1.0, |end| end.min(1.0));
+        if let [.., next, tail] = line.rungs_mut()
+            && tail.sample.age > end.max(next.sample.age)
+        {
+            *tail = next.lerp(tail, ((end - next.sample.age) / (tail.sample.age - next.sample.age)).max(0.0));
+        }
     }
-    path.odometer = travelled;
+
+    pub(super) fn stream(&self, upload: Upload<'_>) {
+        let knots = self.sections.iter().enumerate().rev().map(|(index, section)| {
+            let length = self.sections.get(index.wrapping_sub(1)).map(|older| (section.length - older.length) as f32);
+            (section.serial, Knot { across: section.across, length, ..Knot::new(self.sample(section), section.joined) })
+        });
+        upload.send(&self.changes, knots);
+    }
 }

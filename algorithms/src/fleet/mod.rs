@@ -5,6 +5,7 @@ mod looks;
 mod output;
 mod pose_history;
 mod poses;
+mod prefetch;
 mod storage;
 mod swing;
 mod tracker;
@@ -15,10 +16,11 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::Vec3;
 
 use crate::algorithm::{Description, TrailAlgorithm};
-use crate::centreline::{Centreline, Polyline};
+use crate::centreline::{Centreline, Known, News};
 use crate::emitter::Emitter;
 use crate::ribbon::{MeshSize, Ribbon};
 use crate::settings::{ChangesApply, Corrections, Settings};
+use blade::Sweep;
 use looks::Looks;
 use poses::Poses;
 use storage::{Storage, Trails};
@@ -57,6 +59,8 @@ pub struct Fleet {
     looks: Option<Looks>,
     /// With no capacity for samples, it keeps only the odometer that the poses and the looks need.
     odometer: Centreline,
+    /// What has changed of a blade.
+    news: News,
     ribbon: Ribbon,
     max_segments: usize,
     /// Of one trail.
@@ -88,6 +92,7 @@ impl Fleet {
             poses: None,
             looks: None,
             odometer: Centreline::default(),
+            news: News::default(),
             ribbon: Ribbon::new(&now, A::DESCRIPTION.native_mapping),
             max_segments: 0,
             max_size: MeshSize::default(),
@@ -151,6 +156,8 @@ impl Fleet {
         if is_reshaped {
             (0..self.trail_count()).for_each(|trail| self.clear(trail));
         }
+        self.forget_sweeps();
+        (0..self.sweeps().len()).for_each(|trail| self.record(trail, 0.0));
     }
 
     /// Sets up all but the algorithm's own memory.
@@ -169,6 +176,7 @@ impl Fleet {
                 self.max_segments,
             );
         }
+        self.news.reserve(self.max_segments, self.trails.stride());
         self.looks =
             (settings.changes_apply == ChangesApply::Onward).then(|| self.looks.take().unwrap_or_default());
         self.looks.iter_mut().for_each(|looks| looks.grow(count));
@@ -235,27 +243,47 @@ impl Fleet {
 
     /// Keeps a trail's pose and look of this frame, where those are needed.
     fn record(&mut self, trail: usize, dt: f32) {
-        let Tracker { is_idle: false, look, .. } = self.trails.trackers()[trail] else { return };
-        self.odometer.set_odometer(0.0);
-        self.trails.centreline(trail, &mut self.odometer);
-        let odometer = self.odometer.odometer();
-        if let Some(poses) = &mut self.poses {
-            poses.record(trail, dt, odometer);
-        }
+        let Tracker { is_idle: false, look, generation, .. } = self.trails.trackers()[trail] else { return };
+        let odometer = match &mut self.poses {
+            Some(poses) if !poses.sweeps.is_empty() => {
+                (self.news.segments, self.news.needs_distances) = (self.ribbon.segments, true);
+                self.trails.send(trail, self.news.since(poses.sweeps[trail].known.of_generation(generation)));
+                poses.record(trail, dt, self.news.changes.odometer);
+                poses.sweep(trail, &self.news, self.trails.keeps_to_path())
+            }
+            poses => {
+                self.odometer.set_odometer(0.0);
+                self.trails.centreline(trail, &mut self.odometer);
+                poses.iter_mut().for_each(|poses| poses.record(trail, dt, self.odometer.odometer));
+                self.odometer.odometer
+            }
+        };
         if let Some(looks) = &mut self.looks {
             looks.record(trail, look, odometer, dt, self.ribbon.lifetime);
         }
     }
 
+    fn sweeps(&self) -> &[Sweep] {
+        self.poses.as_ref().map_or(&[], |poses| &poses.sweeps)
+    }
+
+    /// Has each blade's sweep worked out again, under other settings.
+    fn forget_sweeps(&mut self) {
+        self.poses.iter_mut().flat_map(|poses| &mut poses.sweeps).for_each(|sweep| sweep.known = Known::default());
+    }
+
     fn pass_time(&mut self, dt: f32) {
         self.time += f64::from(dt);
-        let Some(over_time) = &self.over_time else { return };
-        if over_time.change_over_time() {
+        if let Some(over_time) = self.over_time.as_ref().filter(|settings| settings.change_over_time()) {
             over_time.move_to(self.time, &mut self.settings);
             self.trails.retune(&self.settings);
             self.poses.iter_mut().for_each(|poses| poses.retune(&self.settings));
-            self.ribbon = Ribbon::new(&self.settings, self.description.native_mapping);
+            let ribbon = Ribbon::new(&self.settings, self.description.native_mapping);
+            if std::mem::replace(&mut self.ribbon, ribbon).lifetime != ribbon.lifetime {
+                self.forget_sweeps();
+            }
         }
+        let Some(over_time) = &self.over_time else { return };
         let own = over_time.scrolled(self.time).map(Option::unwrap_or_default);
         self.ribbon.scrolled = [0, 1].map(|set| (own[set] + self.scroll_offsets[set]).fract());
     }
@@ -266,32 +294,28 @@ impl Fleet {
     /// If there is no such trail.
     pub fn stored_positions(&self, trail: usize) -> Vec<Vec3> {
         self.trails.stored_positions(trail).unwrap_or_else(|| {
-            let mut path = Polyline::default();
-            self.trace(trail, &mut Centreline::default(), &mut path);
-            path.rungs.iter().map(|rung| rung.sample.position).collect()
+            let mut line = Centreline::default();
+            line.draw(self.ribbon.segments, |line| self.trails.centreline(trail, line));
+            line.rungs().iter().map(|rung| rung.sample.position).collect()
         })
     }
 
-    /// Leaves one trail in `line`.
-    #[inline]
-    fn trace_alone(&self, trail: usize, line: &mut Centreline) {
-        line.start_batch(self.max_segments);
-        self.trails.trace(&mut (trail..trail + 1), self.ribbon.segments, line);
-    }
-
-    #[inline]
-    fn trace(&self, trail: usize, line: &mut Centreline, path: &mut Polyline) {
-        self.trace_alone(trail, line);
-        path.reset(line.points.len());
-        line.trails.iter().for_each(|traced| line.copy_to(traced, path));
+    /// Leaves one trail in `line`, with the emitter's orientation if its shape follows that.
+    #[inline(always)]
+    fn trace(&self, trail: usize, line: &mut Centreline) {
+        if let Some(sweep) = self.sweeps().get(trail) {
+            return line.draw(self.ribbon.segments, |line| sweep.draw(line));
+        }
+        line.draw(self.ribbon.segments, |line| self.trails.centreline(trail, line));
+        self.poses.iter().for_each(|poses| poses.orient(trail, line));
     }
 
     /// Whether a trail has no length, and so draws nothing. `line` is a spare buffer.
     pub(crate) fn is_empty(&self, trail: usize, line: &mut Centreline) -> bool {
-        self.trace_alone(trail, line);
-        line.pieces.iter().all(|piece| {
-            let head = line.sample(piece.start).position;
-            piece.clone().all(|index| self.ribbon.are_in_one_place(head, line.sample(index).position))
+        line.reserve(self.max_segments);
+        line.draw(self.ribbon.segments, |line| self.trails.centreline(trail, line));
+        line.pieces.iter().map(|piece| &line.rungs()[piece.clone()]).all(|piece| {
+            piece.iter().all(|rung| self.ribbon.are_in_one_place(piece[0].sample.position, rung.sample.position))
         })
     }
 
@@ -333,6 +357,7 @@ impl Clone for Fleet {
             poses: self.poses.clone(),
             looks: self.looks.clone(),
             odometer: self.odometer.clone(),
+            news: self.news.clone(),
             given: self.given.clone(),
             over_time: self.over_time.clone(),
             settings: self.settings.clone(),

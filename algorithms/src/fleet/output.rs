@@ -1,13 +1,15 @@
-//! What a fleet hands to a renderer: triangles, curves, or the changes to its streamed records.
+//! What a fleet hands to a renderer: triangles, or the changes to its texture.
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 
 use super::Fleet;
-use crate::centreline::Polyline;
-use crate::output::{Curves, Mesh, Part, Source, Stream};
-use crate::ribbon::{MeshSize, Output, SPARE_INDICES, Upcoming, Vertex};
+use crate::emitter::Look;
+use crate::gpu::{Source, Stream};
+use crate::output::{Mesh, Part};
+use crate::ribbon::{MeshSize, Output, TrailEnd, Vertex};
 use crate::settings::Error;
 
 impl Fleet {
@@ -49,86 +51,62 @@ impl Fleet {
     fn capacity_for(&self, trails: usize) -> MeshSize {
         MeshSize {
             vertices: (self.max_size.vertices * trails).max(1),
-            indices: self.max_size.indices * trails + SPARE_INDICES,
+            indices: (self.max_size.indices * trails).max(1),
         }
     }
 
     fn build_part<V: Vertex>(
         &self,
-        mut trails: Range<usize>,
+        trails: Range<usize>,
         camera: Vec3,
         vertices: &mut [V],
         indices: &mut [u32],
-        Part { scratch, ends, strips }: &mut Part,
+        Part { line, stroker, ends }: &mut Part,
     ) {
         ends.clear();
         ends.reserve(trails.len());
-        strips.rewind(trails.len());
-        let mut output = Output {
-            vertices,
-            indices,
-            vertex_count: 0,
-            index_count: 0,
-            ends,
-            strips,
-            next_states: Upcoming::NONE,
-        };
-        while !trails.is_empty() {
-            scratch.line.start_batch(self.max_segments);
-            output.next_states = self.trails.trace(&mut trails, self.ribbon.segments, &mut scratch.line);
-            self.looks.iter().for_each(|looks| looks.paint(&mut scratch.line));
-            self.ribbon.append_batch(scratch, |trail, path| self.orient(trail, path), camera, &mut output);
-        }
-    }
-
-    fn orient(&self, trail: usize, path: &mut Polyline) {
-        self.poses.iter().for_each(|poses| poses.orient(trail, path, self.trails.keeps_to_path()));
+        line.reserve(self.max_segments);
+        stroker.reserve(&self.ribbon, self.max_segments);
+        let mut output = Output { vertices, indices, vertex_count: 0, index_count: 0 };
+        let trackers = self.trails.trackers();
+        dispatch!(Level::new(), _ => {
+            for number in trails.filter(|number| !trackers[*number].is_idle) {
+                self.trace(number, line);
+                let look = trackers[number].look;
+                if look != Look::PLAIN {
+                    line.rungs_mut().iter_mut().for_each(|rung| rung.look = look);
+                }
+                let width_scale = self.looks.as_ref().map_or(look.width_scale, |looks| looks.paint(number, line));
+                stroker.stroke(&self.ribbon, line, width_scale, camera, &mut output);
+                ends.push(TrailEnd { number, written: output.written() });
+            }
+        });
     }
 
     /// Replaces the writes of `stream` with what has changed since it was last passed here, for trails that
     /// stay on the GPU. It need not be called after every update. It allocates only when the fleet has grown.
     ///
-    /// The shader draws `joins=plain`, which is what `mitre` draws where nothing folds. So it does where none are chosen.
-    ///
     /// # Errors
-    /// As [`Settings::check_streaming`](crate::Settings::check_streaming) says.
+    /// As [`Settings::check_streaming`](crate::Settings::check_streaming) says. The centrelines are streamed all the
+    /// same, but `trail_vertex` draws nothing.
     pub fn stream(&self, stream: &mut Stream) -> Result<(), Error> {
-        self.settings.check_streaming()?;
+        let checked = self.settings.check_streaming();
         let source = Source {
             fleet: self.identity,
             trails: self.trail_count(),
             max_segments: self.max_segments,
+            points: self.trails.stride(),
             lifetime: self.ribbon.lifetime,
+            has_curves: self.description.has_curves,
         };
-        stream.begin(source, &self.ribbon);
-        self.trails.stream(stream);
-        Ok(())
-    }
-
-    /// The bytes of all trails' control points, if they are splines that a vertex shader can evaluate.
-    pub fn shader_bytes(&self) -> Option<usize> {
-        let mut curves = Curves::default();
-        let are_splines = (0..self.trail_count()).all(|trail| self.trails.pack_spline(trail, &mut curves));
-        are_splines.then(|| size_of_val(&curves.pieces[..]) + size_of_val(&curves.control_points[..]))
-    }
-
-    /// Replaces the contents of `curves` with what a vertex shader needs to build every trail.
-    pub fn pack_curves(&self, curves: &mut Curves) {
-        curves.pieces.clear();
-        curves.control_points.clear();
-        curves.samples.clear();
-        for trail in 0..self.trail_count() {
-            let first = curves.control_points.len();
-            if self.trails.pack_spline(trail, curves) {
-                self.poses
-                    .iter()
-                    .for_each(|poses| poses.centre_spline(trail, &mut curves.control_points[first..]));
-            } else {
-                self.trace(trail, &mut curves.scratch, &mut curves.path);
-                self.orient(trail, &mut curves.path);
-                self.ribbon.keys.pin(&mut curves.path, self.ribbon.segments);
-                curves.push_polylines(self.ribbon.tile_length);
-            }
+        stream.begin(source, &self.ribbon, self.time, checked.is_ok());
+        if self.sweeps().is_empty() {
+            self.trails.stream(stream);
         }
+        for (trail, (sweep, tracker)) in self.sweeps().iter().zip(self.trails.trackers()).enumerate() {
+            stream.add(trail, tracker.generation, tracker.look, |upload| sweep.stream(upload));
+        }
+        stream.end();
+        checked
     }
 }

@@ -102,19 +102,9 @@ pub(super) struct History<'a> {
 }
 
 impl History<'_> {
-    pub(super) fn newest(&self) -> Option<Pose> {
-        self.poses.first().copied()
-    }
-
-    /// Makes the next search start from the head.
-    pub(super) fn rewind(&mut self) {
-        self.reached = 0;
-    }
-
-    /// The pose so far behind this reading of the odometer.
+    /// The pose at this reading of the odometer.
     #[inline(always)]
-    pub(super) fn at(&mut self, odometer: f64, distance_behind: f32) -> Pose {
-        let odometer = odometer - f64::from(distance_behind);
+    pub(super) fn at(&mut self, odometer: f64) -> Pose {
         let is_newer = |index: usize| self.poses.get(index).is_some_and(|pose| pose.odometer > odometer);
         let mut reached = self.reached;
         while reached > 0 && !is_newer(reached - 1) {

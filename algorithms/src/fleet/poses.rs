@@ -3,17 +3,16 @@
 //! The fleet keeps this beside the algorithm's own state, and looks it up by how far the emitter
 //! had travelled. So every algorithm gets those shapes alike, and none pays for them otherwise.
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3};
 
-use super::blade::{self, Fineness, MIN_TRAVEL};
+use super::blade::{Arcs, Fineness, MIN_TRAVEL, Sweep};
 use super::looks::OUTLASTING;
-use super::pose_history::{History, Pose, Shelf};
+use super::pose_history::{Pose, Shelf};
 use super::storage::widened;
 use super::swing::{LEAD, MAX_TURN, Swing};
 use super::tracker::{Tracker, carried, usable, usable_or_zero};
-use crate::centreline::Polyline;
+use crate::centreline::{Centreline, News};
 use crate::emitter::Emitter;
-use crate::output::CurveControlPoint;
 use crate::settings::{Facing, Settings};
 
 /// The minimum number of poses kept for one lifetime, which at 60 fps is one for each frame.
@@ -44,6 +43,8 @@ pub(crate) struct Poses {
     drawing: Vec<Emitter>,
     /// Each trail's last frame.
     swings: Vec<Swing>,
+    /// Only blades have these.
+    pub(super) sweeps: Vec<Sweep>,
     geometry: Geometry,
 }
 
@@ -88,13 +89,14 @@ impl Geometry {
 impl Poses {
     /// For no trails yet.
     pub(crate) fn new(settings: &Settings) -> Self {
-        let (turnings, poses, drawing, swings) = Default::default();
+        let (turnings, poses, drawing, swings, sweeps) = Default::default();
         Self {
             kept: MIN_POSES,
             turnings,
             poses,
             drawing,
             swings,
+            sweeps,
             geometry: Geometry::new(settings, MIN_POSES),
         }
     }
@@ -111,6 +113,8 @@ impl Poses {
         self.swings.resize(trails, Swing::default());
         self.drawing.resize(trails, Emitter::new(Vec3::ZERO, Vec3::ZERO));
         self.retune(settings);
+        self.sweeps.resize_with(if self.geometry.is_blade() { trails } else { 0 }, Sweep::default);
+        self.sweeps.iter_mut().for_each(|sweep| sweep.reserve(max_segments));
     }
 
     /// With more places than poses, those are seldom moved.
@@ -235,51 +239,31 @@ impl Poses {
         }
     }
 
-    fn history(&self, trail: usize) -> History<'_> {
-        self.turnings[trail].shelf.history(&self.poses[trail * self.stride()..][..self.stride()])
+    /// Adds to a blade's sweep what has changed of its lead's path, and returns how far its middle has travelled.
+    pub(crate) fn sweep(&mut self, trail: usize, news: &News, keeps_to_path: bool) -> f64 {
+        let (Turning { shelf, middle, travelled, .. }, stride) = (self.turnings[trail], self.stride());
+        let history = shelf.history(&self.poses[trail * stride..][..stride]);
+        let mut arcs = Arcs { history, middle, travelled, keeps_to_path, fineness: self.geometry.fineness };
+        self.sweeps[trail].follow(news, &mut arcs);
+        travelled
     }
 
-    /// Gives a trail's rungs the emitter's orientation, and a blade's their arcs. If it `keeps_to_path`, they are put
-    /// where the blade was, from which a chord, smoothing or a spline has taken them.
-    pub(crate) fn orient(&self, trail: usize, path: &mut Polyline, keeps_to_path: bool) {
-        let mut history = self.history(trail);
-        let Turning { middle, travelled, .. } = self.turnings[trail];
-        path.leads.clear();
-        for rung in &mut path.rungs {
-            let pose = history.at(path.odometer, rung.sample.behind);
-            rung.across = pose.across().into();
-            if self.geometry.is_blade() {
-                path.leads.push(pose.lead);
-                if keeps_to_path {
-                    rung.sample.position = middle + pose.lead.truncate();
-                }
-            }
-        }
-        if self.geometry.is_blade() {
-            blade::follow_arcs(path, &mut history, self.geometry.fineness);
-            blade::centre(path, travelled);
-        }
-    }
-
-    /// Moves a blade's spline from its lead to its middle.
-    pub(crate) fn centre_spline(&self, trail: usize, points: &mut [CurveControlPoint]) {
-        let mut history = self.history(trail);
-        let (true, Some(newest)) = (self.geometry.is_blade(), history.newest()) else { return };
-        let span = MAX_TURN * newest.across.w.max(f32::MIN_POSITIVE);
-        for CurveControlPoint { offset, tangent, .. } in points {
-            let [here, older] =
-                [0.0, span].map(|more| history.at(newest.odometer, offset[3] + more).across() * LEAD);
-            *offset = (Vec4::from(*offset) - here.extend(0.0)).into();
-            *tangent = (Vec4::from(*tangent) - (older - here).extend(0.0) / span * tangent[3]).into();
+    /// Gives a trail's rungs the emitter's orientation.
+    pub(crate) fn orient(&self, trail: usize, line: &mut Centreline) {
+        let mut history = self.turnings[trail].shelf.history(&self.poses[trail * self.stride()..][..self.stride()]);
+        let odometer = line.odometer;
+        for rung in line.rungs_mut() {
+            rung.across = history.at(odometer - f64::from(rung.sample.behind)).across().into();
         }
     }
 
     pub(crate) fn clear(&mut self, trail: usize) {
         self.turnings[trail] = Turning::default();
         self.swings[trail] = Swing::default();
+        self.sweeps.get_mut(trail).into_iter().for_each(Sweep::clear);
     }
 
     pub(crate) fn bytes_per_trail(&self) -> usize {
-        size_of::<Turning>() + size_of::<Swing>() + self.stride() * size_of::<Pose>()
+        size_of::<Turning>() + size_of::<Swing>() + self.sweeps.first().map_or(0, Sweep::bytes) + self.stride() * size_of::<Pose>()
     }
 }

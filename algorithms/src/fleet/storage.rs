@@ -1,17 +1,15 @@
 //! A fleet's memory, in contiguous arrays.
 
-use std::ops::Range;
-
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 
+use super::prefetch::prefetch;
 use super::swing::Swing;
 use super::tracker::Tracker;
 use crate::algorithm::TrailAlgorithm;
-use crate::centreline::Centreline;
+use crate::centreline::{Centreline, Upload};
 use crate::emitter::Emitter;
-use crate::output::{Curves, Stream};
-use crate::ribbon::{Upcoming, prefetch};
+use crate::gpu::Stream;
 use crate::settings::Settings;
 
 /// A loop over trails asks for the points of the one that is so many further on.
@@ -30,11 +28,11 @@ pub(crate) trait Trails: Send + Sync {
     fn grow(&mut self, count: usize);
     /// In this many tasks for rayon; with one, on the calling thread. Only blades have `swings`.
     fn update(&mut self, dt: f32, emitters: &[Emitter], swings: &[Swing], carries: bool, tasks: usize);
-    /// Adds trails from the front of `trails` to the batch, until it is full. Returns the rest's memory.
-    fn trace(&self, trails: &mut Range<usize>, segments: usize, line: &mut Centreline) -> Upcoming;
     fn stream(&self, stream: &mut Stream);
     fn centreline(&self, trail: usize, line: &mut Centreline);
-    fn pack_spline(&self, trail: usize, curves: &mut Curves) -> bool;
+    fn send(&self, trail: usize, upload: Upload<'_>);
+    /// How many points a trail stores.
+    fn stride(&self) -> usize;
     fn stored_positions(&self, trail: usize) -> Option<Vec<Vec3>>;
     fn duplicate(&self, settings: &Settings) -> Box<dyn Trails>;
     fn keeps_to_path(&self) -> bool;
@@ -139,41 +137,33 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
         Task { emitters, swings, trackers, states, points }.advance(algorithm, *stride, dt, carries);
     }
 
-    fn trace(&self, trails: &mut Range<usize>, segments: usize, line: &mut Centreline) -> Upcoming {
-        let mut traced = 0;
-        dispatch!(Level::new(), _ => {
-            while let Some(trail) = line.has_capacity().then(|| trails.next()).flatten() {
-                let Tracker { is_idle: false, look, .. } = self.trackers[trail] else { continue };
-                line.begin_trail(segments);
-                self.algorithm.centreline(&self.states[trail], self.points_of(trail), line);
-                line.end_trail(trail, look);
-                traced += self.stride;
-            }
-        });
-        Upcoming::new(&self.points[trails.start * self.stride..], traced as f32 / line.len.max(1) as f32)
-    }
-
     fn stream(&self, stream: &mut Stream) {
-        dispatch!(Level::new(), simd => {
+        dispatch!(Level::new(), _ => {
             for (trail, (tracker, state)) in self.trackers.iter().zip(&self.states).enumerate() {
-                let mut upload = stream.upload(trail, tracker.generation, tracker.look);
-                if tracker.is_idle {
-                    upload.send_nothing();
-                    continue;
-                }
-                fetch_ahead(simd, &self.algorithm, &self.states, &self.points, self.stride, trail);
-                self.algorithm.stream(state, self.points_of(trail), upload);
+                fetch_ahead(&self.algorithm, &self.states, &self.points, self.stride, trail);
+                stream.add(trail, tracker.generation, tracker.look, #[inline(always)] |upload| {
+                    if !tracker.is_idle {
+                        self.algorithm.stream(state, self.points_of(trail), upload);
+                    }
+                });
             }
         });
     }
 
-    #[inline]
     fn centreline(&self, trail: usize, line: &mut Centreline) {
-        self.algorithm.centreline(&self.states[trail], self.points_of(trail), line);
+        if size_of_val(&self.points[..]) >= MIN_FETCHED {
+            prefetch(self.points.as_ptr().wrapping_add((trail + 1) * self.stride), self.stride);
+        }
+        dispatch!(Level::new(), _ => self.algorithm.centreline(&self.states[trail], self.points_of(trail), line));
     }
 
-    fn pack_spline(&self, trail: usize, curves: &mut Curves) -> bool {
-        self.algorithm.pack_spline(&self.states[trail], self.points_of(trail), curves)
+    fn send(&self, trail: usize, upload: Upload<'_>) {
+        fetch_ahead(&self.algorithm, &self.states, &self.points, self.stride, trail);
+        self.algorithm.stream(&self.states[trail], self.points_of(trail), upload);
+    }
+
+    fn stride(&self) -> usize {
+        self.stride
     }
 
     fn stored_positions(&self, trail: usize) -> Option<Vec<Vec3>> {
@@ -223,12 +213,12 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
 impl<A: TrailAlgorithm> Task<'_, A> {
     fn advance(self, algorithm: &A, stride: usize, dt: f32, carries: bool) {
         let Self { emitters, swings, trackers, states, points } = self;
-        dispatch!(Level::new(), simd => {
+        dispatch!(Level::new(), _ => {
             for (trail, (tracker, emitter)) in trackers.iter_mut().zip(emitters).enumerate() {
                 if tracker.is_idle {
                     continue;
                 }
-                fetch_ahead(simd, algorithm, states, points, stride, trail);
+                fetch_ahead(algorithm, states, points, stride, trail);
                 let state = &mut states[trail];
                 let points = &mut points[trail * stride..][..stride];
                 tracker.look = emitter.look();
@@ -248,8 +238,7 @@ impl<A: TrailAlgorithm> Task<'_, A> {
 }
 
 #[inline(always)]
-fn fetch_ahead<S: Simd, A: TrailAlgorithm>(
-    simd: S,
+fn fetch_ahead<A: TrailAlgorithm>(
     algorithm: &A,
     states: &[A::State],
     points: &[A::Point],
@@ -261,6 +250,6 @@ fn fetch_ahead<S: Simd, A: TrailAlgorithm>(
     };
     let points = points.as_ptr().wrapping_add((trail + AHEAD) * stride);
     let [first, second] = algorithm.busy_points(state);
-    prefetch(simd, points.wrapping_add(first.start), first.len().min(stride));
-    prefetch(simd, points.wrapping_add(second.start), second.len().min(stride));
+    prefetch(points.wrapping_add(first.start), first.len().min(stride));
+    prefetch(points.wrapping_add(second.start), second.len().min(stride));
 }

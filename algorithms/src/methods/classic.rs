@@ -10,9 +10,8 @@ use glam::Vec3;
 use super::chain::Tail;
 use super::laid_points::{LaidPoints, Overflow, Point, Rules, SLACK};
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
-use crate::centreline::Centreline;
+use crate::centreline::{Centreline, Upload};
 use crate::emitter::Step;
-use crate::output::Upload;
 use crate::settings::{Builder, Mapping, Range, Settings, settings};
 
 settings! {
@@ -122,7 +121,7 @@ impl TrailAlgorithm for Classic {
 
     #[inline(always)]
     fn stream(&self, state: &State, points: &[Point], upload: Upload<'_>) {
-        state.laid.stream(&self.rules, points, usize::from(state.attached), self.slides, upload);
+        state.laid.stream(&self.rules, points, usize::from(state.attached), upload);
     }
 
     #[inline(always)]

@@ -9,9 +9,8 @@ use glam::Vec3;
 
 use super::laid_points::{LaidPoints, Overflow, Point, Rules};
 use crate::algorithm::{Description, TrailAlgorithm};
-use crate::centreline::Centreline;
+use crate::centreline::{Centreline, Upload};
 use crate::emitter::Step;
-use crate::output::Upload;
 use crate::settings::{Builder, Mapping, Settings, settings};
 
 settings! {
@@ -95,7 +94,7 @@ impl TrailAlgorithm for History {
 
     #[inline(always)]
     fn stream(&self, state: &State, points: &[Point], upload: Upload<'_>) {
-        state.laid.stream(&self.rules, points, usize::from(state.is_attached), false, upload);
+        state.laid.stream(&self.rules, points, usize::from(state.is_attached), upload);
     }
 
     #[inline(always)]

@@ -9,9 +9,8 @@ use std::ops;
 use glam::Vec3;
 
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
-use crate::centreline::{Centreline, Sample};
+use crate::centreline::{Centreline, Changes, Knot, Sample, Upload};
 use crate::emitter::Step;
-use crate::output::{Changes, Upload};
 use crate::ring::{around, ring_place};
 use crate::settings::{Builder, Mapping, Range, Settings, choice, settings};
 
@@ -223,27 +222,18 @@ impl TrailAlgorithm for Homeworld {
     fn stream(&self, state: &State, slots: &[Slot], upload: Upload<'_>) {
         let slots = &slots[..state.used as usize];
         let inv_segments = (self.segments as f32).recip();
-        let changes = Changes {
-            count: if state.started { slots.len().min(self.capacity()) } else { 0 },
-            added: state.shifts,
-            unsettled: 1,
-            revision: state.revision,
-            revised: slots.len(),
-            clock: f64::from(state.shifts) * f64::from(inv_segments),
-            odometer: state.odometer,
-            ..Changes::default()
-        };
-        let slot = |index: usize| &slots[ring_place(state.head as usize, index, slots.len())];
-        let mut passed = 0;
+        let shifts = f64::from(state.shifts);
+        let clock = shifts * f64::from(inv_segments);
+        let changes = Changes { unsettled: 1, revision: state.revision, clock, odometer: state.odometer, end: Some(1.0) };
+        let count = if state.started { slots.len().min(self.capacity()) } else { 0 };
         let mut distance_behind = state.undrawn;
-        upload.send(&changes, |index| {
-            distance_behind += (passed..index).map(|newer| slot(newer).travel).sum::<f32>();
-            passed = index;
-            (
-                Sample::new(slot(index).position, index as f32 * inv_segments, distance_behind),
-                slot(index).joined,
-            )
-        });
+        let knot = |index: u16| {
+            let slot = &slots[ring_place(state.head as usize, index.into(), slots.len())];
+            let sample = Sample::new(slot.position, f32::from(index) * inv_segments, distance_behind);
+            distance_behind += slot.travel;
+            (shifts - f64::from(index), Knot::new(sample, slot.joined))
+        };
+        upload.send(&changes, (0..count as u16).map(knot));
     }
 
     #[inline(always)]

@@ -8,9 +8,8 @@ use glam::Vec3;
 
 use super::chain::SPARE_POINTS;
 use super::elapsed::Elapsed;
-use crate::centreline::{Centreline, Sample};
+use crate::centreline::{Centreline, Changes, Knot, Sample, Upload};
 use crate::emitter::Step;
-use crate::output::{Changes, Upload};
 use crate::ring::{around, ring_place};
 use crate::settings::{Settings, choice};
 
@@ -85,7 +84,7 @@ pub(super) struct LaidPoints {
     live: u16,
     /// How many points have been laid since the newest piece's first, up to the greatest that fits.
     unbroken: u16,
-    added: u32,
+    added: f64,
     /// How many points it is ahead of an even pace.
     lead: f32,
 }
@@ -163,7 +162,7 @@ impl LaidPoints {
         self.head = self.head.checked_sub(added).unwrap_or(self.size - 1);
         self.live = (self.live + added).min(self.size);
         self.unbroken = self.unbroken.saturating_add(added);
-        self.added = self.added.wrapping_add(added.into());
+        self.added += f64::from(added);
         points[usize::from(self.head)] = point;
     }
 
@@ -239,14 +238,13 @@ impl LaidPoints {
         }
     }
 
-    /// So many of the newest points are `unsettled`. With `slides`, the last may be on its way to the next.
+    /// So many of the newest points are `unsettled`.
     #[inline(always)]
     pub(super) fn stream(
         &self,
         rules: &Rules,
         points: &[Point],
         unsettled: usize,
-        slides: bool,
         upload: Upload<'_>,
     ) {
         let sample = |index: usize| self.sample(rules, &points[self.place(index)]);
@@ -260,17 +258,15 @@ impl LaidPoints {
             };
             count = 1 + (1..self.live()).take_while(is_within_budget).count();
         }
-        let last = (slides && count > 1 && count == self.live()).then(|| sample(count - 1).0);
-        let tail = last.filter(|last| last.age >= 1.0 - SLACK);
+        let end = count.checked_sub(1).map(|last| sample(last).0.age);
         let changes = Changes {
-            count: count - usize::from(tail.is_some()),
-            added: self.added,
             unsettled,
             clock: self.time * f64::from(rules.inv_lifetime),
             odometer: self.odometer,
-            tail,
+            end,
             ..Changes::default()
         };
-        upload.send(&changes, sample);
+        let knot = |index: usize| (self.added - f64::from(index as u16), Knot::new(sample(index).0, sample(index).1));
+        upload.send(&changes, (0..count).map(knot));
     }
 }

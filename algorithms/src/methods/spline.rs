@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::chain::{SPARE_POINTS, push_front};
 use crate::algorithm::{Description, Knob, TrailAlgorithm};
-use crate::centreline::{Centreline, Sample};
+use crate::centreline::{Centreline, Changes, Knot, Sample, Upload};
 use crate::emitter::Step;
 use crate::settings::{Builder, Mapping, Range, Settings, choice, settings};
 
@@ -52,6 +52,7 @@ pub struct Spline {
     params: Params,
     segments: usize,
     lifetime: f64,
+    inv_lifetime: f64,
     width: f32,
     /// The opacity that a point loses in a second.
     fading: f32,
@@ -74,8 +75,8 @@ pub struct Point {
 pub struct State {
     /// The newest sample. The draft runs to it from the newest point.
     head: Point,
-    /// Of the span before the draft, if there is one.
-    chord_before: Option<Vec3>,
+    /// How the draft's first tangent differs from its chord.
+    bend: Vec3,
     live: usize,
     /// How many quads the draft has.
     drafted: usize,
@@ -130,6 +131,7 @@ impl TrailAlgorithm for Spline {
             params: Params::of(settings),
             segments: settings.segments(),
             lifetime: settings.lifetime(),
+            inv_lifetime: settings.lifetime().recip(),
             width: settings.width() as f32,
             fading: MAX_FADE * settings.fade() / settings.lifetime() as f32,
         }
@@ -142,12 +144,13 @@ impl TrailAlgorithm for Spline {
     #[inline(always)]
     fn update(&self, state: &mut State, points: &mut [Point], step: &Step) {
         let runs_on = step.drawing && !step.begins_piece && state.drafted > 0;
+        let chords = [state.head.position - points[0].position, step.to - step.from];
+        let [arriving, leaving] = if runs_on { self.bends(chords) } else { [Vec3::ZERO; 2] };
         if state.drafted > 0 {
-            let span = self.span(state, &points[0], runs_on.then(|| step.to - step.from));
-            let pieces = self.pieces(&span);
+            let span = Span { ends: [points[0], state.head], bends: [state.bend, arriving] };
+            let pieces = self.pieces(chords[0], span.bends);
             (1..pieces).for_each(|piece| self.lay(state, points, span.at(piece as f32 / pieces as f32)));
             self.lay(state, points, state.head);
-            state.chord_before = runs_on.then(|| span.ends[1].position - span.ends[0].position);
         }
         if step.drawing && !runs_on {
             self.lay(state, points, Point { position: step.from, joined: false, ..state.head });
@@ -159,8 +162,8 @@ impl TrailAlgorithm for Spline {
             odometer: state.head.odometer + f64::from(step.distance),
             joined: true,
         };
-        let draft = step.drawing.then(|| self.span(state, &points[0], None));
-        state.drafted = draft.map_or(0, |span| self.pieces(&span).min(self.segments / 2));
+        state.bend = leaving;
+        state.drafted = if step.drawing { self.pieces(chords[1], [leaving, Vec3::ZERO]).min(self.segments / 2) } else { 0 };
 
         // One expired point stays, for the tail to slide from.
         let expired = state.head.time - self.lifetime;
@@ -185,46 +188,60 @@ impl TrailAlgorithm for Spline {
 
     #[inline(always)]
     fn centreline(&self, state: &State, points: &[Point], line: &mut Centreline) {
-        let (head, inv_lifetime) = (&state.head, self.lifetime.recip());
-        let draft = self.span(state, &points[0], None);
-        let drafted = (1..=state.drafted).rev().map(|piece| draft.at(piece as f32 / state.drafted as f32));
-        let expired = head.time - self.lifetime;
-        let mut newer = *head;
-        line.set_odometer(head.odometer);
-        line.extend_in_pieces(drafted.chain(points[..state.live].iter().copied()).map_while(|mut point| {
-            if point.time < expired {
-                (newer.time > expired).then_some(())?;
-                point = point.lerp(&newer, ((expired - point.time) / (newer.time - point.time)) as f32);
-                point.time = expired;
-            }
-            newer = point;
-            let age = ((head.time - point.time) * inv_lifetime) as f32;
-            Some((Sample::new(point.position, age, (head.odometer - point.odometer) as f32), point.joined))
-        }));
+        line.set_odometer(state.head.odometer);
+        let (draft, laid) = (self.draft(state, points), &points[..state.live]);
+        line.extend_in_pieces(draft.map(|point| (self.sample(state, &point), true)));
+        // The tail slides from the one point that has expired.
+        let expired = state.head.time - self.lifetime;
+        let alive = laid.len() - laid.iter().rev().take_while(|point| point.time < expired).count();
+        line.extend_in_pieces(laid[..alive].iter().map(|point| (self.sample(state, point), point.joined)));
+        if let (Some(newer), Some(older)) = (line.last(), laid.get(alive))
+            && newer.age < 1.0
+        {
+            let older = self.sample(state, older);
+            line.push(Sample { age: 1.0, ..newer.lerp(older, (1.0 - newer.age) / (older.age - newer.age).max(f32::MIN_POSITIVE)) });
+        }
+    }
+
+    #[inline(always)]
+    fn stream(&self, state: &State, points: &[Point], upload: Upload<'_>) {
+        let Point { time, odometer, .. } = state.head;
+        let changes = Changes { unsettled: state.drafted, clock: time / self.lifetime, odometer, ..Changes::default() };
+        let all = self.draft(state, points).chain(points[..state.live].iter().copied());
+        upload.send(&changes, all.map(|point| (point.time, Knot::new(self.sample(state, &point), point.joined))));
     }
 }
 
 impl Spline {
-    /// From the newest point to the head. An end with no span beyond it runs along the chord.
     #[inline(always)]
-    fn span(&self, state: &State, from: &Point, chord_after: Option<Vec3>) -> Span {
-        let chord = state.head.position - from.position;
-        let bend = |other: Vec3| match self.params.tangents {
+    fn sample(&self, State { head, .. }: &State, point: &Point) -> Sample {
+        let age = ((head.time - point.time) * self.inv_lifetime) as f32;
+        Sample::new(point.position, age, (head.odometer - point.odometer) as f32)
+    }
+
+    /// The draft's points, from the head on.
+    #[inline(always)]
+    fn draft(&self, state: &State, points: &[Point]) -> impl Iterator<Item = Point> {
+        let (span, count) = (Span { ends: [points[0], state.head], bends: [state.bend, Vec3::ZERO] }, state.drafted as u16);
+        (1..=count).rev().map(move |piece| span.at(f32::from(piece) / f32::from(count)))
+    }
+
+    /// How the tangents at a sample differ from the chord before it, and from the chord after it.
+    #[inline(always)]
+    fn bends(&self, chords @ [before, after]: [Vec3; 2]) -> [Vec3; 2] {
+        let lengths = chords.map(Vec3::length);
+        let roots = lengths.map(|length| length.sqrt().max(f32::EPSILON));
+        [(0, before, after), (1, after, before)].map(|(own, chord, other)| match self.params.tangents {
             Tangents::Uniform => 0.5 * (other - chord),
-            Tangents::Bisector => 0.5 * (other.normalize_or_zero() * chord.length() - chord),
-            Tangents::Centripetal => {
-                let [own, beside] = [chord, other].map(|chord| chord.length().sqrt().max(f32::EPSILON));
-                (other * (own / beside) - chord) * (own / (own + beside))
-            }
-        };
-        let bends = [state.chord_before, chord_after].map(|other| other.map_or(Vec3::ZERO, bend));
-        Span { ends: [*from, state.head], bends }
+            Tangents::Bisector => 0.5 * (other.normalize_or_zero() * lengths[own] - chord),
+            Tangents::Centripetal => (other * (roots[own] / roots[1 - own]) - chord) * (roots[own] / (roots[0] + roots[1])),
+        })
     }
 
     #[inline(always)]
-    fn pieces(&self, Span { ends: [from, to], bends }: &Span) -> usize {
+    fn pieces(&self, chord: Vec3, bends: [Vec3; 2]) -> usize {
         let by_bend = || {
-            let along = (to.position - from.position).normalize_or_zero();
+            let along = chord.normalize_or_zero();
             let turn: f32 = bends.iter().map(|bend| bend.reject_from_normalized(along).length()).sum();
             ((turn / (8.0 * MAX_SAGITTA * self.width)).sqrt() as u32).min(MAX_PIECES - 1) + 1
         };

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use crate::ribbon::{ColouredVertex, Corner, KeptStrips, MeshSize, Positioned, Scratch, TrailEnd, Vertex};
+use crate::centreline::Centreline;
+use crate::ribbon::{ColouredVertex, Corner, MeshSize, Positioned, Stroker, TrailEnd, Vertex};
 
 /// The triangles of a fleet's trails, in buffers that the caller owns. They keep their capacity from frame to frame.
 ///
@@ -104,9 +105,9 @@ pub struct SplitMesh<V = ColouredVertex> {
 /// What one thread builds with, and where its trails ended.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Part {
-    pub scratch: Scratch,
+    pub line: Centreline,
+    pub stroker: Stroker,
     pub ends: Vec<TrailEnd>,
-    pub strips: KeptStrips,
 }
 
 /// What one thread wrote.
@@ -173,9 +174,7 @@ impl<V> SplitMesh<V> {
 impl<V: Vertex> SplitMesh<V> {
     /// Divides the buffers into parts with this much capacity each. They only ever grow.
     pub(crate) fn divide(&mut self, parts: usize, capacity: MeshSize) -> (&mut [V], &mut [u32], &mut [Part]) {
-        if std::mem::replace(&mut self.capacity, capacity) != capacity {
-            self.parts.iter_mut().for_each(|part| part.strips = KeptStrips::default());
-        }
+        self.capacity = capacity;
         self.parts.resize_with(parts, Part::default);
         self.vertices
             .resize(self.vertices.len().max(parts * capacity.vertices), V::from_corner(&Corner::BLANK));

@@ -4,7 +4,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3A};
 
 use super::joins::ARC_STEP;
 use super::strip::{Frame, MIN_RADIUS};
@@ -47,11 +47,15 @@ impl<V: Vertex> Strip<'_, '_, V> {
         }
     }
 
-    /// Caps a piece whose end rungs lie along the sides of these frames.
-    pub(super) fn cap_ends(&mut self, piece: &[Rung], [head, tail]: [Frame; 2]) {
-        for (rung, frame, outward) in [(&piece[0], head, -1.0), (&piece[piece.len() - 1], tail, 1.0)] {
-            let left = Vec2::Y * self.radius_at(rung);
-            self.cap(rung, frame, [-left, left], outward);
-        }
+    /// Caps an end whose rung lies along the side of this frame.
+    pub(super) fn cap_end(&mut self, rung: &Rung, frame: Frame, outward: f32) {
+        let left = Vec2::Y * self.radius_at(rung);
+        self.cap(rung, frame, [-left, left], outward);
+    }
+
+    /// The same for both ends of a piece, from their sides and their directions.
+    pub(super) fn cap_ends(&mut self, piece: &[Rung], [head, tail]: [(Vec3A, Vec3A); 2]) {
+        self.cap_end(&piece[0], Frame::square_to(head.0, head.1), -1.0);
+        self.cap_end(&piece[piece.len() - 1], Frame::square_to(tail.0, tail.1), 1.0);
     }
 }

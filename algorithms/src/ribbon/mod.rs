@@ -1,30 +1,27 @@
-//! The one builder that turns every algorithm's centreline into triangles.
+//! The one stroker, which turns every algorithm's centreline into triangles.
 //!
-//! A shape says where the ribbon's edges lie at each sample. A [`Strip`] does the rest: the width
-//! curve, UVs, colours and triangles. The usual ribbon has a twin in vector code, in [`simd`].
+//! A shape says which way is across the ribbon at each sample: [`mitres`] for one that faces the camera or lies on a
+//! surface, and else [`oriented`] or [`star`]. A [`Strip`] does the rest: the width curve, UVs, colours and triangles.
+//! Only the stretch round a tight turn goes to the [`joins`].
 
-mod billboard;
 mod cap;
 mod joins;
-mod kept;
+mod mitres;
 mod oriented;
-mod plain;
-mod simd;
 mod star;
 mod strip;
+mod stroke;
+#[cfg(test)]
+mod tests;
 mod vertex;
 
-use fearless_simd::Level;
 use glam::{Vec3, Vec3A, Vec4};
 
-use crate::centreline::{Centreline, KeyPlaces, Polyline, Rung};
-use crate::settings::{ChangesApply, Error, Facing, Joins, Keys, Mapping, Settings, Sides, Uvs};
-use joins::Joiner;
-pub(crate) use kept::KeptStrips;
-use simd::SimdBuilder;
-pub(crate) use simd::{SPARE_INDICES, Upcoming, prefetch};
-pub(crate) use strip::{Output, TrailEnd, world_phase};
+use crate::centreline::{KeyPlaces, Rung};
+use crate::settings::{Facing, Joins, Keys, Mapping, Settings, Sides, Uvs};
+pub(crate) use strip::{Output, TrailEnd};
 use strip::{Strip, Texturing};
+pub(crate) use stroke::Stroker;
 pub use vertex::{BasicVertex, ColouredVertex, Corner, Positioned, Vertex};
 
 /// The cosine of the sharpest turn that is mitred: 120°, and a margin for the sag of the curves beside it.
@@ -49,14 +46,16 @@ pub(crate) struct Ribbon {
     inv_tile_length: f32,
     pub curves_by: Mapping,
     pub width_curve: Keys<f32>,
+    /// Its greatest key.
+    pub widest: f32,
     /// From a blade's middle, in its lengths.
-    taper_to: f32,
+    pub taper_to: f32,
     pub colours: Keys<Vec4>,
     is_projective: bool,
     has_back: bool,
-    has_round_joins: bool,
-    has_plain_joins: bool,
-    has_round_caps: bool,
+    pub has_round_joins: bool,
+    pub has_plain_joins: bool,
+    pub has_round_caps: bool,
     coincident: f32,
     pub lifetime: f32,
     pub segments: usize,
@@ -68,23 +67,6 @@ pub(crate) struct Ribbon {
 pub(crate) struct MeshSize {
     pub vertices: usize,
     pub indices: usize,
-}
-
-/// What one thread builds with.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Scratch {
-    pub line: Centreline,
-    /// The same trails, with samples for the keys of their curves.
-    pinned: Centreline,
-    simd: SimdBuilder,
-    scalar: ScalarBuilder,
-}
-
-/// The buffers of the scalar code.
-#[derive(Clone, Debug, Default)]
-struct ScalarBuilder {
-    path: Polyline,
-    joiner: Joiner,
 }
 
 /// Samples that lie in one place, and the directions in and out towards the tail, in widths.
@@ -143,26 +125,6 @@ impl Settings {
         self.max_mesh_size().indices
     }
 
-    /// Why [`Fleet::stream`](crate::Fleet::stream) refuses these settings, if it does.
-    ///
-    /// A streamed ribbon faces the camera or lies in a plane, and has one side, flat ends and affine UVs.
-    pub fn check_streaming(&self) -> Result<(), Error> {
-        let unsupported = [
-            (Self::FACING, !matches!(self.facing(), Facing::Camera | Facing::Plane)),
-            (Self::JOINS, self.has_round_joins() && self.has(&Self::JOINS)),
-            (Self::CAPS, self.has_round_caps()),
-            (Self::SIDES, self.sides == Sides::Two),
-            (Self::UVS, self.uvs == Uvs::Projective),
-            (Self::CHANGES_APPLY, self.changes_apply == ChangesApply::Onward),
-        ];
-        match unsupported.iter().find(|(_, is_set)| *is_set) {
-            Some((setting, _)) => {
-                Err(Error::NotStreamed { key: setting.key, value: self.choice(setting).unwrap_or_default() })
-            }
-            None => Ok(()),
-        }
-    }
-
     pub(crate) fn max_mesh_size(&self) -> MeshSize {
         let planes = if self.facing() == Facing::Star { star::PLANES } else { 1 };
         let quads = planes * self.at_each_key().map(|moment| moment.segments()).fold(0, usize::max);
@@ -196,6 +158,7 @@ impl Ribbon {
             inv_tile_length: settings.tile_length().recip() as f32,
             curves_by: settings.curves_by(),
             width_curve: settings.width_curve,
+            widest: settings.width_curve.keys().iter().copied().fold(0.0, f32::max),
             taper_to: settings.taper_to as f32 - 0.5,
             colours: settings.colours(),
             is_projective: settings.uvs == Uvs::Projective,
@@ -210,62 +173,16 @@ impl Ribbon {
         }
     }
 
-    /// Builds the trails that `scratch` holds. `orient` takes a trail's number, and gives its rungs
-    /// what they need of the emitter's orientation.
-    pub(crate) fn append_batch<V: Vertex>(
-        &self,
-        scratch: &mut Scratch,
-        orient: impl Fn(usize, &mut Polyline),
-        camera: Vec3,
-        output: &mut Output<V>,
-    ) {
-        let Scratch { line, pinned, simd, scalar, .. } = scratch;
-        simd.reserve(line.points.len());
-        scalar.path.reset(line.points.len());
-        scalar.joiner.reserve(line.points.len(), self.has_round_joins);
-        let is_plain = !self.is_projective && !self.has_back && !self.has_round_caps;
-        let is_simd = matches!(self.facing, Facing::Camera | Facing::Plane) && is_plain;
-        // The shader that plain joins stand for adds no samples.
-        let has_keys = self.keys.count() > 0 && !self.has_plain_joins;
-        if is_simd && !has_keys {
-            return simd.build(Level::new(), self, line, scalar, camera, output);
-        }
-        pinned.start_like(line);
-        for (place, trail) in line.trails.iter().enumerate() {
-            line.copy_to(trail, &mut scalar.path);
-            orient(trail.number, &mut scalar.path);
-            if has_keys {
-                self.keys.pin(&mut scalar.path, self.segments);
-            }
-            if !is_simd {
-                self.append(scalar, camera, output);
-                output.end_trail(trail.number);
-                continue;
-            }
-            pinned.copy_from(trail.number, &scalar.path, self.segments);
-            if !pinned.has_capacity() || place + 1 == line.trails.len() {
-                simd.build(Level::new(), self, pinned, scalar, camera, output);
-                pinned.start_like(line);
-            }
-        }
+    /// Whether a mapping or a curve reads `u` under this mapping.
+    #[inline(always)]
+    pub(crate) fn reads(&self, mapping: Mapping) -> bool {
+        self.mappings.contains(&mapping) || self.curves_by == mapping
     }
 
-    /// Any shape, in plain scalar code.
-    #[inline(never)]
-    fn append<V: Vertex>(&self, scalar: &mut ScalarBuilder, camera: Vec3, output: &mut Output<V>) {
-        let ScalarBuilder { path, joiner } = scalar;
-        output.strips.forget_the_rest();
-        if self.facing == Facing::Blade {
-            return oriented::lay_blades(self, path, output);
-        }
-        let mut strip = Strip::new(Texturing::new(self, path.length(), path.odometer), output);
-        for piece in path.pieces() {
-            match self.facing {
-                Facing::Star => star::lay(piece, &mut strip),
-                Facing::Emitter | Facing::Heading => oriented::lay(piece, &mut strip),
-                _ => drop(billboard::lay(piece, Beyond::NOTHING, camera, joiner, &mut strip)),
-            }
-        }
+    /// Whether one reads the distance from the head.
+    #[inline(always)]
+    pub(crate) fn reads_distances(&self) -> bool {
+        self.reads(Mapping::Stretch) || self.reads(Mapping::Tile)
     }
 
     /// In widths, so that products of directions neither overflow nor vanish.
@@ -274,6 +191,7 @@ impl Ribbon {
         Vec3A::from(to - from) * self.inv_width
     }
 
+    #[inline(always)]
     pub(crate) fn are_in_one_place(&self, first: Vec3, second: Vec3) -> bool {
         self.offset_in_widths(first, second).length_squared() <= self.coincident * self.coincident
     }

@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use super::strip::{Frame, Texturing};
 use super::{COINCIDENT, Output, Ribbon, Strip, Vertex};
-use crate::centreline::{Polyline, Rung};
+use crate::centreline::{Centreline, Rung};
 
 /// A blade's stillest point is a hub if it is within this fraction of the way from the middle to an end,
 /// and moves by less than the second fraction of what the ends do.
@@ -12,23 +12,23 @@ const MAX_HUB: f32 = 0.5;
 const MAX_HUB_DRIFT: f32 = 0.1;
 
 pub(super) fn lay<V: Vertex>(piece: &[Rung], strip: &mut Strip<'_, '_, V>) {
-    let mut ends = None;
-    for joint in strip.ribbon().joints(piece) {
-        for rung in joint.rungs {
-            strip.lay(rung, rung.across.into(), [joint.incoming, joint.outgoing], rung.joined);
-            ends.get_or_insert([(rung.across, joint.along()); 2])[1] = (rung.across, joint.along());
-        }
-    }
-    if let Some(ends) = ends {
-        strip.cap_ends(piece, ends.map(|(side, along)| Frame::square_to(side.into(), along)));
+    let ribbon = strip.ribbon();
+    let mut joints = ribbon.joints(piece).map(|joint| joint.along());
+    let Some(head) = joints.next() else { return };
+    let side = |index: usize| Vec3A::from(piece[index].across);
+    strip.lay_run(piece, 0..piece.len(), None, |index| (side(index), ribbon.along(piece, index).normalize_or(head)));
+    if ribbon.has_round_caps {
+        strip.cap_ends(piece, [(side(0), head), (side(piece.len() - 1), joints.last().unwrap_or(head))]);
     }
 }
 
 /// Each piece is a stroke of its own, with the whole of a texture or a curve that is stretched.
-pub(super) fn lay_blades<V: Vertex>(ribbon: &Ribbon, path: &mut Polyline, output: &mut Output<V>) {
-    for piece in path.rungs.chunk_by_mut(|_, next| next.joined) {
-        let [start, end] = [piece[0].distance, piece[piece.len() - 1].distance];
-        let texturing = Texturing { start, ..Texturing::new(ribbon, end - start, path.odometer) };
+#[inline(always)]
+pub(super) fn lay_blades<V: Vertex>(ribbon: &Ribbon, line: &mut Centreline, output: &mut Output<V>) {
+    for stroke in 0..line.pieces.len() {
+        let (range, odometer) = (line.pieces[stroke].clone(), line.odometer);
+        let piece = &mut line.rungs_mut()[range];
+        let texturing = Texturing::new(ribbon, piece[0].distance..piece[piece.len() - 1].distance, odometer);
         let mut strip = Strip::new(texturing, output);
         for rung in piece.iter_mut().filter(|_| ribbon.taper_to != 0.0) {
             rung.sample.position += rung.across * (ribbon.taper_to * (1.0 - 2.0 * strip.radius_at(rung)));
@@ -38,6 +38,7 @@ pub(super) fn lay_blades<V: Vertex>(ribbon: &Ribbon, path: &mut Polyline, output
 }
 
 /// Unlike the other shapes, a blade draws where its middle stands still.
+#[inline(always)]
 fn lay_blade<V: Vertex>(piece: &[Rung], strip: &mut Strip<'_, '_, V>) {
     let ribbon = strip.ribbon();
     let sweep = |from: &Rung, to: &Rung| {
@@ -45,26 +46,25 @@ fn lay_blade<V: Vertex>(piece: &[Rung], strip: &mut Strip<'_, '_, V>) {
         let turned = ribbon.offset_in_widths(from.across, to.across);
         [moved, turned].into_iter().find(|offset| offset.length() > COINCIDENT).map(Vec3A::normalize_or_zero)
     };
-    let Some(mut along) = piece.iter().find_map(|rung| sweep(&piece[0], rung)) else { return };
-    for (index, rung) in piece.iter().enumerate() {
-        let [newer, older] =
-            [index.saturating_sub(1), index + 1].map(|other| piece.get(other).unwrap_or(rung));
-        if V::READS_EXTRAS {
-            along = (sweep(newer, rung).unwrap_or_default() + sweep(rung, older).unwrap_or_default())
-                .normalize_or(along);
-        }
-        let across = Vec3A::from(rung.across) * ribbon.inv_width;
-        let Some((offset, v)) = hub(newer, rung, strip).filter(|_| !ribbon.is_projective) else {
-            strip.lay(rung, across, [along; 2], rung.joined);
-            continue;
-        };
+    let Some(first) = piece.iter().find_map(|rung| sweep(&piece[0], rung)) else { return };
+    let lie = |index: usize| {
+        let rung = &piece[index];
+        let [newer, older] = [index.wrapping_sub(1), index + 1].map(|other| piece.get(other).unwrap_or(rung));
+        let along = sweep(newer, rung).unwrap_or_default() + sweep(rung, older).unwrap_or_default();
+        (Vec3A::from(rung.across) * ribbon.inv_width, along.normalize_or(first))
+    };
+    let mut start = 0;
+    for (index, [newer, rung]) in (1..).zip(piece.array_windows()).filter(|_| !ribbon.is_projective) {
+        let Some((offset, v)) = hub(newer, rung, strip) else { continue };
         // One quad would be a bow tie, whose two triangles lie over each other.
+        strip.lay_run(piece, std::mem::replace(&mut start, index)..index, None, lie);
+        let (across, along) = lie(index);
         let frame = Frame::square_to(across.normalize_or_zero(), along);
         let [hub, _] = [(); 2].map(|()| strip.vertex(&newer.lerp(rung, 0.5), frame, offset, v));
-        strip.lay(rung, across, [along; 2], false);
         strip.triangle([hub - 2, hub + 2, hub]);
         strip.triangle([hub - 1, hub + 1, hub + 3]);
     }
+    strip.lay_run(piece, start..piece.len(), None, lie);
 }
 
 /// If a blade turned about a point of its own between two rungs: where that is from their middle, and its `v`.

@@ -4,7 +4,6 @@ use std::f32::consts::PI;
 
 use glam::Vec3A;
 
-use super::strip::Frame;
 use super::{CREASE_COSINE, Strip, Vertex};
 use crate::centreline::Rung;
 
@@ -39,7 +38,7 @@ pub(super) fn lay<V: Vertex>(piece: &[Rung], strip: &mut Strip<'_, '_, V>) {
             ends.get_or_insert([(across, along); 2])[1] = (across, along);
         }
         if let Some(ends) = ends {
-            strip.cap_ends(piece, ends.map(|(side, along)| Frame::square_to(side, along)));
+            strip.cap_ends(piece, ends);
         }
     }
 }

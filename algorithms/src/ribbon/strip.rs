@@ -1,9 +1,11 @@
 //! From a ribbon's edges to its vertices and triangles.
 
-use glam::{Vec2, Vec3, Vec3A, Vec4};
+use std::ops::Range;
 
-use super::{Corner, KeptStrips, MeshSize, Ribbon, Upcoming, Vertex, between};
-use crate::centreline::{Rung, Sample};
+use glam::{Vec2, Vec3A, Vec4};
+
+use super::{Corner, MeshSize, Ribbon, Vertex, between};
+use crate::centreline::Rung;
 use crate::emitter::Look;
 use crate::settings::Mapping;
 
@@ -15,7 +17,7 @@ const MIN_CROSSING: f32 = 0.05;
 pub(super) const MIN_RADIUS: f32 = 1e-12;
 
 /// The vertices of a quad's two triangles, from its first.
-pub(super) const QUAD: [u32; 6] = [0, 2, 1, 1, 2, 3];
+const QUAD: [u32; 6] = [0, 2, 1, 1, 2, 3];
 
 /// Capacity for the worst case, and how much of it is written.
 pub(crate) struct Output<'a, V> {
@@ -23,10 +25,6 @@ pub(crate) struct Output<'a, V> {
     pub indices: &'a mut [u32],
     pub vertex_count: usize,
     pub index_count: usize,
-    pub ends: &'a mut Vec<TrailEnd>,
-    pub strips: &'a mut KeptStrips,
-    /// Of the trails that come after the batch.
-    pub next_states: Upcoming,
 }
 
 /// How much was written once a trail was.
@@ -42,28 +40,11 @@ impl<V: Vertex> Output<'_, V> {
         MeshSize { vertices: self.vertex_count, indices: self.index_count }
     }
 
-    /// If the indices of a strip of so many pairs are still there from the last frame, takes its places.
-    #[inline(always)]
-    pub(super) fn keeps_strip(&mut self, pairs: usize) -> bool {
-        let end =
-            MeshSize { vertices: self.vertex_count + 2 * pairs, indices: self.index_count + 6 * (pairs - 1) };
-        let is_kept = self.strips.has(self.written(), end);
-        if is_kept {
-            self.move_to(end);
-        }
-        is_kept
-    }
-
     /// Goes on from there, which takes back all that was written since.
     #[inline(always)]
     pub(super) fn move_to(&mut self, to: MeshSize) {
         self.vertex_count = to.vertices;
         self.index_count = to.indices;
-    }
-
-    #[inline(always)]
-    pub(super) fn end_trail(&mut self, number: usize) {
-        self.ends.push(TrailEnd { number, written: self.written() });
     }
 
     #[inline(always)]
@@ -74,16 +55,9 @@ impl<V: Vertex> Output<'_, V> {
     }
 
     #[inline(always)]
-    pub(super) fn push_indices<const N: usize>(&mut self, indices: [u32; N]) {
+    fn push_indices<const N: usize>(&mut self, indices: [u32; N]) {
         self.indices[self.index_count..][..N].copy_from_slice(&indices);
         self.index_count += N;
-    }
-
-    /// Joins the last two pairs.
-    #[inline(always)]
-    fn push_quad(&mut self, corners: [u32; 6]) {
-        let first = self.vertex_count as u32 - 4;
-        self.push_indices(corners.map(|corner| first + corner));
     }
 }
 
@@ -108,35 +82,31 @@ impl Frame {
 /// How one trail's samples become corners.
 #[derive(Clone, Copy)]
 pub(super) struct Texturing<'a> {
-    pub ribbon: &'a Ribbon,
-    /// The distance from the head at which a stretched texture starts.
-    pub start: f32,
-    pub inv_length: f32,
-    pub inv_tile_length: f32,
-    pub world_phase: f32,
+    ribbon: &'a Ribbon,
+    /// In the order of `Mapping::ALL`: what is taken off a sample's distance, age, distance and `behind`, what they are
+    /// then multiplied by, and what is taken off after that.
+    starts: Vec4,
+    scales: Vec4,
+    phases: Vec4,
 }
 
 impl<'a> Texturing<'a> {
+    /// A stretched texture lies over these `distances`.
     #[inline(always)]
-    pub(super) fn new(ribbon: &'a Ribbon, length: f32, odometer: f64) -> Self {
+    pub(super) fn new(ribbon: &'a Ribbon, distances: Range<f32>, odometer: f64) -> Self {
+        let inv_length = (distances.end - distances.start).max(f32::MIN_POSITIVE).recip();
         Self {
             ribbon,
-            start: 0.0,
-            inv_length: length.max(f32::MIN_POSITIVE).recip(),
-            inv_tile_length: ribbon.inv_tile_length,
-            world_phase: world_phase(odometer, ribbon.tile_length),
+            starts: Vec4::ZERO.with_x(distances.start),
+            scales: Vec4::new(inv_length, 1.0, ribbon.inv_tile_length, ribbon.inv_tile_length),
+            phases: Vec4::ZERO.with_w(world_phase(odometer, ribbon.tile_length)),
         }
     }
 
-    /// In the order of `Mapping::ALL`.
     #[inline(always)]
-    fn u_by_mapping(&self, sample: Sample, distance: f32) -> [f32; 4] {
-        [
-            (distance - self.start) * self.inv_length,
-            sample.age,
-            distance * self.inv_tile_length,
-            sample.behind * self.inv_tile_length - self.world_phase,
-        ]
+    fn u_by_mapping(&self, rung: &Rung) -> [f32; 4] {
+        let own = Vec4::new(rung.distance, rung.sample.age, rung.distance, rung.sample.behind);
+        ((own - self.starts) * self.scales - self.phases).into()
     }
 
     #[inline(always)]
@@ -144,48 +114,48 @@ impl<'a> Texturing<'a> {
         if self.ribbon.curves_by == Mapping::Age {
             rung.sample.age
         } else {
-            (rung.distance - self.start) * self.inv_length
+            (rung.distance - self.starts.x) * self.scales.x
         }
+    }
+
+    /// Half the ribbon's width at a sample, in widths.
+    #[inline(always)]
+    fn radius(&self, rung: &Rung) -> f32 {
+        let radius = 0.5 * self.ribbon.width_curve.at(self.on_curves(rung)) * rung.look.width_scale;
+        if radius > MIN_RADIUS { radius } else { MIN_RADIUS }
     }
 
     /// The vertex on the centreline, of a ribbon that runs tailwards `along` and has `side` on its left.
     #[inline(always)]
-    pub(super) fn centre(&self, rung: &Rung, side: Vec3A, along: Vec3A) -> Corner {
-        let u_by_mapping = self.u_by_mapping(rung.sample, rung.distance);
-        self.ribbon.centre(rung.sample.position, u_by_mapping, rung.look, along.cross(side))
-    }
-}
-
-impl Ribbon {
-    /// Half the width, in widths, this far along the curves.
-    #[inline(always)]
-    pub(super) fn radius(&self, on_curves: f32, look: Look) -> f32 {
-        (0.5 * self.width_curve.at(on_curves) * look.width_scale).max(MIN_RADIUS)
-    }
-
-    /// A vertex on the centreline. Its `normal` may have any length.
-    #[inline(always)]
-    pub(super) fn centre(&self, position: Vec3, u_by_mapping: [f32; 4], look: Look, normal: Vec3A) -> Corner {
-        let u_of = |set: usize| u_by_mapping[self.mappings[set] as usize] - self.scrolled[set];
-        let mut colour = self.colours.at(u_by_mapping[self.curves_by as usize]);
-        if look.tint != Look::PLAIN.tint {
-            colour *= look.colour();
+    fn centre(&self, rung: &Rung, side: Vec3A, along: Vec3A) -> Corner {
+        let (ribbon, u_by_mapping) = (self.ribbon, self.u_by_mapping(rung));
+        let u_of = |set: usize| u_by_mapping[ribbon.mappings[set] as usize] - ribbon.scrolled[set];
+        let mut colour = ribbon.colours.at(self.on_curves(rung));
+        if rung.look.tint != Look::PLAIN.tint {
+            colour *= rung.look.colour();
         }
         Corner {
-            position,
+            position: rung.sample.position,
             uv: Vec2::new(u_of(0), 0.5),
             second_uv: Vec2::new(u_of(1), 0.5),
             q: 1.0,
             colour,
             rgba8: bytes_of(colour),
-            normal: normal.normalize_or(self.plane_normal).into(),
+            normal: along.cross(side).normalize_or(ribbon.plane_normal).into(),
             u_by_mapping,
         }
+    }
+
+    /// The two vertices lie these fractions of `to_edge`, the left half of the rung, to the right and to the left.
+    #[inline(always)]
+    fn pair(&self, rung: &Rung, to_edge: Vec3A, [right, left]: [f32; 2], along: Vec3A) -> [Corner; 2] {
+        let (centre, edge) = (self.centre(rung, to_edge, along), to_edge * self.ribbon.width);
+        [centre.at(rung.place() - edge * right, 0.5 - 0.5 * right), centre.at(rung.place() + edge * left, 0.5 + 0.5 * left)]
     }
 }
 
 /// Added to 2²³, a float has its nearest whole number as its last bits, which is several times faster than a cast.
-pub(super) const ROUNDING_BIAS: f32 = 8_388_608.0;
+const ROUNDING_BIAS: f32 = 8_388_608.0;
 
 /// A colour from 0 to 1, rounded to bytes.
 #[inline(always)]
@@ -196,15 +166,14 @@ fn bytes_of(colour: Vec4) -> [u8; 4] {
 impl Corner {
     /// A vertex beside this one on the centreline.
     #[inline(always)]
-    pub(super) fn beside(self, offset: Vec3A, v: f32) -> Self {
-        let position = self.position + Vec3::from(offset);
-        Self { position, uv: self.uv.with_y(v), second_uv: self.second_uv.with_y(v), ..self }
+    fn at(self, position: Vec3A, v: f32) -> Self {
+        Self { position: position.into(), uv: self.uv.with_y(v), second_uv: self.second_uv.with_y(v), ..self }
     }
 }
 
 pub(super) struct Strip<'a, 'b, V> {
     texturing: Texturing<'a>,
-    output: &'a mut Output<'b, V>,
+    pub output: &'a mut Output<'b, V>,
     /// For projective UVs, where a pair is written only once its quad is known.
     waiting: Option<[Corner; 2]>,
 }
@@ -228,12 +197,44 @@ impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
     /// Half the ribbon's width at a sample, in widths.
     #[inline(always)]
     pub(super) fn radius_at(&self, rung: &Rung) -> f32 {
-        self.ribbon().radius(self.texturing.on_curves(rung), rung.look)
+        self.texturing.radius(rung)
+    }
+
+    /// Adds a pair for each of a run of samples, and their quads, from the `last_pair` on. For a sample's index, `lie`
+    /// gives its whole rung in widths, before the width curve, and its direction towards the tail.
+    #[inline(always)]
+    pub(super) fn lay_run(
+        &mut self,
+        piece: &[Rung],
+        run: Range<usize>,
+        last_pair: Option<u32>,
+        lie: impl Fn(usize) -> (Vec3A, Vec3A),
+    ) {
+        let (texturing, first) = (self.texturing, self.output.vertex_count as u32);
+        if texturing.ribbon.is_projective || texturing.ribbon.has_back {
+            last_pair.into_iter().for_each(|pair| self.quad(pair, first));
+            return run.clone().for_each(|index| {
+                let (across, along) = lie(index);
+                self.lay(&piece[index], across, [along; 2], index > run.start);
+            });
+        }
+        // The same, with nothing in the loops that is kept in memory.
+        let pairs = &mut self.output.vertices[self.output.vertex_count..].as_chunks_mut().0[..run.len()];
+        for ((pair, rung), index) in pairs.iter_mut().zip(&piece[run.clone()]).zip(run.clone()) {
+            let (across, along) = lie(index);
+            let [right, left] = texturing.pair(rung, across * texturing.radius(rung), [1.0; 2], along);
+            *pair = [V::from_corner(&right), V::from_corner(&left)];
+        }
+        self.output.vertex_count += 2 * run.len();
+        last_pair.into_iter().for_each(|pair| self.quad(pair, first));
+        let quads = &mut self.output.indices[self.output.index_count..].as_chunks_mut().0[..run.len() - 1];
+        quads.iter_mut().zip(0..).for_each(|(quad, count)| *quad = QUAD.map(|corner| first + 2 * count + corner));
+        self.output.index_count += QUAD.len() * quads.len();
     }
 
     /// Adds a pair of vertices, and if `joined` a quad to the pair before. `across` is the whole
     /// rung in widths, before the width curve, and `legs` are as a frame has them.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn lay(&mut self, rung: &Rung, across: Vec3A, legs: [Vec3A; 2], joined: bool) {
         self.lay_part(rung, across * self.radius_at(rung), [1.0; 2], legs, joined);
     }
@@ -251,26 +252,19 @@ impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
     ) {
         // Each branch makes its own corners, so that the usual one leaves out what the vertex format does not read.
         if self.ribbon().is_projective {
-            return self.lay_projective(self.pair(rung, to_edge, reaches, legs), joined);
+            return self.lay_projective(self.texturing.pair(rung, to_edge, reaches, between(legs)), joined);
         }
-        self.output.push(self.pair(rung, to_edge, reaches, legs));
+        self.output.push(self.texturing.pair(rung, to_edge, reaches, between(legs)));
         if joined {
             self.join_last_pairs();
         }
-    }
-
-    #[inline(always)]
-    fn pair(&self, rung: &Rung, to_edge: Vec3A, [right, left]: [f32; 2], legs: [Vec3A; 2]) -> [Corner; 2] {
-        let centre = self.texturing.centre(rung, to_edge, between(legs));
-        let edge = to_edge * self.ribbon().width;
-        [centre.beside(edge * -right, 0.5 - 0.5 * right), centre.beside(edge * left, 0.5 + 0.5 * left)]
     }
 
     /// Adds a vertex that lies so many widths from its sample, and returns its index.
     #[inline(always)]
     pub(super) fn vertex(&mut self, rung: &Rung, frame: Frame, offset: Vec3A, v: f32) -> u32 {
         let centre = self.texturing.centre(rung, frame.side, between(frame.legs));
-        self.output.push([centre.beside(offset * self.ribbon().width, v)]);
+        self.output.push([centre.at(rung.place() + offset * self.ribbon().width, v)]);
         self.output.vertex_count as u32 - 1
     }
 
@@ -299,9 +293,17 @@ impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
 
     #[inline(always)]
     fn join_last_pairs(&mut self) {
-        self.output.push_quad(QUAD);
-        if self.texturing.ribbon.has_back {
-            self.output.push_quad([0, 1, 2, 1, 3, 2]);
+        let last = self.output.vertex_count as u32 - 2;
+        self.quad(last - 2, last);
+    }
+
+    /// Joins the pairs that start at these two vertices.
+    #[inline(always)]
+    pub(super) fn quad(&mut self, newer: u32, older: u32) {
+        let [a, b, c, d, e, f] = QUAD.map(|corner| [newer, older][corner as usize / 2] + corner % 2);
+        self.output.push_indices([a, b, c, d, e, f]);
+        if self.ribbon().has_back {
+            self.output.push_indices([a, c, b, d, f, e]);
         }
     }
 }
@@ -325,7 +327,7 @@ fn projective_weights([a, b, c, d]: [Vec3A; 4]) -> [f32; 4] {
 
 /// Whole tiles are dropped in f64, so `u` is as precise after an hour as at the start.
 #[inline]
-pub(crate) fn world_phase(odometer: f64, tile_length: f64) -> f32 {
+fn world_phase(odometer: f64, tile_length: f64) -> f32 {
     // A cast, since `fract` is a library call on the oldest x86.
     let tiles = odometer / tile_length;
     if tiles < 1e18 { (tiles - tiles as i64 as f64) as f32 } else { 0.0 }

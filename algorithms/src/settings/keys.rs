@@ -38,15 +38,17 @@ impl<K: Copy + Add<Output = K> + Sub<Output = K> + Mul<f32, Output = K>> Keys<K>
     }
 
     /// The value at this fraction of the way from head to tail.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, along: f32) -> K {
-        if self.count == 1 {
-            return self.keys[0];
+        let along = along.clamp(0.0, 1.0);
+        let between = |before: K, after: K, t: f32| before + (after - before) * t;
+        if self.count <= 2 {
+            return between(self.keys[0], self.keys[1], along);
         }
-        let place = along.clamp(0.0, 1.0) * (self.count - 1) as f32;
+        let place = along * (self.count - 1) as f32;
         // With no bounds check left, a vertex format that has no colour pays nothing for it.
         let [before, after] = [0, 1].map(|next| self.keys[(place as usize + next).min(MAX_KEYS - 1)]);
-        before + (after - before) * (place - place as usize as f32)
+        between(before, after, place - place as usize as f32)
     }
 }
 

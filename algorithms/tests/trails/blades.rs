@@ -3,9 +3,10 @@
 use std::f32::consts::PI;
 
 use trailbench_algorithms::glam::{Quat, Vec3};
-use trailbench_algorithms::{Curves, Emitter, Mapping};
+use trailbench_algorithms::{Emitter, Mapping};
 
 use crate::rig::{Rig, SPEED, WIDTH, every_rig};
+use crate::streams::Gpu;
 
 /// Plays frames at this rate, with the emitter's place and orientation at each time.
 fn swing(rig: &mut Rig, fps: f32, frames: u16, pose: impl Fn(f32) -> (Vec3, Quat)) {
@@ -89,10 +90,9 @@ fn the_middle_of_a_thrown_blade_flies_straight_and_is_what_a_shader_gets() {
     for mut rig in every_rig(&[&blade[..], &FAITHFUL].concat()) {
         swing(&mut rig, 30.0, 30, |time| (Vec3::X * 20.0 * time, Quat::from_rotation_z(15.0 * time)));
         rig.centres().iter().for_each(|middle| rig.near(middle.y, 0.0, 0.03));
-        let mut curves = Curves::default();
-        rig.fleet.pack_curves(&mut curves);
-        let spline = curves.control_points.iter().map(|point| curves.pieces[0].origin[1] + point.offset[1]);
-        let ys: Vec<f32> = spline.chain(curves.samples.iter().map(|sample| sample.position[1])).collect();
+        let mut gpu = Gpu::default();
+        gpu.receive(&rig.fleet);
+        let ys: Vec<f32> = gpu.spans(0).iter().map(|span| span.0[0].position.y).collect();
         assert!(ys.len() > 2 && ys.iter().all(|y| y.abs() < 0.03), "{}: {ys:?}", rig.label);
     }
 }

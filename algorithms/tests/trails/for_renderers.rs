@@ -1,9 +1,10 @@
 //! What a renderer can ask of a fleet besides its basic mesh.
 
 use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{Curves, Emitter, Mapping, Mesh, Registry};
+use trailbench_algorithms::{Emitter, Mapping, Mesh, Registry};
 
 use crate::rig::{CAMERA, Rig, SPEED, circle, every_setup, line, settings};
+use crate::streams::Gpu;
 
 #[test]
 fn a_corner_knows_its_u_under_every_mapping() {
@@ -15,19 +16,13 @@ fn a_corner_knows_its_u_under_every_mapping() {
 }
 
 #[test]
-fn packed_curves_span_the_trail_and_allocate_nothing_once_warm() {
-    for (name, changes) in every_setup() {
-        let (mut rig, mut curves) = (Rig::new(name, changes), Curves::default());
-        rig.fly(line, 60.0, 100).fleet.pack_curves(&mut curves);
-        assert_eq!(allocation_counter::measure(|| rig.fleet.pack_curves(&mut curves)).count_total, 0);
-        let [piece] = curves.pieces[..] else { panic!("{name} has {} pieces", curves.pieces.len()) };
-        rig.near(piece.trail_length, rig.length(), 1e-3);
-        // The emitter has gone 100/60 × 10 units, and a tile is two long.
-        rig.near(piece.world_phase, 1.0 / 3.0, 1e-4);
-        assert_eq!(curves.samples.is_empty(), name == "hermite");
-        for (sample, centre) in curves.samples.iter().zip(rig.centres()) {
-            rig.near(Vec3::from(sample.position).distance(centre), 0.0, 1e-5);
-        }
+fn a_stream_spans_the_trail_and_allocates_nothing_once_warm() {
+    for ((name, changes), facing) in every_setup().into_iter().flat_map(|setup| [(setup, "plane"), (setup, "blade")]) {
+        let (mut rig, mut gpu) = (Rig::new(name, &[changes, &[("joins", "round"), ("facing", facing)]].concat()), Gpu::default());
+        gpu.receive(&rig.fly(line, 60.0, 100).fleet);
+        rig.near(gpu.spans(0)[0].0[0].position.distance(rig.centres()[0]), 0.0, 1e-5);
+        let frame = || rig.fly(line, 60.0, 1).fleet.stream(&mut gpu.stream).unwrap();
+        assert_eq!(allocation_counter::measure(frame).count_total, 0, "{name} {changes:?} {facing}");
     }
 }
 

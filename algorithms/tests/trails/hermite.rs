@@ -1,7 +1,7 @@
-use trailbench_algorithms::Curves;
 use trailbench_algorithms::glam::Vec3;
 
 use crate::rig::{RADIUS, Rig, SPEED, circle, line};
+use crate::streams::Gpu;
 
 #[test]
 fn follows_a_circle_to_the_cubic_error_bound() {
@@ -27,15 +27,13 @@ fn jumps_with_a_correction_where_particles_kink() {
 
 #[test]
 fn uploads_only_its_control_points() {
-    let mut rig = Rig::new("hermite", &[("hermite.control_points", "6")]);
-    rig.fly(line, 60.0, 100);
-    // Nine floats for each point, after a header of eleven.
-    assert_eq!(rig.fleet.shader_bytes(), Some(44 + 6 * 36));
-    let mut curves = Curves::default();
-    rig.fleet.pack_curves(&mut curves);
-    assert_eq!(size_of_val(&curves.pieces[..]) + size_of_val(&curves.control_points[..]), 44 + 6 * 36);
-    assert!(curves.samples.is_empty());
-    assert_eq!(Rig::new("ronimo", &[]).fleet.shader_bytes(), None);
+    let mut rig = Rig::new("hermite", &[("hermite.control_points", "6"), ("segments", "1000"), ("joins", "round")]);
+    let mut gpu = Gpu::default();
+    gpu.receive(&rig.fly(line, 60.0, 100).fleet);
+    // Two texels for each point, after a header. In the next frame, only the head's.
+    assert_eq!((gpu.stream.trail_bytes(), gpu.spans(0).len()), ((1 + 6 * 2) * 20, 5));
+    gpu.receive(&rig.fly(line, 60.0, 1).fleet);
+    assert_eq!(gpu.stream.trail_bytes(), 2 * 20);
 }
 
 #[test]

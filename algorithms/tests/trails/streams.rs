@@ -1,6 +1,6 @@
-//! A stream's records, decoded as its shader's first lines say, against the mesh.
+//! A stream's texels, decoded as its shader's first lines say, against the mesh.
 
-use trailbench_algorithms::glam::{Vec2, Vec3};
+use trailbench_algorithms::glam::{Vec2, Vec3, Vec4};
 use trailbench_algorithms::{Corner, Emitter, Fleet, Mapping, Mesh, Registry, Stream, Waypoint};
 
 use crate::rig::{CAMERA, Changes, circle, every_setup, settings};
@@ -9,59 +9,71 @@ const TILE_LENGTH: f32 = 2.0;
 
 /// What the GPU would hold.
 #[derive(Default)]
-struct Gpu {
-    stream: Stream,
-    records: Vec<[u32; 6]>,
+pub struct Gpu {
+    pub stream: Stream,
+    texels: Vec<[u32; 4]>,
 }
 
 /// A point on the centreline, with its `u` by age, by the world and by length.
 #[derive(Clone, Copy, Debug)]
-struct Point {
-    position: Vec3,
+pub struct Point {
+    pub position: Vec3,
     us: Vec3,
 }
 
-impl Gpu {
-    fn receive(&mut self, fleet: &Fleet) {
-        fleet.stream(&mut self.stream).unwrap();
-        self.records.resize(self.stream.slot_count(), [u32::MAX; 6]);
-        let mut slots: Vec<u32> = self.stream.writes().iter().map(|write| write.slot).collect();
-        slots.sort_unstable();
-        assert!(slots.array_windows().all(|[a, b]| a != b), "a slot is written twice");
-        self.stream.writes().iter().for_each(|write| self.records[write.slot as usize] = write.record);
-    }
+/// Its newer and its older end, and the bends of its position and its travel at the older and the newer.
+pub struct Span(pub [Point; 2], [Vec4; 2]);
 
-    fn quads(&self, width: f32) -> Vec<[Point; 2]> {
-        let ring_size = self.stream.vertices_per_trail() / 6;
-        let mut quads = Vec::new();
-        for trail in self.records.chunks(2 + ring_size) {
-            let [.., clock, _, window] = trail[0];
-            let record = |index: u32| trail[2 + ((window & 0x3fff) + index) as usize % ring_size];
-            let point = |[x, y, z, birth, travel, length]: [u32; 6]| Point {
-                position: [x, y, z].map(f32::from_bits).into(),
-                us: Vec3::new(
-                    (clock | 1).wrapping_sub(birth | 1) as i32 as f32 / (1 << 24) as f32,
-                    -f32::from(travel as u16) / 65536.0,
-                    length.wrapping_sub(record(0)[5]) as f32 / 4096.0 * width / TILE_LENGTH,
-                ),
-            };
-            let mut points: Vec<Point> = (0..window >> 14 & 0x3fff).map(record).map(point).collect();
-            if let Some(last) = points.last().filter(|_| window >> 28 & 1 == 1) {
-                let Point { position, us } = point(trail[0]);
-                let tiles = match window >> 29 & 1 {
-                    1 => record(points.len() as u32 - 1)[4].wrapping_sub(trail[0][4]) as f32 / 65536.0,
-                    _ => last.position.distance(position) / TILE_LENGTH,
-                };
-                points.push(Point { position, us: Vec3::new(1.0, us.y, last.us.z + tiles) });
-            }
-            let joined = (0..).zip(points.array_windows()).filter(|(index, _)| record(*index)[3] & 1 == 1);
-            quads.extend(joined.map(|(_, quad)| *quad));
-        }
-        quads
+impl Span {
+    fn at(&self, age: f32) -> Point {
+        let Self([newer, older], [early, late]) = self;
+        let s = ((age - newer.us.x) / (older.us.x - newer.us.x).max(1e-9)).clamp(0.0, 1.0);
+        let bend = (early * s - late * (1.0 - s)) * s * (1.0 - s);
+        let us = newer.us.lerp(older.us, s) - Vec3::new(0.0, 1.0, 1.0) * bend.w / TILE_LENGTH;
+        Point { position: newer.position.lerp(older.position, s) + bend.truncate(), us }
     }
 }
 
-fn quads_of_mesh(fleet: &Fleet) -> Vec<[Point; 2]> {
+impl Gpu {
+    pub fn receive(&mut self, fleet: &Fleet) {
+        fleet.stream(&mut self.stream).unwrap();
+        self.texels.resize(self.stream.texture_size().iter().product::<u32>() as usize, [u32::MAX; 4]);
+        let mut slots: Vec<u32> = self.stream.writes().iter().map(|write| write.slot).collect();
+        slots.sort_unstable();
+        assert!(slots.array_windows().all(|[a, b]| a != b), "a slot is written twice");
+        self.stream.writes().iter().for_each(|write| self.texels[write.slot as usize] = write.texel);
+    }
+
+    /// Those that are drawn, from the head on.
+    pub fn spans(&self, trail: u32) -> Vec<Span> {
+        let ([flags, _, ring, each], [clock, frame, ..]) = (self.texels[0], self.texels[20]);
+        let length_of_tick = f32::from_bits(self.texels[1][2]);
+        let texels = &self.texels[(21 + trail * (1 + (4 + ring) * each)) as usize..];
+        let [window, lag, ..] = texels[0];
+        let knot = |index: u32| {
+            let in_ring = || 4 + ((window & 0x3fff) + index - (window >> 28)) % ring;
+            let place = if index < window >> 28 { frame.wrapping_sub(index) % 4 } else { in_ring() };
+            &texels[(1 + place * each) as usize..][..each as usize]
+        };
+        let distances = |index: u32| if flags & 16 > 0 { knot(index)[each as usize - 1] } else { [0; 4] };
+        let point = |index: u32| {
+            let ([x, y, z, birth], [travel, length, ..]) = (knot(index)[0], distances(index));
+            let age = clock.wrapping_sub(lag).wrapping_sub(birth) as i32 as f32 / (1 << 24) as f32;
+            let world = (distances(0)[0] & 0xffff_0000).wrapping_sub(travel) as i32 as f32 / 65536.0;
+            let tiles = distances(0)[1].wrapping_sub(length) as f32 * length_of_tick / TILE_LENGTH;
+            Point { position: [x, y, z].map(f32::from_bits).into(), us: Vec3::new(age, world, tiles) }
+        };
+        let span = |index: u32| {
+            let [x, y, z, _] = if flags & 8 > 0 { knot(index)[1] } else { [0; 4] };
+            let bend = |shift: u32| [x, y, z, distances(index)[2]].map(|word| f32::from_bits(word << shift & 0xffff_0000));
+            Span([point(index), point(index + 1)], [0, 16].map(bend).map(Vec4::from))
+        };
+        let joined = (0..(window >> 14 & 0x3fff).saturating_sub(1)).filter(|index| knot(*index)[0][3] & 1 == 1);
+        joined.map(span).filter(|Span([newer, _], _)| newer.us.x < 1.0).collect()
+    }
+}
+
+fn quads_of_mesh(fleet: &Fleet, trail: usize) -> Vec<[Point; 2]> {
     let mut mesh: Mesh<Corner> = Mesh::default();
     fleet.build_mesh(CAMERA, &mut mesh).unwrap();
     let point = |first: u32| {
@@ -69,7 +81,8 @@ fn quads_of_mesh(fleet: &Fleet) -> Vec<[Point; 2]> {
         let us = [Mapping::Age, Mapping::World, Mapping::Tile].map(|mapping| left.u(mapping));
         Point { position: left.position.midpoint(right.position), us: us.into() }
     };
-    mesh.indices().chunks(6).map(|quad| [point(quad[0]), point(quad[1])]).collect()
+    let indices = &mesh.indices()[mesh.trail(trail).map_or(0..0, |trail| trail.indices)];
+    indices.chunks(6).map(|quad| [point(quad[0]), point(quad[1])]).collect()
 }
 
 fn fleet(name: &str, changes: Changes, trails: usize) -> Fleet {
@@ -108,7 +121,7 @@ fn eventful(frame: u32, trail: u32, dt: f32, emitter: &mut Emitter) {
 }
 
 #[test]
-fn the_records_hold_the_mesh_through_wraps_breaks_long_frames_and_frames_that_are_not_streamed() {
+fn the_texels_hold_the_mesh_through_wraps_breaks_long_frames_and_frames_that_are_not_streamed() {
     let own: [(&str, Changes); 4] = [
         ("homeworld", &[("homeworld.storage", "ring")]),
         ("homeworld", &[("homeworld.storage", "ring"), ("homeworld.waviness", "0.02")]),
@@ -142,19 +155,30 @@ fn the_records_hold_the_mesh_through_wraps_breaks_long_frames_and_frames_that_ar
             fleet.update(dt, &emitters);
             for (every, gpu) in gpus.iter_mut().filter(|(every, _)| frame.is_multiple_of(*every)) {
                 gpu.receive(&fleet);
-                let [streamed, meshed] = [gpu.quads(0.5), quads_of_mesh(&fleet)].map(|mut quads| {
-                    quads.retain(|[newer, older]| newer.position.distance(older.position) > 0.003);
-                    quads
-                });
-                let case = format!("{name} {changes:?} {style:?} on frame {frame}, streamed every {every}");
-                assert_eq!(streamed.len(), meshed.len(), "{case}:\n{streamed:?}\n{meshed:?}");
-                for (own, expected) in streamed.as_flattened().iter().zip(meshed.as_flattened()) {
-                    let mut miss = own.us - expected.us;
-                    miss.y -= miss.y.round();
-                    miss.z *= f32::from(style[0].1 == "tile");
-                    let is_near = own.position.distance(expected.position) < 1e-3 && miss.length() < 1e-3;
-                    assert!(is_near, "{case}: {own:?} for {expected:?}");
-                    compared += 1;
+                for trail in 0..3 {
+                    let case = format!("{name} {changes:?} {style:?}, trail {trail} on frame {frame}, streamed every {every}");
+                    let (spans, quads) = (gpu.spans(trail), quads_of_mesh(&fleet, trail as usize));
+                    // The CPU has thinned a spline, and measures `hermite` along its chords.
+                    let has_same_lengths = !matches!(name, "spline" | "hermite");
+                    let read = Vec3::new(1.0, f32::from(style[0].1 == "world"), f32::from(style[0].1 == "tile" && has_same_lengths));
+                    for expected in quads.as_flattened().iter().filter(|point| name != "spline" || point.us.x < 1.0) {
+                        let is_near = |span: &Span| {
+                            let own = span.at(expected.us.x);
+                            let miss = (own.us - expected.us).with_y(own.us.y - expected.us.y - (own.us.y - expected.us.y).round());
+                            // A bend has eight bits.
+                            let allowed = 1e-3 * (1.0 + span.1[0].length() + span.1[1].length());
+                            own.position.distance(expected.position) < allowed && (miss * read).length() < allowed
+                        };
+                        assert!(spans.iter().any(is_near), "{case}: {expected:?} is not streamed");
+                        compared += 1;
+                    }
+                    // Nothing else is drawn, unless the budget has cut the mesh short.
+                    let is_cut = quads.len() + 1 >= fleet.settings().segments() && matches!(name, "hermite" | "ronimo" | "steady" | "spline");
+                    for span in spans.iter().filter(|span| !is_cut && span.0[0].position.distance(span.at(1.0).position) > 0.003) {
+                        let age = span.0[0].us.x.midpoint(span.0[1].us.x.min(1.0));
+                        let is_meshed = quads.iter().any(|[newer, older]| (newer.us.x - 1e-4..older.us.x + 1e-4).contains(&age));
+                        assert!(is_meshed, "{case}: {:?} is not meshed", span.0);
+                    }
                 }
             }
         }
@@ -163,8 +187,8 @@ fn the_records_hold_the_mesh_through_wraps_breaks_long_frames_and_frames_that_ar
 }
 
 #[test]
-fn a_frame_uploads_a_few_records_at_any_budget_and_allocates_nothing() {
-    for (name, segments) in ["homeworld", "classic", "history", "steady"]
+fn a_frame_uploads_a_few_texels_at_any_budget_and_allocates_nothing() {
+    for (name, segments) in ["homeworld", "classic", "history", "steady", "spline", "hermite"]
         .into_iter()
         .flat_map(|name| [(name, "32"), (name, "256")])
     {
@@ -179,11 +203,9 @@ fn a_frame_uploads_a_few_records_at_any_budget_and_allocates_nothing() {
                 fleet.stream(&mut stream).unwrap();
             });
             assert_eq!(allocations.count_total > 0, frame == 0, "{name} on frame {frame}");
-            bytes += if frame >= 500 { size_of_val(stream.writes()) } else { 0 };
+            bytes += if frame >= 500 { stream.trail_bytes() } else { 0 };
         }
-        // `steady` sends its drafts and its open span in every frame, and all older quads when it gives one up.
-        let allowed = if name == "steady" { if segments == "32" { 256 } else { 257 * 28 / 4 } } else { 128 };
-        assert!(bytes <= 500 * allowed, "{name} at {segments} segments: {} bytes", bytes / 500);
+        assert!(bytes <= 500 * 96, "{name} at {segments} segments: {} bytes", bytes / 500);
     }
 }
 
@@ -195,15 +217,15 @@ fn a_stream_starts_afresh_after_a_reset_and_for_another_fleet() {
         first.update(1.0 / 60.0, &[Emitter::new([frame as f32, 0.0, 0.0], [60.0, 0.0, 0.0])]);
     }
     let written = |fleet: &Fleet, stream: &mut Stream| fleet.stream(stream).map(|()| stream.writes().len());
-    // A header, a look and eleven samples; then only the header.
-    assert_eq!([written(&first, &mut stream), written(&first, &mut stream)], [Ok(13), Ok(1)]);
+    // The style, a header, eleven samples and the clock; then only the clock.
+    assert_eq!([written(&first, &mut stream), written(&first, &mut stream)], [Ok(33), Ok(1)]);
     stream.reset();
-    assert_eq!([written(&first, &mut stream), written(&first.clone(), &mut stream)], [Ok(13), Ok(13)]);
+    assert_eq!([written(&first, &mut stream), written(&first.clone(), &mut stream)], [Ok(33), Ok(33)]);
 }
 
 #[test]
 fn a_style_that_the_shader_cannot_draw_is_refused_by_name() {
-    for (key, value) in [("facing", "blade"), ("joins", "round"), ("caps", "round"), ("sides", "two")] {
+    for (key, value) in [("facing", "ground"), ("joins", "mitre"), ("uvs", "projective"), ("changes_apply", "onward")] {
         let refusal = fleet("steady", &[(key, value)], 1).stream(&mut Stream::default()).unwrap_err();
         assert!(refusal.to_string().contains(&format!("`{key}={value}` cannot be streamed")), "{refusal}");
     }

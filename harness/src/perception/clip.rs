@@ -95,7 +95,7 @@ impl Clip {
 ///
 /// It pools over the picture, which on a finer display takes less of the eye's field. So the loss is scaled to that of
 /// a picture which takes as much as on the default display, and has no other fault.
-fn score(frames: &[[Picture; 2]], fps: f64, display: &str) -> Result<f64, Error> {
+pub fn score(frames: &[[Picture; 2]], fps: f64, display: &str) -> Result<f64, Error> {
     let image = |Picture { size, pixels }: &Picture| {
         let values = pixels.as_flattened().iter().map(|byte| f32::from(*byte) / 255.0);
         Image::new(size[0] as usize, size[1] as usize, 3, values.collect())

@@ -7,4 +7,5 @@ mod thresholds;
 
 pub use canvas::Picture;
 pub(crate) use clip::Clip;
+pub use clip::score as jod;
 pub use specimen::Specimen;

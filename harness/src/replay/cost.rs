@@ -4,9 +4,8 @@ use std::num::NonZero;
 
 use serde::{Deserialize, Serialize, Serializer};
 use serde_with::{As, DefaultOnNull};
-use trailbench_algorithms::{Fleet, Settings};
+use trailbench_algorithms::{Fleet, Settings, Stream};
 
-use super::delivery::Delivery;
 use super::timing::{Rounds, Timing};
 use crate::mesh::{DrawSize, Triangles};
 use crate::metrics::{Ideal, Overdraw};
@@ -25,7 +24,7 @@ const OVERDRAW_FRAMES: f64 = 12.0;
 pub struct Cost {
     /// Advancing the trail.
     pub update_ns: Timing,
-    /// Building its triangles; under `joins=plain`, writing what a shader builds them from.
+    /// Building its triangles; with `gpu_meshing`, writing what is streamed.
     pub mesh_ns: Timing,
     /// Both together.
     pub total_ns: Timing,
@@ -35,10 +34,10 @@ pub struct Cost {
     /// The memory that the trail keeps.
     #[serde(serialize_with = "null_for_zero", deserialize_with = "As::<DefaultOnNull>::deserialize")]
     pub state_bytes: usize,
-    /// The mean size of its vertices and indices; under `joins=plain`, of what a shader builds them from.
+    /// The mean size of its vertices and indices; with `gpu_meshing`, of what is streamed.
     #[serde(deserialize_with = "As::<NumberOrNan>::deserialize")]
     pub upload_bytes: f64,
-    /// The mean upload if a vertex shader builds the mesh, where the algorithm allows that.
+    /// The mean upload if the trail is streamed, where its style allows that.
     pub shader_upload_bytes: Option<f64>,
     /// Layers of triangles over the average covered pixel.
     pub overdraw: Option<f64>,
@@ -61,8 +60,8 @@ pub(crate) struct Meter {
     sums: Cost,
     frames: f64,
     vertex_bytes: usize,
-    /// A recording has none.
-    delivery: Option<Delivery>,
+    stream: Stream,
+    is_streamed: bool,
     overdraw: Overdraw,
     overdraw_interval: f64,
     next_overdraw: f64,
@@ -76,7 +75,8 @@ impl Meter {
             sums: Cost { update_ns: untimed, mesh_ns: untimed, total_ns: untimed, ..Cost::default() },
             frames: 0.0,
             vertex_bytes: settings.vertex_bytes(),
-            delivery: None,
+            stream: Stream::default(),
+            is_streamed: false,
             overdraw: Overdraw::default(),
             overdraw_interval: interval,
             next_overdraw: 0.5 * interval,
@@ -95,16 +95,15 @@ impl Meter {
         }
     }
 
-    pub(crate) fn add_state(&mut self, fleet: &Fleet) {
-        self.sums.state_bytes = fleet.state_bytes();
-        if let Some(bytes) = self.delivery.get_or_insert_with(|| Delivery::of(fleet)).shader_bytes(fleet) {
-            *self.sums.shader_upload_bytes.get_or_insert(0.0) += bytes as f64;
+    pub(crate) fn add_state(&mut self, fleet: &Fleet, is_streamed: bool) {
+        (self.sums.state_bytes, self.is_streamed) = (fleet.state_bytes(), is_streamed);
+        if fleet.stream(&mut self.stream).is_ok() {
+            *self.sums.shader_upload_bytes.get_or_insert(0.0) += self.stream.trail_bytes() as f64;
         }
     }
 
     pub(crate) fn finish(self) -> Cost {
-        let is_meshed = matches!(self.delivery, None | Some(Delivery::Mesh));
-        let uploaded = self.sums.shader_upload_bytes.filter(|_| !is_meshed).unwrap_or(self.sums.upload_bytes);
+        let uploaded = self.sums.shader_upload_bytes.filter(|_| self.is_streamed).unwrap_or(self.sums.upload_bytes);
         Cost {
             vertices: self.sums.vertices / self.frames,
             upload_bytes: uploaded / self.frames,

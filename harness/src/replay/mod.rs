@@ -24,7 +24,6 @@ use crate::tape::{Break, Clock, Events, Moment, Tape};
 use crate::view::{Eye, View};
 pub use cost::Cost;
 pub(crate) use cost::Meter;
-pub(crate) use delivery::Delivery;
 pub use footage::{FlatFrame, Footage};
 pub(crate) use playback::Playback;
 pub use playback::{MeshReading, RecordingScore, score_recording};
@@ -40,6 +39,7 @@ pub struct Replay<'a> {
     pub(crate) settings: Settings,
     pub(crate) clock: Clock,
     view: View,
+    gpu_meshing: bool,
 }
 
 /// What a game would know at the end of a frame.
@@ -65,7 +65,7 @@ impl<'a> Replay<'a> {
         let settings = algorithm.description().at_frame_rate(&fit_to_tape(settings, tape)?, clock.fps);
         let tape = tape.played_out(&settings);
         tape.frame_count(clock)?;
-        Ok(Self { tape, algorithm: *algorithm, settings, clock, view: View::default() })
+        Ok(Self { tape, algorithm: *algorithm, settings, clock, view: View::default(), gpu_meshing: false })
     }
 
     /// The same replay under another view than the default.

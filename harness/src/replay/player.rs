@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use glam::{DVec3, Vec3};
-use trailbench_algorithms::{Emitter, Facing, Fleet, Joins, Settings};
+use trailbench_algorithms::{Emitter, Facing, Fleet, Settings};
 
 use super::formation::Formation;
 use super::{Frame, Replay};
@@ -62,20 +62,14 @@ impl Replay<'_> {
     /// A player of up to 1,200 frames in which each of `trails` flies the tape from a start, in
     /// a place and in a direction of its own. The first flies it as in [`player`](Self::player).
     pub fn fleet_player(&self, trails: usize) -> Result<Player, Error> {
-        // Where no joins are chosen a fleet is streamed, and so has no round ones.
-        let mut replay = self.clone();
-        if !replay.settings.has(&Settings::JOINS) {
-            replay.settings.set(&Settings::JOINS, Joins::Mitre.name())?;
-        }
-        let state_bytes = self.algorithm.fleet(&replay.settings, 1).state_bytes();
-        let max =
-            (limits::FLEET_VERTICES / replay.settings.max_vertices()).min(limits::FLEET_BYTES / state_bytes);
+        let state_bytes = self.algorithm.fleet(&self.settings, 1).state_bytes();
+        let max = (limits::FLEET_SEGMENTS / self.settings.segments()).min(limits::FLEET_BYTES / state_bytes);
         if !(1..=max).contains(&trails) {
             return Err(Error::new(format!(
                 "with these settings a fleet has 1 to {max} trails, not {trails}"
             )));
         }
-        Ok(Player::new(&replay, trails, FLEET_FRAMES))
+        Ok(Player::new(self, trails, FLEET_FRAMES))
     }
 }
 

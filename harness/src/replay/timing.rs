@@ -7,9 +7,9 @@ use glam::Vec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_with::As;
-use trailbench_algorithms::{Emitter, Fleet, Mesh};
+use trailbench_algorithms::{Emitter, Fleet, Mesh, Stream};
 
-use super::delivery::Delivery;
+use super::delivery::deliver;
 use super::{Replay, frames_of_fleet};
 use crate::support::lenient::NumberOrNan;
 use crate::support::statistics::median;
@@ -78,7 +78,7 @@ impl Replay<'_> {
 
 /// Warm fleets for replays that share one tape and clock.
 struct WarmFleets {
-    fleets: Vec<(Fleet, Delivery)>,
+    fleets: Vec<(Fleet, Option<Stream>)>,
     /// The frames of all rounds.
     frames: Vec<(f32, Vec<Emitter>)>,
     camera: Vec3,
@@ -102,8 +102,7 @@ impl WarmFleets {
         let warm_fleet = |replay: &&Replay| {
             let mut fleet = replay.algorithm.fleet(&replay.settings, trails);
             warming.iter().for_each(|(dt, emitters)| fleet.update(*dt, emitters));
-            let delivery = Delivery::of(&fleet);
-            (fleet, delivery)
+            (fleet, replay.is_streamed().then(Stream::default))
         };
         Self { fleets: replays.par_iter().map(warm_fleet).collect(), frames, camera: tape.camera().as_vec3() }
     }
@@ -129,7 +128,7 @@ pub(crate) fn time_in_turns(groups: &[Vec<&Replay>], trails: usize, mesh: &mut M
 }
 
 fn time_round(
-    (fleet, delivery): &mut (Fleet, Delivery),
+    (fleet, stream): &mut (Fleet, Option<Stream>),
     frames: &[(f32, Vec<Emitter>)],
     camera: Vec3,
     mesh: &mut Mesh,
@@ -139,7 +138,7 @@ fn time_round(
         let start = Instant::now();
         fleet.update(*dt, black_box(emitters));
         let updated = Instant::now();
-        delivery.fill(fleet, camera, mesh);
+        deliver(fleet, camera, stream, mesh);
         // The first frame only brings this fleet back into the cache.
         if index > 0 {
             spent = [spent[0] + (updated - start), spent[1] + updated.elapsed()];

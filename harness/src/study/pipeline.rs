@@ -38,6 +38,7 @@ impl Study {
         inputs.study.contenders = contenders;
         inputs.tuning_takes.clear();
         let tuned = Tuned {
+            gpu_meshing: inputs.study.tuning.gpu_meshing,
             profile: study.to_profile()?,
             motions: inputs.motions.clone(),
             trials,

@@ -2,7 +2,7 @@
 //!
 //! The first trials are the defaults at a spread of segment budgets. Each later one is a step away from the best so
 //! far: one knob turned, another join, or the budget a little more or less. The first trials have round joins, since a
-//! mitre's spike would hide all else. A game that can mesh on the GPU tries plain joins too, which are then streamed.
+//! mitre's spike would hide all else.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -170,9 +170,10 @@ impl<'a> Search<'a> {
         let facing = |take: &super::run::Take| given.facing.or(take.tape.stage.settings.facing);
         let has_joins =
             self.inputs.tuning_takes.iter().any(|take| facing(take).is_none_or(|own| own.has_joins()));
-        let streams = study.tuning.gpu_meshing && has_joins && given.check_streaming().is_ok();
+        let streams = study.tuning.gpu_meshing && given.check_streaming().is_ok();
+        // The shaders have no mitres, and a stream's round joins cost the CPU nothing.
         let with_joins = |from: &Settings, joins: Joins| match joins {
-            _ if !has_joins || (joins == Joins::Plain && !streams) => Ok(from.clone()),
+            _ if !has_joins || (joins == Joins::Mitre && streams) => Ok(from.clone()),
             _ => changed(from, &Settings::JOINS, &joins.name()),
         };
 
@@ -186,12 +187,10 @@ impl<'a> Search<'a> {
         for segments in
             description.has_segment_per_frame.then_some(per_frame).into_iter().chain(FIRST_SEGMENTS)
         {
-            // A streamed trail's segments cost the CPU little, so it gets the larger budgets.
-            let joins = if streams && segments > FIRST_SEGMENTS[0] { Joins::Plain } else { Joins::Round };
             // Any other can only cost more than a smaller one that is clean.
-            if joins == Joins::Plain || clean_at.is_none_or(|enough| segments < enough) {
+            if clean_at.is_none_or(|enough| segments < enough) {
                 offers.push(changed(
-                    &with_joins(&Settings::default(), joins)?,
+                    &with_joins(&Settings::default(), Joins::Round)?,
                     &Settings::SEGMENTS,
                     &segments,
                 )?);
@@ -206,7 +205,7 @@ impl<'a> Search<'a> {
             };
             // A mitre is cheaper and seldom cleaner, so it waits until no fault shows.
             if is_clean {
-                offers.extend([with_joins(from, Joins::Plain)?, with_joins(from, Joins::Mitre)?]);
+                offers.push(with_joins(from, Joins::Mitre)?);
                 offers.extend(budgets(&STEPS_DOWN)?);
             } else {
                 // A knob may have removed the fault that made more segments useless.

@@ -39,7 +39,7 @@ pub(crate) const RUNS: usize = 20_000;
 /// Above the most that `dump` can write.
 pub(crate) const TRIANGLES_PER_FRAME: usize = 200_000;
 /// Over all trails of a fleet that is played, so that its buffers fit any GPU.
-pub(crate) const FLEET_VERTICES: usize = 5_120_000;
+pub(crate) const FLEET_SEGMENTS: usize = 1_280_000;
 pub(crate) const FLEET_BYTES: usize = 128 << 20;
 
 pub(crate) const TIME_UNIT_HINT: &str = "if times are not in seconds, give --time-unit";

@@ -345,18 +345,18 @@ fn a_game_that_meshes_on_the_gpu_is_charged_only_for_what_it_streams() {
     let game = "motions = ['line']\nalgorithms = ['history']\nlook.segments = 64\ntrials = 2\nlimits.upload_bytes = 60\n\
                 priorities.upload_bytes = 1\n";
     assert!(recommend(game).choice.is_none());
-    // A frame sends a header and a point, of 28 bytes each.
+    // A frame sends a header and a point, of 20 bytes each.
     let results = tuned(&format!("{game}gpu_meshing = true"));
     let (answer, tuned) = (results.answer, results.tuned.unwrap());
     let choice = answer.choice.as_ref().unwrap();
     let upload = choice.figures.iter().find(|figure| figure.name == Concern::Upload).unwrap().worst;
-    assert!(choice.settings["joins"].to_string() == "plain" && (upload - 56.0).abs() < 0.5, "{upload}");
+    assert!(choice.settings["joins"].to_string() == "round" && (upload - 40.0).abs() < 0.5, "{upload}");
     assert!(
         tuned.programs.snippet.unwrap().contains("Fleet::stream")
             && tuned.profile.contains("gpu_meshing = true")
     );
-    // The shader has no round caps.
-    assert!(recommend(&format!("{game}gpu_meshing = true\nlook.caps = 'round'")).choice.is_none());
+    // The shaders have no mitres.
+    assert!(recommend(&format!("{game}gpu_meshing = true\nlook.joins = 'mitre'")).choice.is_none());
 }
 
 #[test]

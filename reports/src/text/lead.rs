@@ -188,8 +188,6 @@ pub(crate) fn remarks(results: &Results) -> Vec<(&'static str, String)> {
     let answer = &results.answer;
     let left_out = results.tapes.iter().filter(|tape| !answer.tapes.contains(&tape.name));
     let left_out: Vec<&str> = left_out.map(|tape| tape.name.as_str()).collect();
-    let is_plain =
-        |own: &Candidate| own.settings.get("joins").is_some_and(|joins| joins.to_string() == "plain");
     let meshes = results
         .runs
         .iter()
@@ -209,8 +207,8 @@ pub(crate) fn remarks(results: &Results) -> Vec<(&'static str, String)> {
         ("Perceived", perceived(results)),
         (
             "On the GPU",
-            answer.candidates.iter().any(is_plain).then(|| {
-                "A trail with joins=plain is left to a vertex shader. Its time is only the CPU's, for the update and for \
+            results.tuned.as_ref().is_some_and(|tuned| tuned.gpu_meshing).then(|| {
+                "A trail whose style the shaders have is streamed. Its time is only the CPU's, for the update and for \
                  writing what is uploaded."
                     .to_owned()
             }),

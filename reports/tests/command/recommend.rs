@@ -124,7 +124,7 @@ fn the_snippet_compiles_and_builds_the_chosen_trail() {
             trail::main().unwrap();
             let fleet = trail::build_trails(1).unwrap();
             fleet.settings().chosen().for_each(|(key, value)| println!("{key}={value}"));
-            println!("spline: {}", fleet.shader_bytes().is_some());
+            println!("spline: {}", fleet.description().name == "hermite");
         }"#,
     );
     let output = Command::new(env!("CARGO"))

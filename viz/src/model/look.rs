@@ -16,14 +16,13 @@ pub(crate) enum Shape {
     /// The triangles that the report measures, built on the CPU
     #[default]
     Mesh,
-    /// The same ribbon, built in the vertex shader
-    Planes,
+    /// The same ribbon, built by shaders from points that stay on the GPU
+    #[value(alias = "planes")]
+    Streamed,
     /// Three planes in a star, built in the vertex shader
     Star,
     /// Ray-traced cylinders that glow by the ray's length inside
     Cylinders,
-    /// A fleet's points stay on the GPU, and only their changes are uploaded. Other scenes show the mesh
-    Streamed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]

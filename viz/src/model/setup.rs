@@ -120,12 +120,6 @@ impl Setup {
         (self.layout == Layout::Fleet).then_some(self.ships)
     }
 
-    /// The shapes that this scene can show. Only a fleet is streamed.
-    pub(crate) fn shapes(&self) -> Vec<Shape> {
-        let all = Shape::value_variants().iter().copied();
-        all.filter(|shape| *shape != Shape::Streamed || self.fleet().is_some()).collect()
-    }
-
     /// Whether nothing may tell the contenders apart but their trails.
     pub(crate) fn hides_names(&self) -> bool {
         self.blind.as_ref().is_some_and(|blind| blind.pick.is_none())
@@ -147,10 +141,10 @@ impl Setup {
     }
 
     pub(crate) fn set_layout(&mut self, layout: Layout) {
-        self.layout = layout;
+        let was_fleet = std::mem::replace(&mut self.layout, layout) == Layout::Fleet;
         self.look.shape = match (self.look.shape, layout) {
             (Shape::Mesh, Layout::Fleet) => Shape::Streamed,
-            (Shape::Streamed, Layout::Panels | Layout::Overlay | Layout::Flip) => Shape::Mesh,
+            (Shape::Streamed, _) if self.fleet().is_none() && was_fleet => Shape::Mesh,
             (shape, _) => shape,
         };
         self.blind = None;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec3;
-use trailbench_algorithms::{BasicVertex, Corner, Curves, Fleet, Mesh, Stream};
+use trailbench_algorithms::{BasicVertex, Corner, Fleet, Mesh, Stream};
 
 use super::{Geometry, MAPPINGS, StreamFrame, StyledMesh, StyledVertex};
 use crate::model::Shape;
@@ -44,7 +44,12 @@ pub(crate) fn styled_mesh(fleet: &Fleet, eye: Vec3) -> (StyledMesh, usize) {
 #[derive(Default)]
 pub(crate) struct Geometries {
     meshes: Vec<Arc<Mesh<BasicVertex>>>,
-    curves: Vec<Arc<Curves>>,
+    /// One for each contender.
+    feeds: Vec<Feed>,
+}
+
+#[derive(Default)]
+struct Feed {
     stream: Stream,
     frames: Vec<Arc<StreamFrame>>,
     /// How many frames the stream has had since it started afresh.
@@ -53,40 +58,38 @@ pub(crate) struct Geometries {
 }
 
 impl Geometries {
-    /// The fleet as a game would upload it for this shape. A style that cannot be streamed is meshed.
-    pub(crate) fn build(&mut self, fleet: &Fleet, eye: Vec3, shape: Shape) -> Geometry {
-        match shape {
-            Shape::Streamed if let Some(frame) = self.stream(fleet) => Geometry::Streamed(frame),
-            Shape::Mesh | Shape::Streamed => {
-                // The fleet scene draws projective UVs as affine ones.
-                Geometry::Basic(refill(&mut self.meshes, |mesh| drop(fleet.build_mesh(eye, mesh))))
-            }
-            _ => Geometry::Curves(refill(&mut self.curves, |curves| fleet.pack_curves(curves))),
-        }
+    pub(crate) fn mesh(&mut self, fleet: &Fleet, eye: Vec3) -> Geometry {
+        // The fleet scene draws projective UVs as affine ones.
+        Geometry::Basic(refill(&mut self.meshes, |mesh| drop(fleet.build_mesh(eye, mesh))))
     }
 
-    fn stream(&mut self, fleet: &Fleet) -> Option<Arc<StreamFrame>> {
-        let Self { stream, frames, sent, is_lost, .. } = self;
+    /// `None` for a shape that is meshed, as a ribbon is whose style the shaders lack.
+    pub(crate) fn stream(&mut self, contender: usize, fleet: &Fleet, shape: Shape) -> Option<Geometry> {
+        if shape == Shape::Mesh || shape == Shape::Streamed && fleet.settings().check_streaming().is_err() {
+            return None;
+        }
+        self.feeds.resize_with(self.feeds.len().max(contender + 1), Feed::default);
+        let Feed { stream, frames, sent, is_lost } = &mut self.feeds[contender];
         // A scene that was never drawn took its writes with it.
         if is_lost.swap(false, Ordering::Relaxed) {
             stream.reset();
             *sent = 0;
         }
-        fleet.stream(stream).ok()?;
+        // A star or a cylinder needs only the centreline, which every style has.
+        fleet.stream(stream).ok();
         *sent += 1;
-        Some(refill(frames, |frame| {
+        Some(Geometry::Streamed(refill(frames, |frame| {
             let mut writes = std::mem::take(&mut frame.writes);
             stream.writes().clone_into(&mut writes);
             *frame = StreamFrame {
                 writes,
-                style: *stream.style(),
-                slots: stream.slot_count(),
-                vertices_per_trail: stream.vertices_per_trail(),
-                trails: fleet.trail_count(),
+                size: stream.texture_size(),
+                quads: stream.vertices_per_trail() as u32 / 6,
+                trails: fleet.trail_count() as u32,
                 number: *sent - 1,
                 is_lost: Arc::clone(is_lost),
             };
-        }))
+        })))
     }
 }
 

@@ -125,22 +125,15 @@ impl Renderer {
                 Geometry::Styled(mesh) => (&pipelines.styled, mesh.indices.len()),
                 Geometry::Basic(mesh) => (&pipelines.basic, mesh.indices().len()),
                 Geometry::Streamed(frame) => {
-                    pass.set_pipeline(&pipelines.streamed);
-                    pass.set_bind_group(
-                        1,
-                        &self.rings.bindings(&pipelines.streamed.get_bind_group_layout(1)),
-                        &[],
-                    );
-                    pass.draw(0..frame.vertices_per_trail as u32, 0..frame.trails as u32);
-                    continue;
-                }
-                Geometry::Curves(curves) => {
-                    let template = match trails.look.shape {
-                        Shape::Mesh | Shape::Streamed | Shape::Planes => &pipelines.planes,
+                    let (pipeline, vertices_per_quad) = match trails.look.shape {
+                        Shape::Mesh | Shape::Streamed => &pipelines.streamed,
                         Shape::Star => &pipelines.star,
                         Shape::Cylinders => &pipelines.cylinders,
                     };
-                    template.draw(pass, trails, curves.pieces.len());
+                    let texels = wgpu::BindingResource::TextureView(&self.rings.texels(frame));
+                    pass.set_pipeline(pipeline);
+                    pass.set_bind_group(1, &bind(&self.gpu, &pipelines.texels, [texels]), &[]);
+                    pass.draw(0..vertices_per_quad * frame.quads, 0..frame.trails);
                     continue;
                 }
             };
@@ -154,7 +147,8 @@ impl Renderer {
     fn upload(&mut self, view: &View, trails: &Trails) -> Uploaded {
         let look = &trails.look;
         let textures = [&look.first, look.second.as_ref().unwrap_or(&look.first)];
-        self.uploads.add(&Uniforms::of_trails(view, trails), trails.geometry.buffers(), textures)
+        let uniforms = Uniforms::of_trails(view, trails, self.canvas.samples > 1);
+        self.uploads.add(&uniforms, trails.geometry.buffers(), textures)
     }
 
     /// Copies the last picture that was drawn to `target`.

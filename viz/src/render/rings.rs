@@ -1,92 +1,84 @@
-//! A streamed fleet's records on the GPU, and the pass that scatters a frame's writes into them.
+//! Each streamed fleet's texture, and the pass that scatters a frame's writes into it.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 
-use trailbench_algorithms::{Stream, StreamStyle, StreamWrite};
+use trailbench_algorithms::StreamWrite;
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 use super::Gpu;
-use super::pipelines::compute;
+use super::pipelines::{TEXEL_FORMAT, scatterer};
 use super::uploads::bind;
-
-const RECORD_BYTES: u64 = 24;
-const WRITES_PER_WORKGROUP: usize = 64;
-const MAX_WORKGROUPS_IN_A_ROW: usize = 1 << 15;
 
 /// One frame of a stream.
 #[derive(Clone, Default)]
 pub(crate) struct StreamFrame {
     pub writes: Vec<StreamWrite>,
-    pub style: StreamStyle,
-    pub slots: usize,
-    pub vertices_per_trail: usize,
-    pub trails: usize,
+    pub size: [u32; 2],
+    pub quads: u32,
+    pub trails: u32,
     /// It builds on the frame whose number is one less, unless its own is 0.
     pub number: u64,
-    /// The renderer sets this if it never got that frame.
+    /// The renderer sets this if it never got that frame. All frames of one stream share it.
     pub is_lost: Arc<AtomicBool>,
+}
+
+struct Ring {
+    stream: Weak<AtomicBool>,
+    texels: wgpu::TextureView,
+    last_number: Option<u64>,
 }
 
 pub(super) struct Rings {
     gpu: Gpu,
-    scatter: wgpu::ComputePipeline,
-    writes: wgpu::Buffer,
-    records: wgpu::Buffer,
-    style: wgpu::Buffer,
-    last_number: Option<u64>,
+    scatter: wgpu::RenderPipeline,
+    rings: Vec<Ring>,
 }
 
 impl Rings {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        let scatter = compute(&gpu.device, Stream::SCATTER_WGSL, None);
-        let storage = || gpu.buffer(RECORD_BYTES, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST);
-        let style = gpu.buffer(
-            size_of::<StreamStyle>() as u64,
-            wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-        );
-        Self { gpu: gpu.clone(), scatter, writes: storage(), records: storage(), style, last_number: None }
+        Self { gpu: gpu.clone(), scatter: scatterer(&gpu.device), rings: Vec::new() }
     }
 
-    /// A scene holds one streamed fleet at most.
-    pub(super) fn apply(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &StreamFrame) {
-        let Self { gpu, scatter, writes, records, style, last_number } = self;
-        let bytes: &[u8] = bytemuck::cast_slice(&frame.writes);
-        for (buffer, size) in
-            [(&mut *writes, bytes.len() as u64), (&mut *records, RECORD_BYTES * frame.slots as u64)]
-        {
-            if buffer.size() < size {
-                *buffer = gpu.buffer(size, buffer.usage());
-            }
+    /// The texture of this frame's stream. It is made anew if the stream is new or has another size.
+    pub(super) fn texels(&mut self, frame: &StreamFrame) -> wgpu::TextureView {
+        self.ring_of(frame).texels.clone()
+    }
+
+    fn ring_of(&mut self, frame: &StreamFrame) -> &mut Ring {
+        let is_own = |ring: &Ring| ring.stream.as_ptr() == Arc::as_ptr(&frame.is_lost);
+        let size_of = |ring: &Ring| [ring.texels.texture().width(), ring.texels.texture().height()];
+        let last_number = self.rings.iter().find(|ring| is_own(ring)).and_then(|ring| ring.last_number);
+        self.rings.retain(|ring| ring.stream.strong_count() > 0 && (!is_own(ring) || size_of(ring) == frame.size));
+        let place = self.rings.iter().position(is_own).unwrap_or(self.rings.len());
+        if place == self.rings.len() {
+            let texels = self.gpu.target(frame.size, TEXEL_FORMAT, 1).create_view(&Default::default());
+            self.rings.push(Ring { stream: Arc::downgrade(&frame.is_lost), texels, last_number });
         }
-        gpu.queue.write_buffer(style, 0, bytemuck::bytes_of(&frame.style));
-        let last = last_number.replace(frame.number);
+        &mut self.rings[place]
+    }
+
+    pub(super) fn apply(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &StreamFrame) {
+        let last = self.ring_of(frame).last_number.replace(frame.number);
         if frame.number > 0 && last != Some(frame.number) && last != Some(frame.number - 1) {
             frame.is_lost.store(true, Ordering::Relaxed);
         }
-        let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { return };
-        gpu.queue.write_buffer(writes, 0, bytes);
-        let written = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-            buffer: writes,
-            offset: 0,
-            size: Some(size),
+        if frame.writes.is_empty() {
+            return;
+        }
+        let view = &self.texels(frame);
+        let buffer = |contents: &[u8], usage: wgpu::BufferUsages| {
+            self.gpu.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+        };
+        let size = buffer(bytemuck::cast_slice(&[frame.size; 2]), wgpu::BufferUsages::UNIFORM);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })],
+            ..Default::default()
         });
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(scatter);
-        pass.set_bind_group(
-            0,
-            &bind(gpu, &scatter.get_bind_group_layout(0), [written, records.as_entire_binding()]),
-            &[],
-        );
-        let groups = frame.writes.len().div_ceil(WRITES_PER_WORKGROUP);
-        pass.dispatch_workgroups(
-            groups.min(MAX_WORKGROUPS_IN_A_ROW) as u32,
-            groups.div_ceil(MAX_WORKGROUPS_IN_A_ROW) as u32,
-            1,
-        );
-    }
-
-    /// For a shader that has `trail_style` and `trail_records` in this layout.
-    pub(super) fn bindings(&self, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
-        bind(&self.gpu, layout, [self.style.as_entire_binding(), self.records.as_entire_binding()])
+        pass.set_pipeline(&self.scatter);
+        pass.set_bind_group(0, &bind(&self.gpu, &self.scatter.get_bind_group_layout(0), [size.as_entire_binding()]), &[]);
+        pass.set_vertex_buffer(0, buffer(bytemuck::cast_slice(&frame.writes), wgpu::BufferUsages::VERTEX).slice(..));
+        pass.draw(0..frame.writes.len() as u32, 0..1);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::{Vec3, Vec4};
-use trailbench_algorithms::{BasicVertex, Curves, Keys, Mapping, Mesh, Settings};
+use trailbench_algorithms::{BasicVertex, Keys, Mapping, Mesh, Settings};
 
 use super::StreamFrame;
 use crate::model::{Blend, Lens, Look};
@@ -68,9 +68,7 @@ pub(crate) enum Geometry {
     Styled(Arc<StyledMesh>),
     /// The measured triangles in 20 bytes a vertex.
     Basic(Arc<Mesh<BasicVertex>>),
-    /// For the vertex shader to build the look's shape from.
-    Curves(Arc<Curves>),
-    /// What has changed of the records that the GPU keeps.
+    /// What has changed of the texels that the GPU keeps.
     Streamed(Arc<StreamFrame>),
 }
 
@@ -94,15 +92,11 @@ pub(crate) struct StyledVertex {
 pub(crate) const MAPPINGS: [Mapping; 4] = [Mapping::Stretch, Mapping::Age, Mapping::Tile, Mapping::World];
 
 impl Geometry {
-    /// The two buffers that are uploaded each frame: vertices and indices, or pieces and points.
+    /// The two buffers that are uploaded each frame: vertices and indices.
     pub(super) fn buffers(&self) -> [&[u8]; 2] {
         match self {
             Self::Styled(mesh) => [cast_slice(&mesh.vertices), cast_slice(&mesh.indices)],
             Self::Basic(mesh) => [cast_slice(mesh.vertices()), cast_slice(mesh.indices())],
-            Self::Curves(curves) if self.is_spline() => {
-                [cast_slice(&curves.pieces), cast_slice(&curves.control_points)]
-            }
-            Self::Curves(curves) => [cast_slice(&curves.pieces), cast_slice(&curves.samples)],
             Self::Streamed(_) => [&[], &[]],
         }
     }
@@ -112,9 +106,5 @@ impl Geometry {
             Self::Streamed(frame) => size_of_val(&frame.writes[..]),
             _ => self.buffers().iter().map(|bytes| bytes.len()).sum(),
         }
-    }
-
-    pub(crate) fn is_spline(&self) -> bool {
-        matches!(self, Self::Curves(curves) if !curves.control_points.is_empty())
     }
 }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use egui::ecolor::linear_from_gamma;
 use glam::{Vec3, Vec4};
-use trailbench_algorithms::{MAX_KEYS, Mapping, Settings, Value};
+use trailbench_algorithms::{Mapping, Settings, Value};
 
 use super::scene::{Geometry, Grid, MAPPINGS, Trails, View};
 use crate::model::{Blend, Combine, Shape};
@@ -31,23 +31,14 @@ pub(super) struct Uniforms {
     grid: [f32; 4],
     /// Each picks one of a point's four `u`, by a dot product.
     layer_mappings: [[f32; 4]; 2],
-    curve_mapping: [f32; 4],
     scroll: [f32; 2],
     repeats: [u32; 2],
-    lifetime: f32,
-    inv_tile_length: f32,
-
     /// None, one, two multiplied or two added.
     textures: u32,
     additive: u32,
-    width_keys: u32,
-    round_joins: u32,
-    round_caps: u32,
+    smooth_edges: f32,
     padding: u32,
-    /// And 1 if the ribbon lies in that plane, rather than facing the camera.
-    plane_normal: [f32; 4],
     colour_mapping: [f32; 4],
-    widths: [f32; MAX_KEYS],
     colours: [[f32; 4]; COLOURS],
 }
 
@@ -75,7 +66,7 @@ impl Uniforms {
         }
     }
 
-    pub(super) fn of_trails(view: &View, trails: &Trails) -> Self {
+    pub(super) fn of_trails(view: &View, trails: &Trails, smooth_edges: bool) -> Self {
         let Trails { look, settings, geometry, heat, mappings, scrolled, .. } = trails;
         // A basic vertex has only the first set's `u`, already scrolled, which serves for everything.
         let is_basic = matches!(geometry, Geometry::Basic(_));
@@ -88,7 +79,6 @@ impl Uniforms {
         let colour_mapping = if fades_by_age { selector(Mapping::Age) } else { curve_mapping };
         let colour_at =
             |index: usize| premultiplied_light(trails.colours.at(index as f32 / (COLOURS - 1) as f32));
-        let width_curve = settings.width_curve;
         let exposure = match (look.shape, look.blend()) {
             (Shape::Cylinders, _) => LIGHT_PER_WIDTH,
             // Three planes lie over each other wherever one of them would.
@@ -99,13 +89,8 @@ impl Uniforms {
             inv_width: settings.width().recip() as f32,
             brightness: if heat.is_some() { 1.0 } else { look.brightness * exposure },
             layer_mappings: mappings.map(selector),
-            curve_mapping,
             scroll: scrolled.map(|scrolled| scrolled.filter(|_| !is_basic).unwrap_or_default()),
             repeats: repeats.map(u32::from),
-            lifetime: settings.lifetime() as f32,
-            inv_tile_length: settings.tile_length().recip() as f32,
-
-            plane_normal: settings.plane_normal().extend(f32::from(settings.facing().lies_in_plane())).into(),
             textures: match (heat, &look.second, look.combine) {
                 (Some(_), ..) => 0,
                 (_, None, _) => 1,
@@ -113,11 +98,8 @@ impl Uniforms {
                 (.., Combine::Add) => 3,
             },
             additive: (heat.is_none() && look.blend() == Blend::Additive).into(),
-            width_keys: width_curve.keys().len() as u32,
-            round_joins: settings.has_round_joins().into(),
-            round_caps: settings.has_round_caps().into(),
+            smooth_edges: smooth_edges.into(),
             colour_mapping: if heat.is_some() { selector(Mapping::Stretch) } else { colour_mapping },
-            widths: padded(width_curve.keys()),
             colours: heat.as_deref().map_or_else(|| std::array::from_fn(colour_at), padded),
             ..Self::of_view(view)
         }

@@ -8,7 +8,7 @@ use super::gpu::{Gpu, flat_texture};
 use super::uniforms::Uniforms;
 use crate::model::{Image, Texture};
 
-/// Capacity for an element of any array that shaders bind, also when there is nothing to draw.
+/// No buffer is empty, also when there is nothing to draw.
 const SMALLEST_BUFFER: u64 = 256;
 
 /// Buffers that are kept from frame to frame, and only ever grow.
@@ -65,7 +65,7 @@ impl Uploads {
     ) -> Uploaded {
         let [first, second] = textures.map(|texture| self.view_of(&texture.image()));
         let Self { gpu, buffers, .. } = self;
-        let either = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX | wgpu::BufferUsages::STORAGE;
+        let either = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX;
         let usages =
             [wgpu::BufferUsages::UNIFORM, either, either].map(|usage| usage | wgpu::BufferUsages::COPY_DST);
         if buffers.len() == self.draws {
@@ -88,8 +88,6 @@ impl Uploads {
             wgpu::BindingResource::TextureView(&second),
             wgpu::BindingResource::Sampler(&self.samplers[0]),
             wgpu::BindingResource::Sampler(&self.samplers[1]),
-            geometry[0].as_entire_binding(),
-            geometry[1].as_entire_binding(),
         ];
         Uploaded { bindings: bind(&self.gpu, &self.layout, resources), geometry }
     }

@@ -190,11 +190,11 @@ fn trail(viewer: &mut Viewer, tracer: &Tracer<'_>, contender: usize) -> (Option<
     }
     let vertices = mesh.vertices.len();
     let (upload_bytes, geometry) = match setup.look.shape {
-        Shape::Mesh | Shape::Streamed => (mesh_bytes, Geometry::Styled(Arc::new(mesh))),
-        shape => {
-            let geometry = viewer.geometries.build(player.fleet(), eye, shape);
+        // The heat map is of the measured mesh.
+        shape if !setup.shows(Overlay::Flicker) && let Some(geometry) = viewer.geometries.stream(contender, player.fleet(), shape) => {
             (geometry.upload_bytes(), geometry)
         }
+        _ => (mesh_bytes, Geometry::Styled(Arc::new(mesh))),
     };
     let mut trails = dressed(viewer, contender, geometry);
     let setup = &viewer.setup;
@@ -232,15 +232,14 @@ fn fleet(viewer: &mut Viewer, tracer: &Tracer<'_>, dt: f32) -> Trails {
     meter.watch(&viewer.stage, setup.look.shape);
     let player = viewer.stage.player_at(setup.selected, setup.transport.time);
     let start = Instant::now();
-    let geometry = viewer.geometries.build(player.fleet(), tracer.lens.eye, setup.look.shape);
+    let streamed = viewer.geometries.stream(0, player.fleet(), setup.look.shape);
+    let geometry = streamed.unwrap_or_else(|| viewer.geometries.mesh(player.fleet(), tracer.lens.eye));
     meter.build.add(start.elapsed());
     meter.update.add(player.update_time());
     meter.frame.add(Duration::try_from_secs_f32(dt).unwrap_or_default());
     viewer.gpu_clock.latest().into_iter().for_each(|time| meter.gpu.add(time));
     let uploaded = match geometry {
-        Geometry::Curves(_) if geometry.is_spline() => "control points",
-        Geometry::Curves(_) => "centrelines",
-        Geometry::Streamed(_) => "changed records",
+        Geometry::Streamed(_) => "changed texels",
         _ if setup.look.shape == Shape::Streamed => "a mesh, as this style cannot be streamed",
         _ => "vertices and indices",
     };

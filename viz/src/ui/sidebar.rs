@@ -17,7 +17,7 @@ pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
     ui.separator();
     view(viewer, ui);
     ui.separator();
-    let shapes = viewer.setup.shapes();
+    let shapes = <Shape as clap::ValueEnum>::value_variants();
     egui::CollapsingHeader::new("Look")
         .default_open(true)
         .show_unindented(ui, |ui| look(&mut viewer.setup.look, &shapes, ui));

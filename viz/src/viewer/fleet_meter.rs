@@ -30,7 +30,7 @@ pub(crate) struct FleetMeter {
     /// From one frame on the screen to the next.
     pub frame: Recent,
     pub update: Recent,
-    /// Building the mesh, or packing the curves.
+    /// Building the mesh, or streaming.
     pub build: Recent,
     pub gpu: Recent,
 }

@@ -1,6 +1,6 @@
-//! What a renderer gets from a pool: the mesh, or the streamed records.
+//! What a renderer gets from a pool: the mesh, or what is streamed.
 
-use std::ffi::{CString, c_char, c_void};
+use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::sync::LazyLock;
 
@@ -20,13 +20,13 @@ pub struct TrailbenchVertex {
     pub colour: [u8; 4],
 }
 
-/// A record and its place in the GPU's buffer, in 28 bytes.
+/// A texel and its place in the GPU's texture, in 20 bytes.
 #[repr(C)]
 pub struct TrailbenchWrite {
-    /// The record's index.
+    /// Its index, row after row.
     pub slot: u32,
-    /// The top of `trailbench_vertex_wgsl` says what its words mean.
-    pub record: [u32; 6],
+    /// The top of `trailbench_trail_wgsl` says what its words mean.
+    pub texel: [u32; 4],
 }
 
 const _: () = assert!(
@@ -70,15 +70,13 @@ pub struct TrailbenchStream {
     pub writes: *const TrailbenchWrite,
     /// How many there are.
     pub write_count: usize,
-    /// The vertex shader's uniforms.
-    pub style: *const c_void,
-    /// Their size.
-    pub style_bytes: usize,
-    /// How many records of 24 bytes the GPU's buffer must hold. When this changes, the writes hold everything.
-    pub record_count: usize,
+    /// The width of the GPU's texture, of four 32-bit unsigned integers a texel. When its size changes, the writes hold everything.
+    pub texture_width: usize,
+    /// Its height.
+    pub texture_height: usize,
     /// How many instances to draw.
     pub instance_count: usize,
-    /// How many vertices each has, as a list of triangles with no indices.
+    /// How many vertices each has in this frame, as a list of triangles with no indices.
     pub vertices_per_instance: usize,
 }
 
@@ -146,7 +144,7 @@ pub extern "C" fn trailbench_mesh_part(
 }
 
 /// Gives what has changed since the last call, in place of a mesh. With `is_whole`, for a GPU that has
-/// lost its buffer or missed a call, it gives everything.
+/// lost its texture or missed a call, it gives everything.
 #[unsafe(no_mangle)]
 pub extern "C" fn trailbench_stream(
     pool: Option<&mut TrailbenchPool>,
@@ -159,13 +157,12 @@ pub extern "C" fn trailbench_stream(
             own.reset();
         }
         pool.fleet().stream(own).map_err(|error| TrailbenchStatus::NotStreamed.because(error))?;
-        let style = bytemuck::bytes_of(own.style());
+        let [texture_width, texture_height] = own.texture_size().map(|side| side as usize);
         stream.write(TrailbenchStream {
             writes: own.writes().as_ptr().cast(),
             write_count: own.writes().len(),
-            style: style.as_ptr().cast(),
-            style_bytes: style.len(),
-            record_count: own.slot_count(),
+            texture_width,
+            texture_height,
             instance_count: pool.fleet().trail_count(),
             vertices_per_instance: own.vertices_per_trail(),
         });
@@ -173,16 +170,16 @@ pub extern "C" fn trailbench_stream(
     })
 }
 
-/// The compute shader that applies a stream's writes.
+/// The shader that applies a stream's writes.
 #[unsafe(no_mangle)]
 pub extern "C" fn trailbench_scatter_wgsl() -> *const c_char {
     static TEXT: LazyLock<CString> = LazyLock::new(|| CString::new(Stream::SCATTER_WGSL).unwrap_or_default());
     TEXT.as_ptr()
 }
 
-/// The functions that build a streamed trail's vertices, for your vertex shader.
+/// The functions that draw a streamed trail, for your own shaders.
 #[unsafe(no_mangle)]
-pub extern "C" fn trailbench_vertex_wgsl() -> *const c_char {
-    static TEXT: LazyLock<CString> = LazyLock::new(|| CString::new(Stream::VERTEX_WGSL).unwrap_or_default());
+pub extern "C" fn trailbench_trail_wgsl() -> *const c_char {
+    static TEXT: LazyLock<CString> = LazyLock::new(|| CString::new(Stream::TRAIL_WGSL).unwrap_or_default());
     TEXT.as_ptr()
 }

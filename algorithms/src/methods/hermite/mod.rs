@@ -10,10 +10,8 @@ use glam::{Vec3, Vec4};
 
 use super::chain::{self, Link, SPARE_POINTS};
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
-use crate::centreline::{Centreline, Cubic, Sample};
+use crate::centreline::{Centreline, Changes, Cubic, Knot, Sample, Upload};
 use crate::emitter::Step;
-use crate::output::{CurveControlPoint, CurvePiece, Curves};
-use crate::ribbon::world_phase;
 use crate::settings::{Builder, Mapping, Range, Settings, choice, settings};
 
 settings! {
@@ -60,8 +58,6 @@ const SLIVER: f32 = 1e-3;
 /// ```
 pub struct Hermite {
     lifetime: f32,
-    tile_length: f64,
-    segments: usize,
     /// How many points are laid, and the minimum time between them.
     laid_points: usize,
     interval: f32,
@@ -77,6 +73,10 @@ pub struct Hermite {
 #[derive(Clone, Copy, Default)]
 pub struct State {
     odometer: f64,
+    time: f64,
+    /// These two count the points that were laid, and the times that they all moved.
+    added: u32,
+    revision: u32,
     /// The laid points, and then any that slide.
     live: u32,
     first_control: u32,
@@ -122,6 +122,7 @@ impl TrailAlgorithm for Hermite {
         Mapping::Age,
     )
     .with_settings(Params::ALL)
+    .with_curves()
     .with_variants(&[Variant::new("velocity", &[(Params::ADVANCE.key, Advance::Velocity.name())])])
     .with_knobs(&[Knob::new(Params::CONTROL_POINTS, &["18", "34", "10", "66", "6"])]);
     type State = State;
@@ -141,8 +142,6 @@ impl TrailAlgorithm for Hermite {
         };
         Self {
             lifetime,
-            tile_length: settings.tile_length(),
-            segments,
             laid_points,
             interval,
             sliding_points,
@@ -185,11 +184,13 @@ impl TrailAlgorithm for Hermite {
                 let first = ControlPoint { offset: falls_back.into(), age: step.dt, joined: false, ..head };
                 chain::push_front(points, &mut laid, first);
                 chain::push_front(points, &mut laid, head);
+                state.added = state.added.wrapping_add(2);
             } else if chain::is_due(points, self.interval) {
                 // The old head lies between two frames, whose velocities together give its tangent.
                 let weight = state.last_dt / (state.last_dt + step.dt);
                 points[0].tangent = Vec4::from(points[0].tangent).lerp(tangent, weight).into();
                 chain::push_front(points, &mut laid, head);
+                state.added = state.added.wrapping_add(1);
             } else {
                 points[0] = head;
             }
@@ -204,6 +205,9 @@ impl TrailAlgorithm for Hermite {
                 sliding::read(history, spacing, self.lifetime, &mut rest[..self.sliding_capacity()]) as u32;
         }
         state.odometer += f64::from(falls_back.w);
+        state.time += f64::from(step.dt);
+        let is_moved = starts_afresh || state.slides || motion != step.to - step.from;
+        state.revision = state.revision.wrapping_add(is_moved.into());
         state.emitter = step.to;
         state.last_dt = step.dt;
         state.sample_phase += step.dt;
@@ -249,36 +253,25 @@ impl TrailAlgorithm for Hermite {
         }
     }
 
-    fn pack_spline(&self, state: &State, points: &[ControlPoint], curves: &mut Curves) -> bool {
-        let first_piece = curves.pieces.len();
-        let mut length = 0.0;
-        let mut quads_left = self.segments as f32;
-        for Piece { points, end, first_sample } in self.pieces(state, points) {
-            let first_cut = state.sample_phase + first_sample as f32 * self.sample_interval;
-            // Several breaks can use up the budget, which holds for a shader as for a centreline.
-            let end = end.min(first_cut + (quads_left - 1.0) * self.sample_interval);
-            let last_span = points.array_windows().find(|[_, older]| older.age >= end);
-            let Some([newer, older]) = last_span.filter(|_| quads_left > 0.0) else { continue };
-            quads_left -= 1.0 + ((end - first_cut) / self.sample_interval - SLIVER).ceil().max(0.0);
-            let undrawn = points[0].offset[3] - length;
-            length = Span::new(newer, older, Vec3::ZERO, 1.0).at(end).behind - undrawn;
-            curves.pieces.push(CurvePiece {
-                origin: state.emitter.into(),
-                first_point: curves.control_points.len() as u32,
-                point_count: points.len() as u32,
-                first_cut,
-                cut_interval: self.sample_interval,
-                end,
-                undrawn,
-                trail_length: 0.0,
-                world_phase: world_phase(state.odometer, self.tile_length),
+    #[inline(always)]
+    fn stream(&self, state: &State, points: &[ControlPoint], upload: Upload<'_>) {
+        let (points, inv_lifetime) = (&points[state.controls()], self.lifetime.recip());
+        let knot = |(index, point): (usize, &ControlPoint)| {
+            let older = points.get(index + 1).filter(|_| point.joined);
+            let (offset, duration) = (Vec4::from(point.offset), older.map_or(0.0, |older| older.age - point.age));
+            // A knot's bends go by time, which runs against age. Its travel runs against `behind` too.
+            let bends = older.map_or([Vec4::ZERO; 2], |older| {
+                let bend = |end: &ControlPoint| Vec4::from(older.offset) - offset - Vec4::from(end.tangent) * duration;
+                [older, point].map(|end| bend(end) * Vec4::ONE.with_w(-1.0))
             });
-            let packed =
-                |&ControlPoint { offset, tangent, age, .. }| CurveControlPoint { offset, tangent, age };
-            curves.control_points.extend(points.iter().map(packed));
-        }
-        curves.pieces[first_piece..].iter_mut().for_each(|piece| piece.trail_length = length);
-        true
+            let sample = Sample::new(state.emitter + offset.truncate(), point.age * inv_lifetime, offset.w);
+            let cuts = (point.age - state.sample_phase) * self.sample_rate;
+            let (quads, phase) = (duration * self.sample_rate, (cuts as i32 as f32 + 1.0 - cuts).fract());
+            (f64::from(state.added) - index as f64, Knot { bends, quads, phase, ..Knot::new(sample, older.is_some()) })
+        };
+        let (clock, end) = (state.time * f64::from(inv_lifetime), points.last().map(|last| last.age * inv_lifetime));
+        let changes = Changes { unsettled: 1, revision: state.revision, clock, odometer: state.odometer, end };
+        upload.send(&changes, points.iter().enumerate().map(knot));
     }
 
     fn stored_positions(&self, state: &State, points: &[ControlPoint]) -> Option<Vec<Vec3>> {

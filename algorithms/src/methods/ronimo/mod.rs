@@ -12,7 +12,7 @@ use glam::{Vec3, Vec3A};
 
 use super::chain::{self, Link, SPARE_POINTS, Tail};
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
-use crate::centreline::{Centreline, ChordSum, Rung, Sample};
+use crate::centreline::{Centreline, Changes, ChordSum, Knot, Rung, Sample, Upload};
 use crate::emitter::Step;
 use crate::settings::{Mapping, Settings};
 pub use params::Preset;
@@ -51,6 +51,9 @@ pub struct Ronimo {
 #[derive(Clone, Copy, Default)]
 pub struct State {
     pub(super) odometer: f64,
+    time: f64,
+    /// How many particles have been laid.
+    added: f64,
     live: usize,
     /// Whether the newest particle follows the emitter.
     attached: bool,
@@ -146,6 +149,7 @@ impl TrailAlgorithm for Ronimo {
         let drift = self.physics.drift(step.velocity);
         let laid = if drift == Vec3::ZERO { step.distance } else { step.velocity.distance(drift) * step.dt };
         state.odometer += f64::from(laid);
+        state.time += f64::from(step.dt);
         let advance = self.physics.advance(step.dt, laid);
         particles[..state.live].iter_mut().for_each(|particle| particle.advance(&advance));
         state.attached &= step.drawing && state.live > 0;
@@ -171,6 +175,7 @@ impl TrailAlgorithm for Ronimo {
                 first.advance(&advance);
                 chain::push_front(particles, &mut state.live, first);
                 chain::push_front(particles, &mut state.live, head);
+                state.added += 2.0;
                 state.attached = true;
             }
         }
@@ -204,6 +209,25 @@ impl TrailAlgorithm for Ronimo {
         expired.into_iter().for_each(|tail| line.push(tail));
     }
 
+    #[inline(always)]
+    fn stream(&self, state: &State, particles: &[Particle], upload: Upload<'_>) {
+        if !self.physics.is_still() || self.max_length.is_finite() {
+            return upload.send_all(|line| self.centreline(state, particles, line));
+        }
+        let live = &particles[..state.live];
+        let drawn = if self.tail_slides { live } else { self.split_expired(live).0 };
+        let is_smoothed = |particle: &&Particle| self.smoothing_strength > 0.0 && particle.age <= self.smoothing_duration;
+        let changes = Changes {
+            unsettled: drawn.iter().take_while(is_smoothed).count().max(state.attached.into()),
+            clock: state.time * f64::from(self.inv_lifetime),
+            odometer: state.odometer,
+            end: drawn.last().map(|last| self.sample(last).age),
+            ..Changes::default()
+        };
+        let knot = |(index, own): (u16, &Particle)| (state.added - f64::from(index), Knot::new(self.sample(own), own.joined));
+        upload.send(&changes, (0..).zip(drawn).map(knot));
+    }
+
     fn stored_positions(&self, state: &State, particles: &[Particle]) -> Option<Vec<Vec3>> {
         Some(particles[..state.live].iter().map(|particle| particle.position).collect())
     }
@@ -217,6 +241,7 @@ impl Ronimo {
             && particles[0].position.distance(particles[1].position) >= self.min_distance
         {
             chain::push_front(particles, &mut state.live, head);
+            state.added += 1.0;
         } else {
             particles[0] = head;
         }

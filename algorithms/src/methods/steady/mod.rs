@@ -17,9 +17,8 @@ mod tremor;
 use glam::Vec3;
 
 use crate::algorithm::{Description, TrailAlgorithm};
-use crate::centreline::{Centreline, KeyPlaces};
+use crate::centreline::{Centreline, KeyPlaces, Upload};
 use crate::emitter::Step;
-use crate::output::Upload;
 use crate::settings::{Builder, Facing, Mapping, Range, Settings, settings};
 use ring::{Knot, Ring};
 use tremor::Tremor;
@@ -76,7 +75,7 @@ pub struct Steady {
     min_rate: f32,
     /// The opacity that a point loses in a second.
     fading: f32,
-    /// The fleet has estimated a blade's path already, and hands it on as chords.
+    /// The fleet estimates a blade's path and draws its arcs, so its spans are chords, which only say where it was when.
     is_blade: bool,
 }
 
@@ -99,7 +98,8 @@ impl TrailAlgorithm for Steady {
     )
     .with_settings(Params::ALL)
     .with_budget(|lifetime| (64.0 * lifetime.powf(0.6)).clamp(32.0, 256.0))
-    .with_carrying();
+    .with_carrying()
+    .with_curves();
     type State = State;
     type Point = Knot;
 
@@ -143,9 +143,9 @@ impl TrailAlgorithm for Steady {
     fn update(&self, state: &mut State, knots: &mut [Knot], step: &Step) {
         state.ring.fit(knots);
         state.spent = (state.spent - self.ration * step.dt / self.lifetime as f32).max(0.0);
-        let drafts = [0, 1].map(|index| (index < state.path.drafts()).then(|| state.ring.pop(knots)));
+        let drafts = [0, 1].map(|index| (index < state.path.drafts).then(|| state.ring.pop(knots)));
         if step.drawing {
-            if drafts[0].is_none() {
+            if state.path.frames == 0 {
                 let start = state.ring.extend_gap(knots, step.from, 0.0, 0.0);
                 state.path = PathEstimator::starting_at(start);
                 state.spent = (state.spent + 2.0).min(self.ration);
@@ -158,8 +158,8 @@ impl TrailAlgorithm for Steady {
             state.path = PathEstimator::default();
             state.ring.extend_gap(knots, step.to, step.dt, step.distance);
         }
-        state.ring.expire(knots, self.lifetime, state.path.drafts());
-        self.keep_to_budget(state, knots);
+        state.ring.expire(knots, self.lifetime, state.path.drafts.into());
+        self.keep_to_budget(&mut state.ring, knots);
     }
 
     fn translate(&self, state: &mut State, knots: &mut [Knot], offset: Vec3) {
@@ -174,7 +174,12 @@ impl TrailAlgorithm for Steady {
 
     #[inline(always)]
     fn stream(&self, state: &State, knots: &[Knot], upload: Upload<'_>) {
-        state.ring.stream(knots, self.lifetime, self.segments, upload);
+        state.ring.stream(knots, self.lifetime, usize::from(state.path.drafts) + 1, upload);
+    }
+
+    #[inline(always)]
+    fn busy_points(&self, state: &State) -> [std::ops::Range<usize>; 2] {
+        state.ring.busy_points()
     }
 
     fn keeps_to_path(&self) -> bool {
@@ -215,17 +220,13 @@ struct PathEstimator {
     tremor: Tremor,
     /// How many frames of the piece it has seen, up to three.
     frames: u8,
+    /// How many knots at the head are drafts.
+    drafts: u8,
 }
 
 impl PathEstimator {
     fn starting_at(start: Point) -> Self {
         Self { points: [start; 3], ..Self::default() }
-    }
-
-    /// How many knots at the head are drafts.
-    #[inline(always)]
-    fn drafts(&self) -> usize {
-        self.frames.min(2).into()
     }
 
     /// The arcs that this frame settles, of which a corner makes two, and then the drafts. The oldest come first.
@@ -235,11 +236,8 @@ impl PathEstimator {
         let (time, odometer) = (p1.time + f64::from(step.dt), p1.odometer + f64::from(step.distance));
         if steady.is_blade {
             let head = Point { position: step.to, time, odometer };
-            let frames = self.frames;
-            (self.points, self.frames) = ([head, p1, p2], (frames + 1).min(3));
-            let chord =
-                |(end, since): (Point, u8)| (frames >= since).then(|| Knot::new(end, [Vec3::ZERO; 2]));
-            return [[None, chord((p2, 2))], [(p1, 1), (head, 0)].map(chord)];
+            (self.points[0], self.frames) = (head, 1);
+            return [[None, Some(Knot::new(head, [Vec3::ZERO; 2]))], [None; 2]];
         }
         let places = self.tremor.calmed(steady.width, step, p1.position);
         let [p0, head] = places.map(|position| Point { position, time, odometer });
@@ -278,6 +276,7 @@ impl PathEstimator {
         // A corner accounts for both of its changes, which then bend nothing else.
         self.changes = if corner_in_c2.is_some() { [Vec3::ZERO; 2] } else { [changes[1], changes[2]] };
         (self.points, self.tangent, self.frames) = ([p0, p1, p2], at_p2, (self.frames + 1).min(3));
+        self.drafts = self.frames.min(2);
         [settled, drafts]
     }
 }
@@ -359,7 +358,8 @@ impl Steady {
                 (open.position - start.position + open.bends[0]) / share,
                 (arc.position - open.position + arc.bends[1]) * (duration / arc.duration(&open)),
             ];
-            let merged = Knot { bends: bends(tangents, arc.position - start.position), ..arc };
+            let bends = if self.is_blade { arc.bends } else { bends(tangents, arc.position - start.position) };
+            let merged = Knot { bends, ..arc };
             let moved = |t: f32| merged.at(start, t * share).distance_squared(open.at(start, t));
             // No samples are kept to check against, so how far the curve has moved adds up.
             *error = (*error + moved(0.35).max(moved(0.7)).sqrt()).max(moved(1.0).sqrt());
@@ -386,17 +386,12 @@ impl Steady {
     }
 
     #[inline(always)]
-    fn keep_to_budget(&self, State { ring, path, .. }: &mut State, knots: &mut [Knot]) {
-        let mut newest_settled = usize::MAX;
-        while ring.quads(knots, self.lifetime) > self.segments
+    fn keep_to_budget(&self, ring: &mut Ring, knots: &mut [Knot]) {
+        while !self.is_blade
+            && ring.quads(knots, self.lifetime) > self.segments
             && let Some(index) = self.missed_least(ring, knots)
         {
-            let is_settled = index > path.drafts();
-            ring.give_up_quad(knots, index, is_settled);
-            newest_settled = newest_settled.min(if is_settled { index } else { usize::MAX });
-        }
-        if newest_settled < ring.len() {
-            ring.revise_from(knots, newest_settled);
+            ring.give_up_quad(knots, index);
         }
     }
 

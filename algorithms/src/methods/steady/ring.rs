@@ -1,10 +1,11 @@
 //! A trail's knots, newest first, and the samples that they give for a mesh or a stream.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
-use super::{Point, UNSETTLED_KNOTS};
-use crate::centreline::{Centreline, Sample};
-use crate::output::{Changes, Upload};
+use super::Point;
+use crate::centreline::{self, Centreline, Changes, Sample, Upload};
 use crate::ring::ring_place;
 
 /// A sample that matters, and the cubic Hermite span that ends on it.
@@ -39,6 +40,13 @@ impl Knot {
         ((self.time - older.time) as f32).max(1e-12)
     }
 
+    /// As `bends`, for the distance along the span.
+    #[inline(always)]
+    fn paces(&self, older: &Self) -> [f32; 2] {
+        let length = (self.odometer - older.odometer) as f32;
+        self.bends.map(|bend| ((self.position - older.position + bend).length() - length).min(2.0 * length))
+    }
+
     /// The fraction of the span that was drawn before this time, and how many whole quads that is.
     #[inline(always)]
     fn before(&self, older: &Self, time: f64) -> (f32, u16) {
@@ -54,12 +62,6 @@ pub(super) struct Ring {
     live: u16,
     /// Of all live knots.
     quads: u32,
-    /// The rest is for a stream. These count the knots since a piece started, and the quads that were ever added.
-    unbroken: u16,
-    added: u32,
-    /// How often a settled span has lost a quad, and what `added` was with the last such span at the head.
-    revision: u32,
-    revised_from: u32,
 }
 
 impl Ring {
@@ -96,8 +98,6 @@ impl Ring {
         self.head = self.head.checked_sub(1).unwrap_or(self.size - 1);
         self.live += 1;
         self.quads += u32::from(knot.quads);
-        self.added = self.added.wrapping_add(knot.quads.into());
-        self.unbroken = if knot.starts_piece { 0 } else { self.unbroken.saturating_add(1) };
         knots[usize::from(self.head)] = knot;
     }
 
@@ -107,8 +107,6 @@ impl Ring {
         self.head = self.place(1) as u16;
         self.live -= 1;
         self.quads -= u32::from(knot.quads);
-        self.added = self.added.wrapping_sub(knot.quads.into());
-        self.unbroken = self.unbroken.saturating_sub(1);
         knot
     }
 
@@ -153,17 +151,16 @@ impl Ring {
         (self.quads - u32::from(expired)) as usize
     }
 
-    pub(super) fn give_up_quad(&mut self, knots: &mut [Knot], index: usize, is_settled: bool) {
+    pub(super) fn give_up_quad(&mut self, knots: &mut [Knot], index: usize) {
         knots[self.place(index)].quads -= 1;
         self.quads -= 1;
-        self.added = self.added.wrapping_sub((!is_settled).into());
     }
 
-    /// Has a stream send the span with this index again, and all older ones.
-    pub(super) fn revise_from(&mut self, knots: &[Knot], index: usize) {
-        let newer: u32 = (0..index).map(|newer| u32::from(self.get(knots, newer).quads)).sum();
-        self.revised_from = self.added.wrapping_sub(newer);
-        self.revision = self.revision.wrapping_add(1);
+    /// The places that an update touches: the drafts and the open span, and the tail.
+    #[inline(always)]
+    pub(super) fn busy_points(&self) -> [Range<usize>; 2] {
+        let [head, tail] = [0, self.len().saturating_sub(1)].map(|index| self.place(index));
+        [head.saturating_sub(1)..head.saturating_sub(1) + 5, tail.saturating_sub(2)..tail.saturating_sub(2) + 3]
     }
 
     /// The span that ends on the knot with this index.
@@ -179,9 +176,7 @@ impl Ring {
             duration: knot.duration(older) * inv_lifetime,
             behind: (head.odometer - knot.odometer) as f32,
             length,
-            paces: knot
-                .bends
-                .map(|bend| ((knot.position - older.position + bend).length() - length).min(2.0 * length)),
+            paces: knot.paces(older),
         }
     }
 
@@ -209,42 +204,23 @@ impl Ring {
         }
     }
 
-    /// A trail in one piece sends what has changed, and any other all of itself.
+    /// So many of the newest knots are `unsettled`.
     #[inline(always)]
-    pub(super) fn stream(&self, knots: &[Knot], lifetime: f64, segments: usize, upload: Upload<'_>) {
-        let count = self.quads(knots, lifetime);
-        if self.len() <= UNSETTLED_KNOTS || usize::from(self.unbroken) + 1 < self.len() || count > segments {
-            return upload.send_all(|line| self.draw(knots, lifetime, line));
-        }
-        let head = self.get(knots, 0);
-        let oldest = self.span(knots, self.len() - 2, lifetime);
-        let (tail, _) = oldest.at(oldest.knot.before(oldest.older, head.time - lifetime).0);
-        let glides = oldest.older.time < head.time - lifetime;
-        let all = count + usize::from(!glides);
-        let quads_of = |index: usize| usize::from(self.get(knots, index).quads);
-        let changes = Changes {
-            count: all,
-            added: self.added,
-            unsettled: (0..UNSETTLED_KNOTS - 1).map(quads_of).sum(),
-            revision: self.revision,
-            revised: all.saturating_sub(self.added.wrapping_sub(self.revised_from) as i32 as usize),
-            clock: head.time / lifetime,
-            odometer: head.odometer,
-            tail: glides.then_some(tail),
-            has_lengths_of_travel: true,
+    pub(super) fn stream(&self, knots: &[Knot], lifetime: f64, unsettled: usize, upload: Upload<'_>) {
+        let Some(head) = (self.live > 0).then(|| self.get(knots, 0)) else { return };
+        let (inv_lifetime, needs_distances) = (lifetime.recip(), upload.needs_distances());
+        let streamed = |index: usize| {
+            let knot = self.get(knots, index);
+            let age = ((head.time - knot.time) * inv_lifetime) as f32;
+            let sample = Sample::new(knot.position, age, (head.odometer - knot.odometer) as f32);
+            let has_paces = needs_distances && !knot.starts_piece && knot.bends != [Vec3::ZERO; 2];
+            let paces = if has_paces { knot.paces(self.get(knots, index + 1)) } else { [0.0; 2] };
+            let bends = [0, 1].map(|end| knot.bends[end].extend(paces[end]));
+            let chord = centreline::Knot::new(sample, !knot.starts_piece);
+            (knot.time, centreline::Knot { bends, quads: knot.quads.into(), ..chord })
         };
-        // The span that has been reached, and how many samples come before it.
-        let (mut index, mut passed) = (0, 0);
-        upload.send(&changes, |sample| {
-            if sample == count {
-                return (tail, false);
-            }
-            while sample >= passed + quads_of(index) {
-                passed += quads_of(index);
-                index += 1;
-            }
-            (self.span(knots, index, lifetime).end_of((passed + quads_of(index) - 1 - sample) as u16).0, true)
-        });
+        let changes = Changes { unsettled, clock: head.time * inv_lifetime, odometer: head.odometer, ..Changes::default() };
+        upload.send(&changes, (0..self.len()).map(streamed));
     }
 }
 

@@ -50,6 +50,11 @@ fn own_mitre(station: &Station) -> Vec2 {
     mitre(station.incoming(), station.direction) * station.radius
 }
 
+/// Past the sharpest turn that is mitred, it gets shorter again.
+fn plain_mitre(station: &Station) -> Vec2 {
+    (station.incoming() + station.direction).perp() * (station.radius / (1.0 + station.turn.x.max(CREASE_COSINE)))
+}
+
 /// The half of a rung that is to the left of this direction.
 #[inline(always)]
 fn to_left(rung: Vec2, direction: Vec2) -> Vec2 {
@@ -66,13 +71,13 @@ impl Mitres {
         self.clusters.reserve(samples);
     }
 
-    /// Mitres each joint by itself, and says whether any segment then folds.
-    pub(super) fn start(&mut self, stations: &[Station]) -> bool {
+    /// Mitres each joint by itself, and says whether any segment then has to be unfolded.
+    pub(super) fn start(&mut self, stations: &[Station], is_plain: bool) -> bool {
         self.rungs.clear();
-        self.rungs.extend(stations.iter().map(own_mitre));
+        self.rungs.extend(stations.iter().map(if is_plain { plain_mitre } else { own_mitre }));
         self.reaches.clear();
         self.reaches.resize(stations.len(), [1.0; 2]);
-        (0..stations.len() - 1).any(|segment| self.folds(stations, segment))
+        !is_plain && (0..stations.len() - 1).any(|segment| self.folds(stations, segment))
     }
 
     /// The left halves of the rungs at a segment's two ends.
@@ -173,29 +178,30 @@ impl Mitres {
         }
     }
 
-    pub(super) fn lay<V: Vertex>(&self, stations: &[Station], piece: &[Rung], strip: &mut Strip<'_, '_, V>) {
+    /// Returns the first vertex of its last pair.
+    pub(super) fn lay<V: Vertex>(&self, stations: &[Station], piece: &[Rung], are_open: [bool; 2], strip: &mut Strip<'_, '_, V>) -> u32 {
         for (index, (station, rung)) in stations.iter().zip(piece).enumerate() {
             let [before, after] =
                 [station.incoming(), station.direction].map(|leg| to_left(self.rungs[index], leg));
             let [other, own] = self.reaches[index];
             let reaches = |left: Vec2| if left == self.rungs[index] { [other, own] } else { [own, other] };
-            let is_crease = before != after;
+            let is_crease = before != after && !strip.ribbon().has_plain_joins;
             let [incoming, outgoing] = station.frame.legs;
             let legs = [incoming, if is_crease { incoming } else { outgoing }];
-            strip.lay_part(rung, station.lift(before), reaches(before), legs, rung.joined);
+            strip.lay_part(rung, station.lift(before), reaches(before), legs, index > 0);
             if is_crease {
                 strip.lay_part(rung, station.lift(after), reaches(after), [outgoing; 2], false);
             }
         }
-        if !strip.ribbon().has_round_caps {
-            return;
-        }
-        for (index, outward) in [(0, -1.0), (stations.len() - 1, 1.0)] {
+        let last_pair = (strip.written()[0] as u32).saturating_sub(2);
+        let ends = [(0, -1.0), (stations.len() - 1, 1.0)].into_iter().zip(are_open);
+        for ((index, outward), _) in ends.filter(|(_, is_open)| !is_open) {
             let station = &stations[index];
             let left = to_left(self.rungs[index], station.direction);
             let left = Vec2::new(left.dot(station.direction), station.direction.perp_dot(left));
             strip.cap(&piece[index], station.frame, [-left, left], outward);
         }
+        last_pair
     }
 }
 

@@ -3,17 +3,20 @@
 //! A piece is first laid flat, as it is seen. [`mitre`] and [`round`] then work in two dimensions.
 
 mod ends;
+mod flatten;
 mod mitre;
 mod rim;
 mod round;
 
 use std::f32::consts::PI;
 
-use glam::{Vec2, Vec3A};
+use glam::{Vec2, Vec3, Vec3A};
 
 use super::strip::Frame;
-use super::{Strip, Vertex};
+use super::{Beyond, Strip, Vertex};
 use crate::centreline::Rung;
+pub(super) use flatten::BLURRED_END_ON;
+pub(super) use rim::REACH;
 pub(super) use round::MAX_PER_SEGMENT;
 
 /// The most that one triangle of a round join or cap turns. It is then within 0.01 widths of its circle.
@@ -80,7 +83,7 @@ impl TooShort {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Joiner {
     /// One for each rung of the piece.
-    pub stations: Vec<Station>,
+    stations: Vec<Station>,
     mitres: mitre::Mitres,
     rounds: round::Rounds,
 }
@@ -96,7 +99,7 @@ impl Joiner {
         }
     }
 
-    /// Writes the piece whose stations it holds.
+    /// Writes a piece.
     ///
     /// It may be only a stretch of one, which runs on past an end that is open. That end then gets the
     /// same mitred pair as in the whole piece. The first two vertices are the pair at an open head, and
@@ -104,9 +107,15 @@ impl Joiner {
     pub(super) fn lay<V: Vertex>(
         &mut self,
         piece: &[Rung],
-        are_open: [bool; 2],
+        beyond: Beyond,
+        camera: Vec3,
         strip: &mut Strip<'_, '_, V>,
     ) -> Result<u32, TooShort> {
+        let are_open = beyond.are_open();
+        flatten::flatten(piece, beyond, camera, self, strip);
+        if self.stations.is_empty() {
+            return TooShort::unless(are_open, [false; 2]).map(|()| 0);
+        }
         let mut place = Vec2::ZERO;
         let mut direction = Vec2::X;
         for station in &mut self.stations {
@@ -118,7 +127,7 @@ impl Joiner {
             place += direction * station.length;
         }
         let stations = &self.stations[..];
-        let folds = self.mitres.start(stations);
+        let folds = self.mitres.start(stations, strip.ribbon().has_plain_joins);
         if strip.ribbon().has_round_joins && (folds || stations.iter().any(|at| at.turn.x < ARC_STEP_COSINE))
         {
             return self.rounds.lay(stations, piece, are_open, strip);
@@ -127,7 +136,6 @@ impl Joiner {
             self.mitres.unfold(stations);
             TooShort::unless(are_open, self.mitres.are_ends_alone())?;
         }
-        self.mitres.lay(stations, piece, strip);
-        Ok(strip.written()[0] as u32 - 2)
+        Ok(self.mitres.lay(stations, piece, are_open, strip))
     }
 }

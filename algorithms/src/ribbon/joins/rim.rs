@@ -13,7 +13,7 @@ pub(super) const HAIRPIN: f32 = 2.4;
 /// The most that a joint within a pass can add to the offset.
 pub(super) const MAX_SIDES: usize = (HAIRPIN / ARC_STEP) as usize + 1;
 /// In half-widths: how far from a turn of that angle its inner edges meet.
-pub(super) const REACH: f32 = 2.6;
+pub(in crate::ribbon) const REACH: f32 = 2.6;
 
 /// In widths: a point that is less far under the ribbon counts as on its rim.
 const MIN_DEPTH: f32 = 1e-3;

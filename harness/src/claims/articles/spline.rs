@@ -1,6 +1,6 @@
 //! Claims about EVE's spline.
 
-use trailbench_algorithms::{BasicVertex, Curves, Mesh};
+use trailbench_algorithms::{BasicVertex, Mesh, Stream};
 
 use super::cases::{UNSMOOTHED, each, grows};
 use crate::claims::Trial;
@@ -54,17 +54,15 @@ pub(super) fn needs_less(rig: &Rig) -> Result<[Trial; 2], Error> {
 /// At the last frame: the stored points, the bytes for a shader, and the bytes of the mesh.
 fn sizes(rig: &Rig, tape: &str, setup: &str) -> Result<[f64; 3], Error> {
     let mut player = rig.on(tape)?.with(setup)?.replay()?.player();
-    let mut curves = Curves::default();
+    let mut stream = Stream::default();
     let mut mesh = Mesh::<BasicVertex>::default();
     player.seek(usize::MAX);
-    player.fleet().pack_curves(&mut curves);
+    // The claim is of uploading a whole trail, as a new stream does.
+    player.fleet().stream(&mut stream).ok();
     player.fleet().build_mesh(player.framing().camera, &mut mesh)?;
-    let packed = size_of_val(&curves.pieces[..])
-        + size_of_val(&curves.control_points[..])
-        + size_of_val(&curves.samples[..]);
     Ok([
         player.fleet().stored_positions(0).len(),
-        packed,
+        stream.trail_bytes(),
         size_of_val(mesh.vertices()) + size_of_val(mesh.indices()),
     ]
     .map(|size| size as f64))

@@ -5,11 +5,11 @@ use trailbench_algorithms::{Facing, Registry, Settings, Value};
 use super::decide::Setup;
 use super::results::Programs;
 use super::run::Inputs;
-use crate::replay::{Delivery, Replay};
+use crate::replay::Replay;
 use crate::support::Error;
 use crate::tape::Clock;
 
-/// A program with gaps. Its lines that start with `?turns`, `?blade`, `?gpu` or `?spline` stay only where that holds.
+/// A program with gaps. Its lines that start with `?turns`, `?blade` or `?gpu` stay only where that holds.
 struct Language {
     template: &'static str,
     /// A line of the settings, with `KEY` and `VALUE` in it.
@@ -61,12 +61,10 @@ impl Chosen<'_> {
             let remark = if is_derived { " // From the motion's scale. Put your own here." } else { "" };
             language.setting.replace("KEY", key).replace("VALUE", &value.to_string()) + remark + "\n"
         };
-        let delivery = Delivery::of(&algorithm.fleet(settings, 1));
         let conditions = [
             ("?turns", settings.facing().follows_orientation() && settings.facing() != Facing::Blade),
             ("?blade", settings.facing() == Facing::Blade),
-            ("?gpu", matches!(delivery, Delivery::Stream(_))),
-            ("?spline", matches!(delivery, Delivery::Curves(_))),
+            ("?gpu", self.replay.is_streamed()),
         ];
         let line = |line| match conditions.iter().find(|(mark, _)| str::starts_with(line, mark)) {
             Some((mark, holds)) => holds.then(|| &line[mark.len()..]),

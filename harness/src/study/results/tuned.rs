@@ -23,6 +23,9 @@ pub struct Tuned {
     pub trials: BTreeMap<String, usize>,
     /// The size of the fleets that were timed.
     pub timed_trails: usize,
+    /// Whether each trail whose style allows it was costed as streamed.
+    #[serde(default)]
+    pub gpu_meshing: bool,
     /// Where the first two candidates' `jod` was measured.
     pub jod_clip: Option<JodClip>,
     /// With no choice, there are none.

@@ -68,7 +68,7 @@ impl Job<'_> {
         let Ok(()) = replay.play(|frame, fleet, triangles| -> Result<(), Infallible> {
             if replay.tape.is_scored_at(frame.moment.time) {
                 meter.add(&frame.moment, triangles, triangles.size(), &trail.ideal);
-                meter.add_state(fleet);
+                meter.add_state(fleet, replay.is_streamed());
                 hasher.write_u64(frame.moment.time.to_bits());
                 triangles.hash(&mut hasher);
                 indices += triangles.indices.len() + 1;

@@ -129,7 +129,8 @@ impl Inputs {
         {
             settings = contender.algorithm.description().at_frame_rate(&settings, *highest);
         }
-        Ok(Replay::new(&take.tape, &contender.algorithm, &settings, clock)?.with_view(&self.study.view))
+        let replay = Replay::new(&take.tape, &contender.algorithm, &settings, clock)?;
+        Ok(replay.with_view(&self.study.view).with_gpu_meshing(self.study.tuning.gpu_meshing))
     }
 
     /// The jobs of one variation, by tape, frame rate, take and contender. None repeats the baseline's settings.

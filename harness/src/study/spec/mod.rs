@@ -141,7 +141,7 @@ pub struct Tuning {
     pub trials: usize,
     /// Whether the first two candidates get a perceptual score.
     pub jod: bool,
-    /// Whether the game can build its trails in a vertex shader.
+    /// Whether the game can build its trails in shaders, so that they are costed as streamed.
     pub gpu_meshing: bool,
 }
 

@@ -14,19 +14,12 @@ struct Uniforms {
     viewport: vec4f,
     grid: vec4f,
     layer_mappings: array<vec4f, 2>,
-    curve_mapping: vec4f,
     scroll: vec2f,
     repeats: vec2<u32>,
-    lifetime: f32,
-    inv_tile_length: f32,
     textures: u32,
     additive: u32,
-    width_keys: u32,
-    round_joins: u32,
-    round_caps: u32,
-    plane_normal: vec4f,
+    smooth_edges: f32,
     colour_mapping: vec4f,
-    widths: array<vec4f, 2>,
     colours: array<vec4f, COLOURS>,
 }
 
@@ -53,27 +46,8 @@ fn ray_through(pixel: vec2f) -> vec3f {
     return normalize(draw.forward + draw.right * centred.x * draw.tan_x - draw.up * centred.y * draw.tan_y);
 }
 
-// Two evenly spaced keys of a curve, and the fraction of the way between them.
-struct Between {
-    first: u32,
-    second: u32,
-    fraction: f32,
-}
-
-fn between(along: f32, keys: u32) -> Between {
-    let place = saturate(along) * f32(keys - 1u);
-    return Between(u32(place), min(u32(place) + 1u, keys - 1u), fract(place));
-}
-
-// `u` holds a point's texture coordinate under each mapping: stretch, age, tile and world.
-fn radius_at(u: vec4f) -> f32 {
-    let at = between(dot(u, draw.curve_mapping), draw.width_keys);
-    let first = draw.widths[at.first / 4u][at.first % 4u];
-    return 0.5 * mix(first, draw.widths[at.second / 4u][at.second % 4u], at.fraction);
-}
-
-// With premultiplied alpha, as all colours here are.
+// With premultiplied alpha, as all colours here are. `u` holds a point's texture coordinate under each mapping.
 fn colour_at(u: vec4f) -> vec4f {
-    let at = between(dot(u, draw.colour_mapping), COLOURS);
-    return mix(draw.colours[at.first], draw.colours[at.second], at.fraction);
+    let place = saturate(dot(u, draw.colour_mapping)) * f32(COLOURS - 1u);
+    return mix(draw.colours[u32(place)], draw.colours[min(u32(place) + 1u, COLOURS - 1u)], fract(place));
 }

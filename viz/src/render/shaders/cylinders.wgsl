@@ -5,6 +5,8 @@
 // curve tapers each into a cone.
 
 const ENDLESS: f32 = 1e30;
+// Anticlockwise from outside.
+const BOX = array<u32, 36>(0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6);
 
 struct Cylinder {
     @builtin(position) clip: vec4f,
@@ -21,15 +23,16 @@ struct Cylinder {
 // A corner of the box round the cylinder: bit 0 is the end, and bits 1 and 2 the sides. Only the
 // box's far faces are drawn, which still cover the cylinder when the eye is inside.
 @vertex
-fn cylinder_vertex(@location(0) vertex: vec2u, @builtin(instance_index) piece: u32) -> Cylinder {
-    let segment = segment_at(pieces[piece], vertex.x);
-    let start = vec4f(segment.start.position, radius_at(segment.start.u));
-    let end = vec4f(segment.end.position, radius_at(segment.end.u));
-    let start_cap = joint_normal(segment.axis, segment.before);
-    let end_cap = joint_normal(segment.axis, segment.after);
+fn cylinder_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32) -> Cylinder {
+    let segment = segment_at(number, index / 36u);
+    let start = vec4f(segment.start.position, segment.start.radius);
+    let end = vec4f(segment.end.position, segment.end.radius);
+    let start_cap = segment.start_cap;
+    let end_cap = segment.end_cap;
 
-    let at_end = (vertex.y & 1u) != 0u;
-    let signs = vec3f((vec3u(vertex.y) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) * 2.0 - 1.0;
+    let bits = BOX[index % 36u];
+    let at_end = (bits & 1u) != 0u;
+    let signs = vec3f((vec3u(bits) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) * 2.0 - 1.0;
     // A pixel is lit by the ray through its centre, but only where the box covers its samples.
     let pixel = 2.0 * draw.tan_y / draw.viewport.w * max(length(start.xyz), length(end.xyz));
     let radius = max(start.w, end.w);
@@ -39,8 +42,8 @@ fn cylinder_vertex(@location(0) vertex: vec2u, @builtin(instance_index) piece: u
     let reach = signs * (radius * vec3f(overhang, 1.0, 1.0) + pixel);
     let outwards = mat3x3f(segment.axis, across, cross(segment.axis, across)) * reach;
     let corner = to_clip(select(start.xyz, end.xyz, at_end) + outwards);
-    let clip = select(NOWHERE, corner, segment.length > COINCIDENT);
-    return Cylinder(clip, start, end, start_cap, end_cap, segment.start.u, segment.end.u);
+    let clip = select(NOWHERE, corner, segment.is_drawn);
+    return Cylinder(clip, start, end, start_cap, end_cap, segment.start.us, segment.end.us);
 }
 
 fn overlap(first: vec2f, second: vec2f) -> vec2f {

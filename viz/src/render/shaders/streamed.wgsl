@@ -1,11 +1,62 @@
-// A fleet whose records stay on the GPU. The functions that build its vertices come with the algorithms.
+// Trails that stay on the GPU. The functions that read them and build the ribbon come with the algorithms.
 
-@group(1) @binding(0) var<uniform> trail_style: TrailStyle;
-@group(1) @binding(1) var<storage, read> trail_records: array<array<u32, 6>>;
+@group(1) @binding(0) var trail_texels: texture_2d<u32>;
+
+fn camera() -> TrailCamera {
+    let depth = vec4f(draw.forward * draw.per_width, 0.0);
+    let right = vec4f(draw.right * (draw.per_width / draw.tan_x), 0.0);
+    let up = vec4f(draw.up * (draw.per_width / draw.tan_y), 0.0);
+    let clip_from_world = transpose(mat4x4f(right, up, 0.5 * vec4f(depth.xyz, -NEAR), depth));
+    let scale = vec2f(2.0, -2.0) / draw.viewport.zw;
+    let ndc_from_pixel = vec4f(scale, vec2f(-1.0, 1.0) - draw.viewport.xy * scale);
+    return TrailCamera(clip_from_world, vec4f(0.0, 0.0, 0.0, 1.0), ndc_from_pixel, draw.eye, draw.smooth_edges);
+}
 
 @vertex
-fn streamed_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) trail: u32) -> Surface {
-    // From the tail on, so that the newer part of a trail lies on top.
-    let vertex = trail_vertex(trail, 6u * (trail_style.ring_size - 1u - index / 6u) + index % 6u, draw.eye);
-    return Surface(to_clip(from_world(vertex.position)), vertex.u_by_mapping, vertex.uv.y, 1.0);
+fn streamed_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32) -> TrailVertex {
+    return trail_vertex(number, index, camera());
+}
+
+@fragment
+fn streamed_fragment(vertex: TrailVertex) -> @location(0) vec4f {
+    let point = trail_fragment(vertex, camera());
+    let unbroken = Surface(vertex.clip, vertex.us, vertex.edges.x, 1.0);
+    return shade(Surface(vertex.clip, point.us, point.uv.y, 1.0), unbroken) * point.coverage;
+}
+
+// The trail between two cuts, for a star or a cylinder. Directions are unit vectors towards the tail.
+struct Segment {
+    start: TrailCut,
+    end: TrailCut,
+    is_drawn: bool,
+    axis: vec3f,
+    // The normals of the planes on which it meets its neighbours.
+    start_cap: vec3f,
+    end_cap: vec3f,
+}
+
+// Both segments get the same one, short of a hairpin.
+fn joint_normal(axis: vec3f, neighbour: vec3f) -> vec3f {
+    return normalize(axis + select(axis, neighbour, dot(axis, neighbour) >= TRAIL_CREASE));
+}
+
+// They are counted from the tail, so that the newer part of a trail lies on top.
+fn segment_at(number: u32, from_tail: u32) -> Segment {
+    var segment = Segment(TrailCut(), TrailCut(), false, vec3f(1.0, 0.0, 0.0), vec3f(1.0, 0.0, 0.0), vec3f(1.0, 0.0, 0.0));
+    if !trail_open(number, draw.eye) {
+        return segment;
+    }
+    let index = trail.last_cut - 1 - i32(from_tail);
+    let start = trail_cut(index);
+    let end = trail_cut(index + 1);
+    if !start.runs_on || distance(start.position, end.position) <= TRAIL_COINCIDENT {
+        return segment;
+    }
+    let axis = normalize(end.position - start.position);
+    let start_cap = joint_normal(axis, trail_leg(index, start, -1, vec3f(), TRAIL_COINCIDENT));
+    return Segment(start, end, true, axis, start_cap, joint_normal(axis, trail_leg(index + 1, end, 1, vec3f(), TRAIL_COINCIDENT)));
+}
+
+fn any_across(direction: vec3f) -> vec3f {
+    return normalize(cross(select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), abs(direction.z) > 0.99), direction));
 }

@@ -24,10 +24,11 @@ fn ray_length(renderer: &mut Renderer, trails: &Trails, eye: Vec3, forward: Vec3
 }
 
 /// Four long and one wide along X, cut into this many segments.
-fn rod(segments: usize, look: Look) -> Trails {
+fn rod(segments: usize, changes: Changes) -> Trails {
     polyline(
         &(0..=segments).map(|cut| Vec3::X * 4.0 * cut as f32 / segments as f32).collect::<Vec<_>>(),
-        look,
+        glow(),
+        changes,
     )
 }
 
@@ -55,7 +56,7 @@ fn ray_lengths_agree_with_closed_forms() {
     let mut worst = 0.0_f32;
     for segments in [1, 7] {
         for (name, eye, forward, expected) in cases {
-            let length = ray_length(&mut renderer, &rod(segments, glow()), eye, forward);
+            let length = ray_length(&mut renderer, &rod(segments, &[]), eye, forward);
             assert!(
                 (length - expected).abs() <= 0.01 * expected,
                 "{name}, in {segments}: {length}, not {expected}"
@@ -81,7 +82,7 @@ fn a_width_curve_makes_cones_and_a_fade_is_summed_along_the_ray() {
     ];
     for (change, eye, forward, expected) in cases {
         for segments in [1, 7] {
-            let light = ray_length(&mut renderer, &with(rod(segments, glow()), &[change]), eye, forward);
+            let light = ray_length(&mut renderer, &rod(segments, &[change]), eye, forward);
             assert!(
                 (light / expected - 1.0).abs() < 0.01,
                 "from {eye}, in {segments}: {light}, not {expected}"
@@ -107,7 +108,7 @@ fn brightness_along_a_straight_trail_varies_under_two_percent_across_joints() {
             // From the side, and from two slants, at which a ray crosses several joints.
             for back in [Vec3::Z, vec3(1.0, 0.0, 1.0), vec3(-3.0, 0.0, 1.0)] {
                 let lens = Lens::new(middle, back, Vec2::ZERO, 4000.0, Vec2::splat(5.0 / 4000.0));
-                let picture = Picture::take(&mut renderer, 501, lens, &[packed(&player, glow())]);
+                let picture = Picture::take(&mut renderer, 501, lens, &[streamed(player.fleet(), glow())]);
                 for off_axis in [0.0, 0.2] {
                     let along = (-1000..=1000).map(|step| middle + vec3(step as f32 * 0.0035, off_axis, 0.0));
                     let spread = spread(along.map(|point| picture.at(point)));
@@ -127,7 +128,7 @@ fn bent_joints_have_no_gap_outside_and_no_overlap_inside() {
     for sides in [4, 6, 24] {
         let corner = |index: usize| (Vec2::from_angle(TAU * index as f32 / sides as f32) * 3.0).extend(0.0);
         let corners: Vec<Vec3> = (0..sides).map(corner).collect();
-        let picture = Picture::take(&mut renderer, 801, lens, &[polyline(&corners, glow())]);
+        let picture = Picture::take(&mut renderer, 801, lens, &[polyline(&corners, glow(), &[])]);
         // A larger or smaller polygon runs at one distance from the axis, through every mitre.
         let to_side = 3.0 * (0.5 * TAU / sides as f32).cos();
         for off_axis in [-0.25_f32, 0.0, 0.25] {
@@ -148,14 +149,14 @@ fn bent_joints_have_no_gap_outside_and_no_overlap_inside() {
 fn no_pixel_is_unsound_at_stops_hairpins_or_breaks() {
     let Some(mut renderer) = renderer(false) else { return };
     for tape in ["stop-and-go", "sword", "teleport"] {
-        let mut player = player("hermite", tape, &[], 0);
+        let mut player = player("hermite", tape, &[("width_curve", "0,2,0")], 0);
         for (frame, shape) in
-            (0..360).step_by(5).zip([Shape::Cylinders, Shape::Star, Shape::Planes].into_iter().cycle())
+            (0..360).step_by(5).zip([Shape::Cylinders, Shape::Star, Shape::Streamed].into_iter().cycle())
         {
             player.seek(frame);
             let viewpoint = [crate::model::Viewpoint::Follow, crate::model::Viewpoint::Inside][frame % 2];
             let lens = crate::model::Camera::at(Some(viewpoint)).lens(&player, Vec2::splat(48.0));
-            let trails = with(packed(&player, Look { shape, ..glow() }), &[("width_curve", "0,2,0")]);
+            let trails = streamed(player.fleet(), Look { shape, ..glow() });
             let picture = Picture::take(&mut renderer, 48, lens, &[trails]);
             // No ray is inside for longer than the whole trail, which is 20 widths.
             let is_sound = |light: &Vec3| (0.0..22.0).contains(&in_widths(*light));

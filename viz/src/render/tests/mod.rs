@@ -1,15 +1,14 @@
 //! The shaders, by reading their results back from wgpu.
 
 mod cylinders;
-mod joins;
-mod spline;
+mod perceived;
 mod streamed;
 mod surfaces;
 
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
-use trailbench_algorithms::{CurvePiece, CurveSample, Curves, Keys, Mapping, Registry};
+use trailbench_algorithms::{Emitter, Fleet, Keys, Mapping, Registry};
 use trailbench_harness::{Clock, Pacing, Player, Replay, TapeSource};
 
 use super::*;
@@ -38,56 +37,41 @@ fn plain(shape: Shape) -> Look {
     Look { shape, ..Look::default() }
 }
 
-fn packed(player: &Player, look: Look) -> Trails {
-    let mut curves = Curves::default();
-    player.fleet().pack_curves(&mut curves);
+type Changes<'a> = &'a [(&'a str, &'a str)];
+
+/// At a time of 2.5 s, and with no fade unless the settings give one.
+fn dressed(fleet: &Fleet, geometry: Geometry, look: Look) -> Trails {
+    let settings = fleet.settings().clone();
     Trails {
-        settings: player.settings().clone(),
-        mappings: player.settings().mappings(Mapping::Age),
-        ..dressed(curves, look)
+        geometry,
+        mappings: settings.mappings(fleet.description().native_mapping),
+        scrolled: settings.scrolled(2.5),
+        colours: if settings.colour_curve.is_some() { settings.colours() } else { Keys::constant(settings.colour) },
+        settings,
+        look,
+        heat: None,
     }
 }
 
-/// The same under other settings, at a time of 2.5 s.
-fn with(trails: Trails, changes: &[(&str, &str)]) -> Trails {
-    let mut all = trails.settings.clone();
-    all.overlay(&settings(changes));
-    Trails {
-        mappings: all.mappings(Mapping::Age),
-        scrolled: all.scrolled(2.5),
-        colours: if all.colour_curve.is_some() { all.colours() } else { Keys::constant(all.colour) },
-        settings: all,
-        ..trails
-    }
+fn streamed(fleet: &Fleet, look: Look) -> Trails {
+    dressed(fleet, Geometries::default().stream(0, fleet, look.shape).unwrap(), look)
+}
+
+fn meshed(fleet: &Fleet, eye: Vec3, look: Look) -> Trails {
+    dressed(fleet, Geometry::Styled(Arc::new(styled_mesh(fleet, eye).0)), look)
 }
 
 /// A trail one unit wide in the XY plane, which ages evenly over these points.
-fn polyline(points: &[Vec3], look: Look) -> Trails {
-    let (mut curves, mut distance) = (Curves::default(), 0.0);
-    for (index, point) in points.iter().enumerate() {
-        distance += point.distance(points[index.max(1) - 1]);
-        let age = index as f32 / (points.len() - 1) as f32;
-        curves.samples.push(CurveSample { position: (*point).into(), behind: distance, age, distance });
-    }
-    curves.pieces.push(CurvePiece {
-        point_count: points.len() as u32,
-        trail_length: distance,
-        ..Default::default()
-    });
-    dressed(curves, look)
+fn fleet_through(points: &[Vec3], changes: Changes) -> Fleet {
+    let segments = points.len().max(2).to_string();
+    let settings = settings(&[&[("facing", "plane"), ("segments", &*segments)], changes].concat());
+    let mut fleet = Registry::builtin().algorithm("history").unwrap().fleet(&settings, 1);
+    points.iter().rev().for_each(|point| fleet.update(1.0 / (points.len() - 1) as f32, &[Emitter::at(*point)]));
+    fleet
 }
 
-fn dressed(curves: Curves, look: Look) -> Trails {
-    let (geometry, settings) = (Geometry::Curves(Arc::new(curves)), settings(&[("facing", "plane")]));
-    Trails {
-        geometry,
-        settings,
-        mappings: [Mapping::Age; 2],
-        scrolled: [None; 2],
-        look,
-        colours: Keys::constant(Vec4::ONE),
-        heat: None,
-    }
+fn polyline(points: &[Vec3], look: Look, changes: Changes) -> Trails {
+    streamed(&fleet_through(points, changes), look)
 }
 
 /// The middle pixel's ray starts at `eye` and runs along `forward`.
@@ -129,6 +113,11 @@ impl Picture {
         let [column, row] =
             [centred.x, -centred.y].map(|fraction| ((0.5 + 0.5 * fraction) * self.side as f32) as usize);
         self.pixels[row * self.side + column]
+    }
+
+    /// How many pixels are unlike another picture's.
+    fn unlike(&self, other: &Self) -> usize {
+        self.pixels.iter().zip(&other.pixels).filter(|(a, b)| a.distance(**b) > 0.05).count()
     }
 
     fn lit(&self) -> usize {

@@ -1,76 +1,81 @@
-//! The vertices that the shader builds from a stream's records, against the CPU's mesh.
+//! The ribbons that the shaders build from a stream, pixel by pixel: against the CPU's mesh, and against closed forms.
 
-use trailbench_algorithms::{Corner, Emitter, Fleet, Mesh, Stream};
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 use super::*;
+use crate::model::Blend;
 
-const CAMERA: Vec3 = Vec3::new(3.0, -4.0, 60.0);
-const TRAILS: usize = 3;
-const WIDTH: f32 = 0.5;
+/// Added, so that a second layer shows.
+fn added(paint: fn(f32, f32) -> Vec4) -> Look {
+    Look { first: painted(paint), chosen_blend: Some(Blend::Additive), brightness: 0.3, ..plain(Shape::Streamed) }
+}
 
-const READ_BACK: &str = "
-    @group(0) @binding(0) var<uniform> trail_style: TrailStyle;
-    @group(0) @binding(1) var<storage, read> trail_records: array<array<u32, 6>>;
-    @group(1) @binding(0) var<storage, read_write> built: array<array<vec4f, 3>>;
-    @compute @workgroup_size(1)
-    fn read_back(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) count: vec3u) {
-        let vertex = trail_vertex(id.y, id.x, vec3f(3.0, -4.0, 60.0));
-        built[id.y * count.x + id.x] = array(vec4f(vertex.position, 0.0), vec4f(vertex.uv, vertex.second_uv), vertex.colour);
-    }";
+/// A change of 0.05 in it is one of 0.016 in `u`.
+fn waves() -> Look {
+    let paint = |u: f32, v: f32| Vec3::from((0.5 + 0.5 * Vec2::from_angle(std::f32::consts::TAU * u), v)).extend(1.0);
+    Look { first: painted(paint), ..plain(Shape::Streamed) }
+}
 
-/// A position, both sets of UVs, and a colour.
-type Built = [Vec4; 3];
+/// How many pixels the measured mesh lights, and in how many the shaders' ribbon is unlike it.
+fn compare(renderer: &mut Renderer, fleet: &Fleet, lens: Lens, on_gpu: Trails) -> [usize; 2] {
+    let [expected, picture] =
+        [meshed(fleet, lens.eye, on_gpu.look.clone()), on_gpu].map(|trails| Picture::take(renderer, 200, lens, &[trails]));
+    [expected.lit(), picture.unlike(&expected)]
+}
 
-/// Runs the scatter pass, and if `is_read` the vertex shader's function for every vertex.
-fn on_gpu(
-    renderer: &mut Renderer,
-    pipeline: &wgpu::ComputePipeline,
-    frame: &StreamFrame,
-    is_read: bool,
-) -> Vec<Built> {
-    let gpu = renderer.gpu.clone();
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    renderer.rings.apply(&mut encoder, frame);
-    gpu.queue.submit([encoder.finish()]);
-    if !is_read {
-        return Vec::new();
+fn above(player: &Player) -> Lens {
+    looking(player.emitter() + Vec3::Z * 40.0 * player.settings().width() as f32, Vec3::NEG_Z, 0.1)
+}
+
+#[test]
+fn the_shaders_have_the_joins_and_caps_of_the_measured_mesh() {
+    let Some(mut renderer) = renderer(false) else { return };
+    for (joins, caps) in [("plain", "flat"), ("round", "flat"), ("round", "round")] {
+        for (algorithm, segments) in [("steady", "32"), ("homeworld", "60"), ("hermite", "100")] {
+            let changes = [("joins", joins), ("caps", caps), ("segments", segments), ("width", "1")];
+            // Just after a right angle, after a hairpin, and after a rest.
+            for (tape, frame) in [("platformer", 78), ("reversal", 75), ("stop-and-go", 125)] {
+                let player = player(algorithm, tape, &changes, frame);
+                let on_gpu = streamed(player.fleet(), added(|_, v| Vec4::new(1.0, v, 0.0, 1.0)));
+                let [lit, unlike] = compare(&mut renderer, player.fleet(), above(&player), on_gpu);
+                assert!(lit > 1000 && unlike < lit / 40, "{algorithm} {tape} {changes:?}: {unlike} of {lit} pixels");
+            }
+        }
     }
-    let size = (size_of::<Built>() * frame.vertices_per_trail * TRAILS) as u64;
-    let output = gpu.buffer(size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
-    let bytes = gpu.read(size, |encoder, readable| {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &renderer.rings.bindings(&pipeline.get_bind_group_layout(0)), &[]);
-        pass.set_bind_group(
-            1,
-            &bind(&gpu, &pipeline.get_bind_group_layout(1), [output.as_entire_binding()]),
-            &[],
-        );
-        pass.dispatch_workgroups(frame.vertices_per_trail as u32, TRAILS as u32, 1);
-        drop(pass);
-        encoder.copy_buffer_to_buffer(&output, 0, readable, 0, size);
-    });
-    let floats = |bytes: &[u8]| bytemuck::pod_read_unaligned::<[[f32; 4]; 3]>(bytes).map(Vec4::from);
-    bytes.unwrap().chunks(size_of::<Built>()).map(floats).collect()
 }
 
-fn on_cpu(fleet: &Fleet) -> Vec<Built> {
-    let mut mesh: Mesh<Corner> = Mesh::default();
-    fleet.build_mesh(CAMERA, &mut mesh).unwrap();
-    let built = |index: &u32| {
-        let Corner { position, uv, second_uv, colour, .. } = mesh.vertices()[*index as usize];
-        [position.extend(0.0), Vec4::from((uv, second_uv)), colour]
-    };
-    mesh.indices().iter().map(built).collect()
+#[test]
+fn each_key_of_the_width_is_drawn_at_its_full_value() {
+    let Some(mut renderer) = renderer(false) else { return };
+    for by in ["age", "length"] {
+        let changes = [("width_curve", "0,3,1,1,1,1,1,0"), ("curves_by", by), ("segments", "12"), ("width", "1")];
+        for frame in 100..106 {
+            let player = player("hermite", "line", &changes, frame);
+            let on_gpu = streamed(player.fleet(), added(|_, _| Vec4::ONE));
+            let [lit, unlike] = compare(&mut renderer, player.fleet(), above(&player), on_gpu);
+            assert!(lit > 1000 && unlike * 100 < lit, "by {by}, frame {frame}: {unlike} of {lit} pixels");
+        }
+    }
 }
 
-/// Without the quads that have no length, which the CPU may leave out.
-fn drawn(vertices: &[Built]) -> Vec<Built> {
-    let has_length = |quad: &&[Built]| {
-        let [newer, older] = [[0, 2], [1, 5]].map(|pair| quad[pair[0]][0].midpoint(quad[pair[1]][0]));
-        newer.distance(older) > 0.01 * WIDTH
-    };
-    vertices.chunks(6).filter(has_length).flatten().copied().collect()
+#[test]
+fn every_algorithm_and_mapping_has_the_texture_of_the_measured_mesh() {
+    let Some(mut renderer) = renderer(false) else { return };
+    for algorithm in Registry::builtin().algorithms().iter().map(|algorithm| algorithm.description().name) {
+        for (tape, frame, facing) in [("dogfight", 200, "camera"), ("circle", 100, "plane"), ("sword", 100, "blade")] {
+            for mapping in Mapping::ALL {
+                let changes = [("mapping", mapping.name()), ("width_curve", "1,1.5,1"), ("facing", facing)];
+                let player = player(algorithm, tape, &changes, frame);
+                let (fleet, lens) = (player.fleet(), crate::model::Camera::default().lens(&player, Vec2::splat(200.0)));
+                let basic = dressed(fleet, Geometries::default().mesh(fleet, lens.eye), waves());
+                for trails in [basic, streamed(fleet, waves())] {
+                    let [lit, unlike] = compare(&mut renderer, fleet, lens, trails);
+                    assert!(lit > 500 && unlike * 50 < lit, "{algorithm} {tape} {mapping:?}: {unlike} of {lit} pixels");
+                }
+            }
+        }
+    }
 }
 
 /// It weaves and climbs, pauses and teleports. If `is_sharp`, it also turns on the spot and rests.
@@ -84,77 +89,79 @@ fn advance(emitter: &mut Emitter, frame: u32, trail: u32, dt: f32, is_sharp: boo
     emitter.emitting = !(60..68).contains(&phase);
     emitter.teleported = phase == 110;
     emitter.position *= if emitter.teleported { -0.1 } else { 1.0 };
-    emitter.tint = [255, 200 - 60 * trail as u8, 255, 250];
     emitter.width_scale = 1.0 - 0.25 * trail as f32;
 }
 
 #[test]
-fn the_shaders_vertices_are_the_cpus_through_wraps_breaks_and_a_long_frame() {
+fn a_stream_stays_the_mesh_through_wraps_breaks_a_long_frame_and_a_lost_one() {
     let Some(mut renderer) = renderer(false) else { return };
-    let pipeline = pipelines::compute(&renderer.gpu.device, &[Stream::VERTEX_WGSL, READ_BACK].concat(), None);
-    // Where nothing folds the shader draws the usual mitres, and everywhere the plain ones.
-    let styles: [&[(&str, &str)]; 2] = [
-        &[("joins", "mitre"), ("mapping", "stretch"), ("second_mapping", "world"), ("width_curve", "1,0.2")],
-        &[
-            ("joins", "plain"),
-            ("facing", "plane"),
-            ("mapping", "age"),
-            ("second_mapping", "world"),
-            ("scroll", "0.3"),
-            ("width_curve", "0.5,2,0"),
-        ],
+    let styles: [Changes; 3] = [
+        &[("facing", "camera"), ("mapping", "stretch"), ("width_curve", "1,0.2")],
+        &[("facing", "plane"), ("mapping", "world"), ("caps", "round")],
+        &[("facing", "blade"), ("mapping", "stretch"), ("width_curve", "1,0.2"), ("taper_to", "1")],
     ];
     let registry = Registry::builtin();
-    for (algorithm, style) in
-        registry.algorithms().iter().flat_map(|algorithm| styles.map(|style| (algorithm, style)))
-    {
-        let shared = [("width", "0.5"), ("colour_curve", "ffc060ff,20408000"), ("classic.tail", "slide")];
-        let mut fleet = algorithm.fleet(&settings(&[&shared, style].concat()), TRAILS);
+    for (algorithm, style) in registry.algorithms().iter().flat_map(|algorithm| styles.map(|style| (algorithm, style))) {
+        let mut fleet = algorithm.fleet(&settings(&[&[("classic.tail", "slide")], style].concat()), 3);
         let mut geometries = Geometries::default();
-        let mut emitters = [Emitter::new(Vec3::ZERO, Vec3::ZERO); TRAILS];
-        let mut compared = 0;
+        let mut emitters = [Emitter::at(Vec3::ZERO); 3];
+        let [mut lit, mut unlike] = [0; 2];
         for frame in 0..330 {
             let dt = if frame == 200 { 0.4 } else { 1.0 / 60.0 };
-            (0..)
-                .zip(&mut emitters)
-                .for_each(|(trail, emitter)| advance(emitter, frame, trail, dt, style[0].1 == "plain"));
+            (0..).zip(&mut emitters).for_each(|(trail, emitter)| advance(emitter, frame, trail, dt, style[0].1 == "plane"));
             fleet.update(dt, &emitters);
-            let Geometry::Streamed(writes) = geometries.build(&fleet, CAMERA, Shape::Streamed) else {
-                panic!("it is not streamed")
-            };
-            // This one never reaches the GPU.
-            if frame == 122 {
-                continue;
+            let Some(Geometry::Streamed(writes)) = geometries.stream(0, &fleet, Shape::Streamed) else { panic!("{style:?}") };
+            if frame % 23 == 16 {
+                let lens = looking(emitters[frame as usize % 3].position + Vec3::Z * 60.0, Vec3::NEG_Z, 0.2);
+                let counts = compare(&mut renderer, &fleet, lens, dressed(&fleet, Geometry::Streamed(writes), waves()));
+                [lit, unlike] = [lit + counts[0], unlike + counts[1]];
+            } else if frame != 122 {
+                let mut encoder = renderer.gpu.device.create_command_encoder(&Default::default());
+                renderer.rings.apply(&mut encoder, &writes);
+                renderer.gpu.queue.submit([encoder.finish()]);
             }
-            let is_read = frame % 11 == 0 || frame == 200;
-            let built = drawn(&on_gpu(&mut renderer, &pipeline, &writes, is_read));
-            if !is_read {
-                continue;
-            }
-            let expected = drawn(&on_cpu(&fleet));
-            let case = format!("{} with {:?} on frame {frame}", algorithm.description().name, style[0]);
-            assert_eq!(built.len(), expected.len(), "{case}");
-            for (own, expected) in built.iter().zip(&expected) {
-                let mut misses: Built = std::array::from_fn(|part| own[part] - expected[part]);
-                // The two may count whole tiles of the world from different places.
-                misses[1].z -= misses[1].z.round();
-                assert!(misses.iter().all(|miss| miss.length() < 1e-3), "{case}: {own:?} for {expected:?}");
-            }
-            compared += built.len();
         }
-        assert!(compared > 3000, "{compared}");
+        assert!(lit > 3000 && unlike * 50 < lit, "{} {style:?}: {unlike} of {lit} pixels", algorithm.description().name);
     }
 }
 
 #[test]
-fn a_streamed_trail_looks_as_its_mesh_does() {
+fn a_tight_turn_has_one_layer_and_no_hole_and_a_crossing_has_two() {
     let Some(mut renderer) = renderer(false) else { return };
-    let player = player("steady", "dogfight", &[], 200);
-    let lens = crate::model::Camera::default().lens(&player, Vec2::splat(200.0));
-    let [mesh, streamed] = [Shape::Mesh, Shape::Streamed].map(|shape| {
-        let geometry = Geometries::default().build(player.fleet(), lens.eye, shape);
-        Picture::take(&mut renderer, 200, lens, &[Trails { geometry, ..packed(&player, plain(shape)) }])
-    });
-    let unlike = mesh.pixels.iter().zip(&streamed.pixels).filter(|(a, b)| a.distance(**b) > 0.05).count();
-    assert!(mesh.lit() > 500 && unlike * 50 < mesh.lit(), "{unlike} pixels of {}", mesh.lit());
+    let white = || added(|_, _| Vec4::ONE);
+    let lens = Lens::over_plane(Vec3::ZERO, 12.0, Vec2::ONE);
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for path in 0..150 {
+        // No two legs differ by over 130°, so there is no hairpin, and it never crosses itself.
+        let mut at = Vec3::X * -4.5;
+        let mut leg = || Vec2::from_angle(rng.random_range(-1.13..1.13)).extend(0.0) * rng.random_range(0.03_f32..1.0).powi(2);
+        let points: Vec<Vec3> = (0..20).map(|_| (at += leg(), at).1).collect();
+        let picture = Picture::take(&mut renderer, 240, lens, &[polyline(&points, white(), &[("caps", "round")])]);
+        for (index, light) in picture.pixels.iter().enumerate() {
+            let pixel = (Vec2::new((index % 240) as f32, -((index / 240) as f32)) + Vec2::new(-119.5, 119.5)).extend(0.0) / 20.0;
+            let to_leg = |[a, b]: &[Vec3; 2]| pixel.distance(a.lerp(*b, ((pixel - a).dot(b - a) / a.distance_squared(*b)).clamp(0.0, 1.0)));
+            let distance = points.array_windows().map(to_leg).fold(f32::MAX, f32::min);
+            let layers = (light.x / 0.3).round();
+            assert!(layers == f32::from(distance < 0.5) || layers <= 1.0 && (distance - 0.5).abs() < 0.012, "path {path}: {layers} at {pixel}");
+        }
+    }
+    let crossing = [[-3.0, 0.0], [3.0, 0.0], [3.0, 3.0], [0.0, 3.0], [0.0, -3.0]].map(|point| Vec2::from(point).extend(0.0));
+    let picture = Picture::take(&mut renderer, 240, lens, &[polyline(&crossing, white(), &[])]);
+    assert_eq!([[0.1, 0.1], [2.8, 0.3]].map(|point| (picture.at(Vec2::from(point).extend(0.0)).x / 0.3).round()), [2.0, 1.0]);
+}
+
+#[test]
+fn a_fleet_with_nothing_to_upload_and_a_refused_style_draw_nothing() {
+    let Some(mut renderer) = renderer(false) else { return };
+    let lens = Lens::over_plane(Vec3::ZERO, 9.0, Vec2::ONE);
+    let (empty, mut geometries) = (fleet_through(&[Vec3::ZERO], &[]), Geometries::default());
+    for frame in 0..2 {
+        let geometry = geometries.stream(0, &empty, Shape::Streamed).unwrap();
+        assert_eq!(geometry.upload_bytes() == 0, frame == 1);
+        assert_eq!(Picture::take(&mut renderer, 32, lens, &[dressed(&empty, geometry, waves())]).lit(), 0);
+    }
+    let mitred = fleet_through(&[Vec3::ZERO, Vec3::X], &[("joins", "mitre")]);
+    let star = streamed(&mitred, plain(Shape::Star));
+    let lit = [Trails { look: waves(), ..star.clone() }, star].map(|trails| Picture::take(&mut renderer, 32, lens, &[trails]).lit());
+    assert!(lit[0] == 0 && lit[1] > 0 && geometries.stream(0, &mitred, Shape::Streamed).is_none());
 }

@@ -7,12 +7,16 @@ use crate::model::{Blend, Combine};
 
 /// Its red is `u`, and its green `v`.
 fn ramp() -> Look {
-    Look { first: painted(|u, v| Vec4::new(u, v, 0.0, 1.0)), ..plain(Shape::Planes) }
+    Look { first: painted(|u, v| Vec4::new(u, v, 0.0, 1.0)), ..plain(Shape::Streamed) }
 }
 
 /// Eight units along X, and so two tiles. Half of its life passes in the first two units.
 fn strip(look: Look) -> Trails {
-    polyline(&[Vec3::ZERO, Vec3::X * 2.0, Vec3::X * 8.0], look)
+    strip_with(look, &[])
+}
+
+fn strip_with(look: Look, changes: Changes) -> Trails {
+    polyline(&[Vec3::ZERO, Vec3::X * 2.0, Vec3::X * 8.0], look, changes)
 }
 
 fn from_above(renderer: &mut Renderer, trails: &[Trails]) -> Picture {
@@ -32,7 +36,7 @@ fn each_texture_has_its_own_mapping_and_scrolling() {
         [("age", "0", 0.75), ("stretch", "0", 0.625), ("tile", "0", 0.25), ("tile", "0.2", 0.75)]
     {
         let mut light = |look: Look, changes: &[(&str, &str)]| {
-            from_above(&mut renderer, &[with(strip(look), changes)]).at(point)
+            from_above(&mut renderer, &[strip_with(look, changes)]).at(point)
         };
         assert_light(light(ramp(), &[("mapping", mapping), ("scroll", scroll)]), vec3(u, 0.75, 0.0));
         let (second, placed) = (Some(ramp().first), [("second_mapping", mapping), ("second_scroll", scroll)]);
@@ -85,10 +89,10 @@ fn alpha_hides_what_is_behind_and_additive_does_not() {
 #[test]
 fn width_and_colour_follow_their_curves() {
     let Some(mut renderer) = renderer(false) else { return };
-    let white = strip(Look { first: painted(|_, _| Vec4::ONE), ..ramp() });
+    let white = Look { first: painted(|_, _| Vec4::ONE), ..ramp() };
     let picture = from_above(
         &mut renderer,
-        &[with(white, &[("width_curve", "1,3,0"), ("colour_curve", "ff0000,0000ff")])],
+        &[strip_with(white, &[("width_curve", "1,3,0"), ("colour_curve", "ff0000,0000ff")])],
     );
     let light = |srgb: f32| ((srgb + 0.055) / 1.055).powf(2.4);
     for (x, width, age) in [(1.0, 2.0, 0.25), (5.0, 1.5, 0.75)] {
@@ -112,7 +116,7 @@ fn a_star_is_never_seen_edge_on_and_does_not_pinch_where_it_turns_towards_z() {
     for degrees in [0.0_f32, 30.0, 45.0, 90.0] {
         let (sin, cos) = degrees.to_radians().sin_cos();
         let (back, across) = (vec3(0.0, sin, cos), vec3(0.0, cos, -sin));
-        let [flat, star] = [Shape::Planes, Shape::Star]
+        let [flat, star] = [Shape::Streamed, Shape::Star]
             .map(|shape| width_seen(&mut renderer, &strip(white(shape)), Vec3::X * 4.0, back)(across));
         let to_nearest_plane = ((degrees + 30.0) % 60.0 - 30.0).to_radians();
         assert!(
@@ -126,7 +130,7 @@ fn a_star_is_never_seen_edge_on_and_does_not_pinch_where_it_turns_towards_z() {
         .map(|step| step as f32 * 0.1)
         .map(|angle| vec3(angle.cos(), 0.0, angle.sin()) * 20.0)
         .collect();
-    let star = polyline(&arc, white(Shape::Star));
+    let star = polyline(&arc, white(Shape::Star), &[]);
     for pair in arc.windows(2) {
         let middle = pair[0].midpoint(pair[1]);
         let seen = width_seen(&mut renderer, &star, middle, Vec3::Y)(middle.normalize());

@@ -1,31 +1,22 @@
-//! A ribbon that faces the camera, or lies in a plane or on the ground: which way is across it.
+//! Lays a stretch flat, as it is seen: which way is across each of its segments, and how far each joint turns.
 
 use glam::{Vec2, Vec3, Vec3A};
 
-use super::joins::{Joiner, Station, TooShort};
-use super::strip::Frame;
-use super::{Beyond, COINCIDENT, END_ON, Joint, Ribbon, Strip, Vertex, plain};
+use super::{Joiner, Station};
 use crate::centreline::Rung;
+use crate::ribbon::strip::Frame;
+use crate::ribbon::{Beyond, COINCIDENT, END_ON, Joint, Ribbon, Strip, Vertex};
 use crate::settings::Facing;
 
 /// A position may be off by this fraction of its size. That blurs the direction of a short segment,
 /// which then counts as end-on at a greater squared sine, up to the second figure.
 const ROUNDING: f32 = 1e-6;
-pub(super) const BLURRED_END_ON: f32 = 0.01;
+pub(in crate::ribbon) const BLURRED_END_ON: f32 = 0.01;
 
-/// Lays a piece, or a stretch of one, as [`Joiner::lay`] says.
+/// Gives the joiner a station for each rung, or none if the stretch has no length.
 #[inline]
-pub(super) fn lay<V: Vertex>(
-    piece: &[Rung],
-    beyond: Beyond,
-    camera: Vec3,
-    joiner: &mut Joiner,
-    strip: &mut Strip<'_, '_, V>,
-) -> Result<u32, TooShort> {
+pub(super) fn flatten<V: Vertex>(piece: &[Rung], beyond: Beyond, camera: Vec3, joiner: &mut Joiner, strip: &Strip<'_, '_, V>) {
     let ribbon = strip.ribbon();
-    if ribbon.has_plain_joins {
-        return Ok(plain::lay(piece, camera, strip));
-    }
     let reach = [&piece[0], &piece[piece.len() - 1]].map(|end| end.sample.position.abs().max_element());
     let view = View { ribbon, camera, blur: (ROUNDING * reach[0].max(reach[1]) / ribbon.width).powi(2) };
     let mut last_side = None;
@@ -50,7 +41,6 @@ pub(super) fn lay<V: Vertex>(
         }
         last_side = Some(after);
     }
-    if joiner.stations.is_empty() { Ok(0) } else { joiner.lay(piece, beyond.are_open(), strip) }
 }
 
 /// The stations of several samples that lie in one place, between the frames of its two legs.
@@ -79,18 +69,6 @@ fn share_joint<V: Vertex>(
     }
 }
 
-impl Ribbon {
-    /// What the ribbon faces at a sample.
-    #[inline(always)]
-    pub(super) fn faces(&self, rung: &Rung, camera: Vec3) -> Vec3A {
-        match self.facing {
-            Facing::Camera => self.offset_in_widths(rung.sample.position, camera),
-            Facing::Ground => rung.across.into(),
-            _ => self.plane_normal,
-        }
-    }
-}
-
 struct View<'a> {
     ribbon: &'a Ribbon,
     camera: Vec3,
@@ -101,7 +79,11 @@ struct View<'a> {
 impl View<'_> {
     #[inline(always)]
     fn towards(&self, joint: &Joint<'_>) -> Vec3A {
-        self.ribbon.faces(&joint.rungs[0], self.camera)
+        match self.ribbon.facing {
+            Facing::Camera => self.ribbon.offset_in_widths(joint.centre(), self.camera),
+            Facing::Ground => joint.rungs[0].across.into(),
+            _ => self.ribbon.plane_normal,
+        }
     }
 
     /// The sides of the segments before and after a joint, unless both point at the camera.
