@@ -8,6 +8,7 @@ mod gpu;
 mod methods;
 mod output;
 mod pool;
+mod prefetch;
 mod registry;
 mod ribbon;
 mod ring;

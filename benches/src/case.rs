@@ -165,7 +165,11 @@ impl Case {
             Approach::Streamed => case.size.threads == 1,
             Approach::StreamedBlade => case.size.threads == 1 && case.size.trails >= SEGMENT_SWEEP_TRAILS,
             Approach::TaperedLyon => case.part == Part::Frame && case.size == HEADLINE,
-            Approach::Tapered | Approach::Blade | Approach::Round | Approach::StreamedRound | Approach::Rough => case.size == HEADLINE,
+            Approach::Tapered
+            | Approach::Blade
+            | Approach::Round
+            | Approach::StreamedRound
+            | Approach::Rough => case.size == HEADLINE,
             Approach::Plain | Approach::Ring => true,
         };
         cases.filter(applies).collect()

@@ -28,7 +28,8 @@ pub(crate) fn ribbons(
 ) -> Result<(), String> {
     let numbers = |vertex: &ColouredVertex| vertex.position.into_iter().chain(vertex.uv);
     // On the gentle path no joint needs more than its quad.
-    let triangles = if course == Course::Gentle { 2 * settings.segments() } else { settings.max_indices() / 3 };
+    let triangles =
+        if course == Course::Gentle { 2 * settings.segments() } else { settings.max_indices() / 3 };
     check_mesh(mesh.vertices(), mesh.indices(), triangles * emitters.len(), numbers)?;
 
     let is_right = |(number, emitter): (usize, &Emitter)| {
@@ -46,9 +47,14 @@ pub(crate) fn ribbons(
 
     // A triangle that folds shows its back.
     let triangles = mesh.indices().as_chunks::<3>().0.iter();
-    let corners = triangles.map(|corners| corners.map(|index| Vec3::from(mesh.vertices()[index as usize].position)));
-    let facing: f64 = corners.map(|[a, b, c]| f64::from((b - a).cross(c - a).dot((CAMERA - a).normalize())) / 2.0).map(|area| area.min(0.0)).sum();
-    let is_unfolded = settings.facing() == Facing::Blade || -facing < 1e-3 * area(mesh.vertices(), mesh.indices());
+    let corners =
+        triangles.map(|corners| corners.map(|index| Vec3::from(mesh.vertices()[index as usize].position)));
+    let facing: f64 = corners
+        .map(|[a, b, c]| f64::from((b - a).cross(c - a).dot((CAMERA - a).normalize())) / 2.0)
+        .map(|area| area.min(0.0))
+        .sum();
+    let is_unfolded =
+        settings.facing() == Facing::Blade || -facing < 1e-3 * area(mesh.vertices(), mesh.indices());
     require(is_unfolded, || "it folds".into())?;
 
     let speeds: f64 = emitters.iter().map(|emitter| f64::from(emitter.velocity.length())).sum();
@@ -64,7 +70,8 @@ pub(crate) fn ribbons(
 /// Each emitter's position is among the writes, in their order.
 pub(crate) fn texels(stream: &Stream, emitters: &[Emitter]) -> Result<(), String> {
     let mut places = stream.writes().iter().map(|write| Vec3::from_slice(&write.texel.map(f32::from_bits)));
-    let are_found = emitters.iter().all(|emitter| places.any(|place| place.distance(emitter.position) < 0.01 * WIDTH));
+    let are_found =
+        emitters.iter().all(|emitter| places.any(|place| place.distance(emitter.position) < 0.01 * WIDTH));
     require(are_found, || "a trail's head is not among its writes".into())
 }
 

@@ -4,8 +4,8 @@ use lyon_tessellation::math::point;
 use lyon_tessellation::path::builder::{Build, PathBuilder};
 use lyon_tessellation::{BuffersBuilder, StrokeOptions, StrokeTessellator, StrokeVertex, VertexBuffers};
 use rayon::prelude::*;
-use trailbench_algorithms::{ColouredVertex, Fleet};
 use trailbench_algorithms::glam::Vec3;
+use trailbench_algorithms::{ColouredVertex, Fleet};
 
 use crate::check::{area, require};
 use crate::motion::WIDTH;

@@ -66,7 +66,8 @@ impl Row {
         self.times_floor = peer("floor", None).map(|floor| own / floor.times.timing.median.min(limit));
         let lyon = peer("lyon", self.variant.filter(|variant| *variant == "tapered"));
         // lyon strokes only the gentle fleet.
-        let is_same_work = !matches!(self.variant, Some("blade" | "round" | "rough" | "streamed-blade" | "streamed-round"));
+        let is_same_work =
+            !matches!(self.variant, Some("blade" | "round" | "rough" | "streamed-blade" | "streamed-round"));
         self.lyon_over_this = lyon.filter(|_| is_same_work).map(|lyon| lyon.times.timing.median / own);
         self
     }

@@ -49,12 +49,7 @@ impl Flight {
         }
         let mut mesh = Mesh::default();
         fleet.build_mesh(CAMERA, &mut mesh).map_err(|error| error.to_string())?;
-        check::ribbons(
-            &mesh,
-            &motion.emitters,
-            &settings,
-            approach.course(),
-        )?;
+        check::ribbons(&mesh, &motion.emitters, &settings, approach.course())?;
         let mut bytes = size_of_val(mesh.vertices());
         let output = match approach {
             Approach::Floor => Output::Floor(Floor::checked(mesh.vertices(), case.size.threads)?),

@@ -29,7 +29,15 @@ impl Knot {
     /// A knot whose span is one straight quad.
     #[inline(always)]
     pub fn new(sample: Sample, joined: bool) -> Self {
-        Self { sample, joined, bends: [Vec4::ZERO; 2], quads: 1.0, phase: 0.0, across: Vec3::ZERO, length: None }
+        Self {
+            sample,
+            joined,
+            bends: [Vec4::ZERO; 2],
+            quads: 1.0,
+            phase: 0.0,
+            across: Vec3::ZERO,
+            length: None,
+        }
     }
 
     /// The sample after a fraction of the span's time.
@@ -59,8 +67,9 @@ pub struct Changes {
 /// How much of a trail its receiver has.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Known {
-    /// Of the newest settled knot.
-    serial: Option<f64>,
+    /// Of the newest settled knot, if it has any.
+    serial: f64,
+    has_any: bool,
     revision: u32,
     generation: u32,
 }
@@ -69,27 +78,32 @@ impl Known {
     /// A trail's `generation` changes whenever it is cleared or moved as a whole.
     #[inline(always)]
     pub(crate) fn of_generation(self, generation: u32) -> Self {
-        Self { serial: self.serial.filter(|_| generation == self.generation), generation, ..self }
+        Self { has_any: self.has_any && generation == self.generation, generation, ..self }
     }
 }
 
-/// The answer to one [`Upload`].
+/// What an [`Upload`] is written to.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct News {
+pub(crate) struct Inbox {
     /// Newest first.
     pub knots: Vec<Knot>,
-    pub changes: Changes,
-    /// Whether the knots replace all that the receiver has, and not only its unsettled ones.
-    pub is_whole: bool,
-    /// What the receiver has once it has taken them.
-    pub known: Known,
     /// Whether anything reads the `w` of the bends.
     pub needs_distances: bool,
     pub segments: usize,
     line: Centreline,
 }
 
-impl News {
+/// What came with the knots.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct News {
+    pub changes: Changes,
+    /// Whether the knots replace all that the receiver has, and not only its unsettled ones.
+    pub is_whole: bool,
+    /// What the receiver has once it has taken them.
+    pub known: Known,
+}
+
+impl Inbox {
     /// Makes sure of the memory for trails of so many segments, and so many stored points.
     pub(crate) fn reserve(&mut self, segments: usize, points: usize) {
         self.knots.clear();
@@ -97,12 +111,15 @@ impl News {
     }
 
     #[inline(always)]
-    pub(crate) fn since(&mut self, known: Known) -> Upload<'_> {
+    pub(crate) fn receive(&mut self, known: Known, send: impl FnOnce(Upload<'_>)) -> News {
+        let mut news = News { changes: Changes::default(), is_whole: true, known };
         self.knots.clear();
-        (self.known, self.is_whole, self.changes) = (known, true, Changes::default());
-        Upload(self)
+        send(Upload { inbox: self, news: &mut news });
+        news
     }
+}
 
+impl News {
     /// Whether what is no older than a knot of this age reaches to the tail.
     #[inline(always)]
     pub(crate) fn reaches_tail(&self, age: f64) -> bool {
@@ -113,7 +130,10 @@ impl News {
 
 /// Takes what has changed of one trail, in [`TrailAlgorithm::stream`](crate::TrailAlgorithm::stream).
 #[derive(Debug)]
-pub struct Upload<'a>(&'a mut News);
+pub struct Upload<'a> {
+    inbox: &'a mut Inbox,
+    news: &'a mut News,
+}
 
 impl Upload<'_> {
     /// Sends the knots that the receiver lacks. `knots` has them all from head to tail, and is read only as far as needed.
@@ -122,8 +142,9 @@ impl Upload<'_> {
     /// and stays the same once the knot has settled.
     #[inline(always)]
     pub fn send(self, changes: &Changes, knots: impl IntoIterator<Item = (f64, Knot)>) {
-        let news = self.0;
-        let known = news.known.serial.filter(|_| news.known.revision == changes.revision);
+        let Self { inbox, news } = self;
+        let known =
+            (news.known.has_any && news.known.revision == changes.revision).then_some(news.known.serial);
         let mut newest = None;
         for (index, (serial, knot)) in knots.into_iter().enumerate() {
             if index >= changes.unsettled {
@@ -134,35 +155,44 @@ impl Upload<'_> {
                 }
                 newest = newest.or(Some(serial));
             }
-            news.knots.push(knot);
+            inbox.knots.push(knot);
         }
-        news.known = Known { serial: newest, revision: changes.revision, ..news.known };
-        news.changes = Changes { unsettled: changes.unsettled.min(news.knots.len()), ..*changes };
+        news.known = Known {
+            serial: newest.unwrap_or_default(),
+            has_any: newest.is_some(),
+            revision: changes.revision,
+            ..news.known
+        };
+        news.changes = Changes { unsettled: changes.unsettled.min(inbox.knots.len()), ..*changes };
     }
 
     /// Sends every sample that `draw` pushes onto the line.
     #[inline]
     pub fn send_all(self, draw: impl FnOnce(&mut Centreline)) {
-        self.0.line.draw(self.0.segments, draw);
+        self.inbox.line.draw(self.inbox.segments, draw);
         self.send_line();
     }
 
     fn send_line(self) {
-        let News { knots, line, changes, known, needs_distances, .. } = self.0;
+        let (Inbox { knots, line, needs_distances, .. }, News { changes, known, .. }) =
+            (self.inbox, self.news);
         if *needs_distances {
             line.measure();
         }
         knots.extend(line.rungs().iter().enumerate().map(|(index, rung)| {
             let older = line.rungs().get(index + 1).filter(|older| older.joined);
-            Knot { length: older.map(|older| older.distance - rung.distance), ..Knot::new(rung.sample, older.is_some()) }
+            Knot {
+                length: older.map(|older| older.distance - rung.distance),
+                ..Knot::new(rung.sample, older.is_some())
+            }
         }));
-        known.serial = None;
+        known.has_any = false;
         *changes = Changes { unsettled: knots.len(), odometer: line.odometer, ..Changes::default() };
     }
 
     /// Whether the `w` of a knot's bends is read.
     #[inline(always)]
     pub fn needs_distances(&self) -> bool {
-        self.0.needs_distances
+        self.inbox.needs_distances
     }
 }

@@ -68,8 +68,9 @@ impl KeyPlaces {
         }
         // Only now, so that every key lies on the path as it was laid.
         for key in added[..count].iter().take(quads.saturating_sub(segments)) {
-            let inner =
-                (1..).zip(path.rungs().array_windows()).filter(|(_, [_, own, older])| own.joined && older.joined);
+            let inner = (1..)
+                .zip(path.rungs().array_windows())
+                .filter(|(_, [_, own, older])| own.joined && older.joined);
             let costs = inner.map(|(index, [_, own, _])| {
                 let fraction = fraction_of(own);
                 (index, (fraction - key).abs() + f32::from(u8::from(self.has(fraction))))

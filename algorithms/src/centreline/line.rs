@@ -2,7 +2,13 @@
 
 use std::ops::Range;
 
-use super::{ChordSum, Cubic, DrawnPath, Rung, Sample};
+use super::{Cubic, DrawnPath, Rung, Sample};
+use crate::emitter::Look;
+use crate::settings::MAX_KEYS;
+
+/// How many samples are laid at a time along a curve, and how many vector code reads at a time.
+const BLOCK: usize = 4;
+pub(crate) const LANES: usize = 8;
 
 /// One trail's samples from head to tail, in one or more pieces.
 ///
@@ -10,11 +16,16 @@ use super::{ChordSum, Cubic, DrawnPath, Rung, Sample};
 /// The `extend` calls are faster than a [`push`](Self::push) for each sample, and are what the built-in algorithms use.
 #[derive(Clone, Debug, Default)]
 pub struct Centreline {
-    /// It has room for the worst case, of which `len` are in use.
+    /// It has room for the worst case, of which `len` are in use. The others are plain and joined, so that adding one
+    /// writes only its sample.
     buffer: Vec<Rung>,
     len: usize,
     pub(crate) pieces: Vec<Range<usize>>,
     pub(crate) odometer: f64,
+    /// Whether nothing reads the distances or the `behind`s, which may then be rough.
+    pub(crate) ignores_distances: bool,
+    /// Whether any rung has a look of its own.
+    pub(crate) has_looks: bool,
     piece_start: usize,
     /// Where the open piece would overrun the budget.
     limit: usize,
@@ -29,28 +40,58 @@ impl Centreline {
     /// Adds the next sample towards the tail.
     #[inline(always)]
     pub fn push(&mut self, sample: Sample) {
-        self.extend([Rung::new(sample, 0.0, true)]);
+        self.extend([(sample, 0.0)]);
     }
 
     /// Adds so many samples of the curve, from `first` on in steps of `step`.
     #[inline(always)]
     pub fn extend_along(&mut self, cubic: &Cubic, first: f32, step: f32, count: usize) {
-        self.extend((0..count as i32).map(|index| Rung::new(cubic.at(first + index as f32 * step), 0.0, true)));
+        self.extend_in_blocks(count, |index| (cubic.at(first + index * step), 0.0));
+    }
+
+    /// Adds so many samples and distances, by their index. It works out whole blocks, since nothing can predict a short count.
+    #[inline(always)]
+    fn extend_in_blocks(&mut self, count: usize, sample: impl Fn(f32) -> (Sample, f32)) {
+        let (count, mut index) = (count.min(self.limit - self.len), 0.0);
+        for block in &mut self.buffer[self.len..].as_chunks_mut::<BLOCK>().0[..count.div_ceil(BLOCK)] {
+            for place in block {
+                let (sample, distance) = sample(index);
+                place.set(sample);
+                place.distance = distance;
+                index += 1.0;
+            }
+        }
+        self.len += count;
+    }
+
+    /// The same for distances that are right, on a line that has no others.
+    #[inline(always)]
+    pub(crate) fn extend_by_index(&mut self, count: usize, sample: impl Fn(f32) -> (Sample, f32)) {
+        self.extend_in_blocks(count, sample);
+        self.measured = self.len;
     }
 
     /// Adds samples, each of which also says whether the trail runs on from it to the next.
     #[inline(always)]
     pub fn extend_in_pieces(&mut self, samples: impl IntoIterator<Item = (Sample, bool)>) {
-        self.extend_and_break(samples.into_iter().map(|(sample, runs_on)| (Rung::new(sample, 0.0, true), runs_on)));
+        self.extend_and_break(samples.into_iter(), |rung, (sample, runs_on)| {
+            rung.set(sample);
+            runs_on
+        });
     }
 
+    /// `write` says whether the trail runs on.
     #[inline(always)]
-    fn extend_and_break(&mut self, mut rungs: impl Iterator<Item = (Rung, bool)>) {
+    fn extend_and_break<T>(
+        &mut self,
+        mut items: impl Iterator<Item = T>,
+        write: impl Fn(&mut Rung, T) -> bool,
+    ) {
         loop {
             let (mut added, mut runs_on) = (0, true);
             for place in &mut self.buffer[self.len..self.limit] {
-                let Some(next) = rungs.next() else { break };
-                (*place, runs_on) = next;
+                let Some(next) = items.next() else { break };
+                runs_on = write(place, next);
                 added += 1;
                 if !runs_on {
                     break;
@@ -67,7 +108,10 @@ impl Centreline {
     /// Adds rungs that have their distances, and say whether the trail runs on from them.
     #[inline(always)]
     pub(crate) fn extend_measured(&mut self, rungs: impl Iterator<Item = (Rung, bool)>) {
-        self.extend_and_break(rungs);
+        self.extend_and_break(rungs, |place, (rung, runs_on)| {
+            *place = rung;
+            runs_on
+        });
         self.measured = self.len;
     }
 
@@ -83,14 +127,20 @@ impl Centreline {
         if self.measured != self.len {
             self.measure();
         }
-        self.extend(samples.into_iter().map(|(sample, distance)| Rung::new(sample, distance, true)));
+        self.extend(samples);
         self.measured = self.len;
     }
 
     #[inline(always)]
-    fn extend(&mut self, rungs: impl IntoIterator<Item = Rung>) {
+    fn extend(&mut self, samples: impl IntoIterator<Item = (Sample, f32)>) {
         let places = self.buffer[self.len..self.limit].iter_mut();
-        self.len += places.zip(rungs).map(|(place, rung)| *place = rung).count();
+        self.len += places
+            .zip(samples)
+            .map(|(place, (sample, distance))| {
+                place.set(sample);
+                place.distance = distance;
+            })
+            .count();
     }
 
     /// Leaves a gap: the next sample starts another piece.
@@ -131,7 +181,9 @@ impl Centreline {
         for (list, is_behind) in [(&mut *distances, false), (&mut *behind, true)] {
             list.clear();
             list.reserve(path.buffer.len());
-            list.extend(path.rungs().iter().map(|rung| if is_behind { rung.sample.behind } else { rung.distance }));
+            list.extend(
+                path.rungs().iter().map(|rung| if is_behind { rung.sample.behind } else { rung.distance }),
+            );
         }
         lay(DrawnPath { pieces: &path.pieces, rungs: path.rungs(), distances, behind }, self);
         self.spare = Some(spare);
@@ -140,7 +192,7 @@ impl Centreline {
     /// Makes sure of the memory for a trail of so many segments. At worst every quad is a piece of its own.
     #[inline(always)]
     pub(crate) fn reserve(&mut self, segments: usize) {
-        let capacity = 2 * (segments + crate::settings::MAX_KEYS);
+        let capacity = 2 * (segments + MAX_KEYS) + LANES + 1;
         if self.buffer.len() < capacity {
             self.buffer.resize(capacity, Rung::BLANK);
             self.pieces.reserve(segments);
@@ -151,7 +203,10 @@ impl Centreline {
     #[inline(always)]
     pub(crate) fn draw(&mut self, segments: usize, draw: impl FnOnce(&mut Self)) {
         self.reserve(segments);
-        self.pieces.clear();
+        if std::mem::take(&mut self.has_looks) {
+            self.buffer.iter_mut().take(self.len + 2 * MAX_KEYS).for_each(|rung| rung.look = Look::PLAIN);
+        }
+        self.pieces.drain(..).for_each(|piece| self.buffer[piece.start].joined = true);
         (self.len, self.piece_start, self.measured, self.odometer) = (0, 0, 0, 0.0);
         self.quads_left = segments;
         self.end_piece();
@@ -163,12 +218,15 @@ impl Centreline {
     #[inline]
     pub(crate) fn measure(&mut self) {
         let known = std::mem::replace(&mut self.measured, self.len);
-        let last = known.checked_sub(1).map(|last| self.buffer[last]);
-        let mut sum =
-            last.map(|last| ChordSum { position: last.sample.position, distance: last.distance }).unwrap_or_default();
-        for (index, rung) in (known..).zip(&mut self.buffer[known..self.len]) {
-            sum.advance(rung.sample.position, rung.joined && index != self.piece_start);
-            rung.distance = sum.distance;
+        let Some((first, rest)) = self.buffer[known.saturating_sub(1)..self.len].split_first_mut() else {
+            return;
+        };
+        first.distance = if known > 0 { first.distance } else { 0.0 };
+        let (mut last, mut distance) = (first.sample.position, first.distance);
+        for (index, rung) in (known.max(1)..).zip(rest) {
+            let chord = std::mem::replace(&mut last, rung.sample.position).distance(last);
+            distance += if rung.joined && index != self.piece_start { chord } else { 0.0 };
+            rung.distance = distance;
         }
     }
 
@@ -180,6 +238,19 @@ impl Centreline {
     #[inline(always)]
     pub(crate) fn rungs_mut(&mut self) -> &mut [Rung] {
         &mut self.buffer[..self.len]
+    }
+
+    /// The rungs from this one on, and at least a block and one more past the last.
+    #[inline(always)]
+    pub(crate) fn padded_from(&self, first: usize) -> &[Rung] {
+        &self.buffer[first..]
+    }
+
+    /// Gives each rung a look, from head to tail.
+    #[inline(always)]
+    pub(crate) fn paint(&mut self, mut look: impl FnMut(&Sample) -> Look) {
+        self.has_looks = true;
+        self.rungs_mut().iter_mut().for_each(|rung| rung.look = look(&rung.sample));
     }
 
     /// The open piece's last sample.

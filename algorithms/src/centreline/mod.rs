@@ -9,11 +9,12 @@ mod path;
 mod sample;
 
 pub use changes::{Changes, Knot, Upload};
-pub(crate) use changes::{Known, News};
+pub(crate) use changes::{Inbox, Known, News};
 pub(crate) use chords::ChordSum;
 pub use cubic::Cubic;
 pub(crate) use keys::KeyPlaces;
 pub use line::Centreline;
+pub(crate) use line::LANES;
 pub use path::DrawnPath;
 pub(crate) use sample::Rung;
 pub use sample::Sample;

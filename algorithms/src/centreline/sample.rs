@@ -1,11 +1,12 @@
 //! One point of a centreline.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec3A};
 
 use crate::emitter::Look;
 
 /// A point in the middle of the ribbon. Each becomes a pair of vertices.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[non_exhaustive]
 // In this order, the position and the age are one load.
 #[repr(C)]
@@ -51,12 +52,20 @@ pub(crate) struct Rung {
 }
 
 impl Rung {
-    pub(crate) const BLANK: Self = Self::new(Sample { position: Vec3::ZERO, age: 0.0, behind: 0.0 }, 0.0, false);
+    pub(crate) const BLANK: Self =
+        Self::new(Sample { position: Vec3::ZERO, age: 0.0, behind: 0.0 }, 0.0, true);
 
     /// A rung with no orientation or look of its own.
     #[inline(always)]
     pub(crate) const fn new(sample: Sample, distance: f32, joined: bool) -> Self {
         Self { sample, distance, joined, across: Vec3::ZERO, look: Look::PLAIN }
+    }
+
+    /// In one store for the position and the age. A load that spans two recent stores has to wait for both to finish.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, sample: Sample) {
+        let [place @ .., behind]: &mut [f32; 5] = bytemuck::must_cast_mut(&mut self.sample);
+        (*place, *behind) = (sample.position.extend(sample.age).into(), sample.behind);
     }
 
     /// The position, in one load.

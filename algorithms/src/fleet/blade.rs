@@ -5,11 +5,12 @@
 
 use std::collections::VecDeque;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3A;
 
 use super::pose_history::History;
 use super::swing::LEAD;
 use crate::centreline::{Centreline, Changes, Knot, Known, News, Rung, Sample, Upload};
+use crate::prefetch::prefetch;
 use crate::settings::{Settings, Uvs};
 
 /// In blades: a quad is halved if an edge misses its arc by more than the first. So it is if its two triangles, which
@@ -39,10 +40,10 @@ pub(super) struct Fineness {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Section {
-    middle: Vec3,
+    middle: Vec3A,
+    across: Vec3A,
     /// The square of how far the ribbon would move without it, in blades.
     miss: f32,
-    across: Vec3,
     /// Whether a quad joins it to the next older one.
     joined: bool,
     /// On the algorithm's clock.
@@ -59,14 +60,14 @@ struct Place {
     section: Section,
     odometer: f64,
     /// How far wind or waviness has moved it from where the blade was.
-    drift: Vec3,
+    drift: Vec3A,
 }
 
 /// Where the blade was.
 pub(super) struct Arcs<'a> {
     pub history: History<'a>,
     /// Where its middle is now, and how far that has travelled in all.
-    pub middle: Vec3,
+    pub middle: Vec3A,
     pub travelled: f64,
     /// Whether the algorithm's samples are put where the blade was, from which a chord or a spline has taken them.
     pub keeps_to_path: bool,
@@ -97,9 +98,9 @@ impl Fineness {
     /// along it, or of what its turn counts for if that is more. It is in blades.
     #[inline(always)]
     fn miss(&self, [older, own, newer]: [&Section; 3], t: f32) -> f32 {
-        let [moved, turned] = [newer.middle - older.middle, newer.across - older.across].map(Vec3A::from);
-        let middle = Vec3A::from(own.middle - older.middle) - moved * t;
-        let to_tip = 0.5 * (Vec3A::from(own.across - older.across) - turned * t);
+        let [moved, turned] = [newer.middle - older.middle, newer.across - older.across];
+        let middle = own.middle - older.middle - moved * t;
+        let to_tip = 0.5 * (own.across - older.across - turned * t);
         let sag = (middle - to_tip).length_squared().max((middle + to_tip).length_squared());
         let way = moved.length_squared() + turned.length_squared() * MIN_TRAVEL;
         let aside = turned.cross(moved).length_squared() / way.max(f32::MIN_POSITIVE);
@@ -110,12 +111,13 @@ impl Fineness {
 
 impl Arcs<'_> {
     #[inline(always)]
-    fn place(&mut self, odometer: f64, birth: f64, drift: impl FnOnce(Vec3) -> Vec3) -> Place {
+    fn place(&mut self, odometer: f64, birth: f64, drift: impl FnOnce(Vec3A) -> Vec3A) -> Place {
         let pose = self.history.at(odometer);
-        let (lead, across) = (self.middle + pose.lead.truncate(), pose.across.truncate());
-        let drift = if self.keeps_to_path { Vec3::ZERO } else { drift(lead) };
+        let (lead, across) = (self.middle + Vec3A::from_vec4(pose.lead), pose.across());
+        let drift = if self.keeps_to_path { Vec3A::ZERO } else { drift(lead) };
         let (middle, travel) = (lead - across * LEAD + drift, self.travelled - f64::from(pose.lead.w));
-        let section = Section { middle, across, birth, travel, joined: true, miss: NOT_WEIGHED, ..Section::default() };
+        let section =
+            Section { middle, across, birth, travel, joined: true, miss: NOT_WEIGHED, ..Section::default() };
         Place { section, odometer, drift }
     }
 }
@@ -131,12 +133,29 @@ impl Sweep {
         (self.quads, self.changes.unsettled, self.known) = (0, 0, Known::default());
     }
 
+    /// Asks for its sections, or only for those at its ends.
+    #[inline(always)]
+    pub(super) fn fetch(&self, is_whole: bool) {
+        let (older, newer) = self.sections.as_slices();
+        if is_whole {
+            return [older, newer].into_iter().for_each(|part| prefetch(part.as_ptr(), part.len()));
+        }
+        let head = if newer.is_empty() { older } else { newer }.as_ptr_range().end;
+        prefetch(older.as_ptr(), 2);
+        prefetch(head.wrapping_sub(3), 4);
+    }
+
+    /// Whether the next frame will most likely have to give up a section.
+    pub(super) fn is_full(&self) -> bool {
+        self.sections.len() + SPARE_SECTIONS >= self.capacity
+    }
+
     pub(super) fn bytes(&self) -> usize {
         size_of::<Self>() + self.capacity * size_of::<Section>()
     }
 
     /// Takes in what has changed of the lead's path.
-    pub(super) fn follow(&mut self, news: &News, arcs: &mut Arcs<'_>) {
+    pub(super) fn follow(&mut self, knots: &[Knot], news: &News, arcs: &mut Arcs<'_>) {
         let Changes { clock, odometer, unsettled, end, .. } = news.changes;
         let revision = self.changes.revision.wrapping_add(news.is_whole.into());
         for _ in 0..if news.is_whole { self.sections.len() } else { self.changes.unsettled } {
@@ -147,19 +166,22 @@ impl Sweep {
             self.drop_oldest();
         }
         let mut last = self.settled;
-        for (index, knot) in news.knots.iter().enumerate().rev() {
+        for (index, knot) in knots.iter().enumerate().rev() {
             let joined = knot.joined && !self.sections.is_empty();
             let older = Sample::new(
-                last.section.middle + last.section.across * LEAD,
+                (last.section.middle + last.section.across * LEAD).into(),
                 (clock - last.section.birth) as f32,
                 (odometer - last.odometer) as f32,
             );
-            let cuts = if joined { (knot.quads.min(arcs.fineness.segments as f32) + 0.5) as usize } else { 1 };
+            let cuts =
+                if joined { (knot.quads.min(arcs.fineness.segments as f32) + 0.5) as usize } else { 1 };
             let between = (1..cuts).map(|cut| knot.at(older, cut as f32 / cuts as f32));
             for Sample { position, age, behind } in between.chain([knot.sample]) {
-                let next = arcs.place(odometer - f64::from(behind), clock - f64::from(age), |lead| position - lead);
+                let next = arcs.place(odometer - f64::from(behind), clock - f64::from(age), |lead| {
+                    Vec3A::from(position) - lead
+                });
                 if joined {
-                    self.halve([last, next], index < unsettled, arcs, MAX_DEPTH);
+                    self.halve([&last, &next], index < unsettled, arcs, MAX_DEPTH);
                 }
                 self.push(Section { joined, ..next.section }, index < unsettled, arcs.fineness);
                 last = next;
@@ -173,13 +195,16 @@ impl Sweep {
     }
 
     /// Adds the sections that lie between two places.
-    fn halve(&mut self, [older, newer]: [Place; 2], is_unsettled: bool, arcs: &mut Arcs<'_>, depth: usize) {
+    fn halve(&mut self, [older, newer]: [&Place; 2], is_unsettled: bool, arcs: &mut Arcs<'_>, depth: usize) {
         let birth = older.section.birth.midpoint(newer.section.birth);
-        let middle = arcs.place(older.odometer.midpoint(newer.odometer), birth, |_| older.drift.midpoint(newer.drift));
-        if depth > 0 && arcs.fineness.miss([&older.section, &middle.section, &newer.section], 0.5) > MAX_SAG * MAX_SAG {
-            self.halve([older, middle], is_unsettled, arcs, depth - 1);
+        let middle =
+            arcs.place(older.odometer.midpoint(newer.odometer), birth, |_| older.drift.midpoint(newer.drift));
+        if depth > 0
+            && arcs.fineness.miss([&older.section, &middle.section, &newer.section], 0.5) > MAX_SAG * MAX_SAG
+        {
+            self.halve([older, &middle], is_unsettled, arcs, depth - 1);
             self.push(middle.section, is_unsettled, arcs.fineness);
-            self.halve([middle, newer], is_unsettled, arcs, depth - 1);
+            self.halve([&middle, newer], is_unsettled, arcs, depth - 1);
         }
     }
 
@@ -213,14 +238,15 @@ impl Sweep {
         let settled = (count - self.changes.unsettled).wrapping_sub(1);
         let mut least = (f32::INFINITY, None);
         for index in (1..count - 1).filter(|index| *index != settled) {
-            let mut own = self.sections[index];
-            if own.miss == NOT_WEIGHED {
-                let [older, newer] = [&self.sections[index - 1], &self.sections[index + 1]];
-                let t = ((own.birth - older.birth) / (newer.birth - older.birth).max(f64::MIN_POSITIVE)) as f32;
-                let miss = fineness.miss([older, &own, newer], t.clamp(0.0, 1.0));
-                own.miss = if own.joined && newer.joined { miss.min(f32::MAX) } else { f32::INFINITY };
-                self.sections[index].miss = own.miss;
+            if self.sections[index].miss == NOT_WEIGHED {
+                let [older, own, newer] = [index - 1, index, index + 1].map(|index| &self.sections[index]);
+                let t =
+                    ((own.birth - older.birth) / (newer.birth - older.birth).max(f64::MIN_POSITIVE)) as f32;
+                let miss = fineness.miss([older, own, newer], t.clamp(0.0, 1.0));
+                self.sections[index].miss =
+                    if own.joined && newer.joined { miss.min(f32::MAX) } else { f32::INFINITY };
             }
+            let own = &self.sections[index];
             let opacity = 1.0 - fineness.fade * (self.changes.clock - own.birth) as f32;
             if own.miss * opacity * opacity < least.0 {
                 least = (own.miss * opacity * opacity, Some(index));
@@ -236,7 +262,11 @@ impl Sweep {
 
     #[inline(always)]
     fn sample(&self, section: &Section) -> Sample {
-        Sample::new(section.middle, (self.changes.clock - section.birth) as f32, (self.changes.odometer - section.travel) as f32)
+        Sample::new(
+            section.middle.into(),
+            (self.changes.clock - section.birth) as f32,
+            (self.changes.odometer - section.travel) as f32,
+        )
     }
 
     pub(super) fn draw(&self, line: &mut Centreline) {
@@ -244,7 +274,7 @@ impl Sweep {
         let length = self.sections.back().map_or(0.0, |head| head.length);
         let rung = |section: &Section| {
             let rung = Rung::new(self.sample(section), (length - section.length) as f32, true);
-            (Rung { across: section.across, ..rung }, section.joined)
+            (Rung { across: section.across.into(), ..rung }, section.joined)
         };
         let (older, newer) = self.sections.as_slices();
         [newer, older].into_iter().for_each(|part| line.extend_measured(part.iter().rev().map(rung)));
@@ -259,8 +289,16 @@ impl Sweep {
 
     pub(super) fn stream(&self, upload: Upload<'_>) {
         let knots = self.sections.iter().enumerate().rev().map(|(index, section)| {
-            let length = self.sections.get(index.wrapping_sub(1)).map(|older| (section.length - older.length) as f32);
-            (section.serial, Knot { across: section.across, length, ..Knot::new(self.sample(section), section.joined) })
+            let length =
+                self.sections.get(index.wrapping_sub(1)).map(|older| (section.length - older.length) as f32);
+            (
+                section.serial,
+                Knot {
+                    across: section.across.into(),
+                    length,
+                    ..Knot::new(self.sample(section), section.joined)
+                },
+            )
         });
         upload.send(&self.changes, knots);
     }

@@ -56,25 +56,23 @@ impl Looks {
         keys[0] = Key { odometer, time, look };
     }
 
-    /// Gives each sample its own look. Returns the greatest width scale.
-    pub(super) fn paint(&self, trail: usize, line: &mut Centreline) -> f32 {
+    /// Gives each sample its own look.
+    pub(super) fn paint(&self, trail: usize, line: &mut Centreline) {
         let Keys { keys, live, .. } = &self.0[trail];
-        let (mut keys, travelled, mut widest) = (&keys[..*live], line.odometer, 0.0_f32);
-        for rung in line.rungs_mut() {
-            let odometer = travelled - f64::from(rung.sample.behind);
+        let (mut keys, travelled) = (&keys[..*live], line.odometer);
+        line.paint(|sample| {
+            let odometer = travelled - f64::from(sample.behind);
             while keys.get(1).is_some_and(|older| older.odometer > odometer) {
                 keys = &keys[1..];
             }
-            rung.look = match keys {
+            match keys {
                 [newer, older, ..] if newer.odometer > odometer => {
                     let t = (newer.odometer - odometer) / (newer.odometer - older.odometer);
                     newer.look.lerp(older.look, t as f32)
                 }
                 [only, ..] => only.look,
                 [] => Look::PLAIN,
-            };
-            widest = widest.max(rung.look.width_scale);
-        }
-        widest
+            }
+        });
     }
 }

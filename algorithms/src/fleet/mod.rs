@@ -5,7 +5,6 @@ mod looks;
 mod output;
 mod pose_history;
 mod poses;
-mod prefetch;
 mod storage;
 mod swing;
 mod tracker;
@@ -16,7 +15,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::Vec3;
 
 use crate::algorithm::{Description, TrailAlgorithm};
-use crate::centreline::{Centreline, Known, News};
+use crate::centreline::{Centreline, Inbox, Known};
 use crate::emitter::Emitter;
 use crate::ribbon::{MeshSize, Ribbon};
 use crate::settings::{ChangesApply, Corrections, Settings};
@@ -60,7 +59,7 @@ pub struct Fleet {
     /// With no capacity for samples, it keeps only the odometer that the poses and the looks need.
     odometer: Centreline,
     /// What has changed of a blade.
-    news: News,
+    inbox: Inbox,
     ribbon: Ribbon,
     max_segments: usize,
     /// Of one trail.
@@ -92,7 +91,7 @@ impl Fleet {
             poses: None,
             looks: None,
             odometer: Centreline::default(),
-            news: News::default(),
+            inbox: Inbox::default(),
             ribbon: Ribbon::new(&now, A::DESCRIPTION.native_mapping),
             max_segments: 0,
             max_size: MeshSize::default(),
@@ -176,7 +175,7 @@ impl Fleet {
                 self.max_segments,
             );
         }
-        self.news.reserve(self.max_segments, self.trails.stride());
+        self.inbox.reserve(self.max_segments, self.trails.stride());
         self.looks =
             (settings.changes_apply == ChangesApply::Onward).then(|| self.looks.take().unwrap_or_default());
         self.looks.iter_mut().for_each(|looks| looks.grow(count));
@@ -246,10 +245,11 @@ impl Fleet {
         let Tracker { is_idle: false, look, generation, .. } = self.trails.trackers()[trail] else { return };
         let odometer = match &mut self.poses {
             Some(poses) if !poses.sweeps.is_empty() => {
-                (self.news.segments, self.news.needs_distances) = (self.ribbon.segments, true);
-                self.trails.send(trail, self.news.since(poses.sweeps[trail].known.of_generation(generation)));
-                poses.record(trail, dt, self.news.changes.odometer);
-                poses.sweep(trail, &self.news, self.trails.keeps_to_path())
+                (self.inbox.segments, self.inbox.needs_distances) = (self.ribbon.segments, true);
+                let known = poses.sweeps[trail].known.of_generation(generation);
+                let news = self.inbox.receive(known, |upload| self.trails.send(trail, upload));
+                poses.record(trail, dt, news.changes.odometer);
+                poses.sweep(trail, &self.inbox.knots, &news, self.trails.keeps_to_path())
             }
             poses => {
                 self.odometer.set_odometer(0.0);
@@ -269,7 +269,10 @@ impl Fleet {
 
     /// Has each blade's sweep worked out again, under other settings.
     fn forget_sweeps(&mut self) {
-        self.poses.iter_mut().flat_map(|poses| &mut poses.sweeps).for_each(|sweep| sweep.known = Known::default());
+        self.poses
+            .iter_mut()
+            .flat_map(|poses| &mut poses.sweeps)
+            .for_each(|sweep| sweep.known = Known::default());
     }
 
     fn pass_time(&mut self, dt: f32) {
@@ -304,6 +307,7 @@ impl Fleet {
     #[inline(always)]
     fn trace(&self, trail: usize, line: &mut Centreline) {
         if let Some(sweep) = self.sweeps().get(trail) {
+            self.sweeps().get(trail + 1).into_iter().for_each(|next| next.fetch(true));
             return line.draw(self.ribbon.segments, |line| sweep.draw(line));
         }
         line.draw(self.ribbon.segments, |line| self.trails.centreline(trail, line));
@@ -315,7 +319,9 @@ impl Fleet {
         line.reserve(self.max_segments);
         line.draw(self.ribbon.segments, |line| self.trails.centreline(trail, line));
         line.pieces.iter().map(|piece| &line.rungs()[piece.clone()]).all(|piece| {
-            piece.iter().all(|rung| self.ribbon.are_in_one_place(piece[0].sample.position, rung.sample.position))
+            piece
+                .iter()
+                .all(|rung| self.ribbon.are_in_one_place(piece[0].sample.position, rung.sample.position))
         })
     }
 
@@ -357,7 +363,7 @@ impl Clone for Fleet {
             poses: self.poses.clone(),
             looks: self.looks.clone(),
             odometer: self.odometer.clone(),
-            news: self.news.clone(),
+            inbox: self.inbox.clone(),
             given: self.given.clone(),
             over_time: self.over_time.clone(),
             settings: self.settings.clone(),

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 
 use super::Fleet;
@@ -10,7 +9,7 @@ use crate::emitter::Look;
 use crate::gpu::{Source, Stream};
 use crate::output::{Mesh, Part};
 use crate::ribbon::{MeshSize, Output, TrailEnd, Vertex};
-use crate::settings::Error;
+use crate::settings::{Error, Mapping};
 
 impl Fleet {
     /// Replaces the contents of `mesh` with every trail's ribbon, as seen from `camera`.
@@ -66,21 +65,23 @@ impl Fleet {
         ends.clear();
         ends.reserve(trails.len());
         line.reserve(self.max_segments);
+        let reads_travel = self.ribbon.reads(Mapping::World) || self.poses.is_some() || self.looks.is_some();
+        line.ignores_distances = !(V::READS_EXTRAS || self.ribbon.reads_distances() || reads_travel);
         stroker.reserve(&self.ribbon, self.max_segments);
-        let mut output = Output { vertices, indices, vertex_count: 0, index_count: 0 };
+        let mut output =
+            Output { vertices, indices, vertex_count: 0, index_count: 0, level: fearless_simd::Level::new() };
         let trackers = self.trails.trackers();
-        dispatch!(Level::new(), _ => {
-            for number in trails.filter(|number| !trackers[*number].is_idle) {
-                self.trace(number, line);
-                let look = trackers[number].look;
-                if look != Look::PLAIN {
-                    line.rungs_mut().iter_mut().for_each(|rung| rung.look = look);
-                }
-                let width_scale = self.looks.as_ref().map_or(look.width_scale, |looks| looks.paint(number, line));
-                stroker.stroke(&self.ribbon, line, width_scale, camera, &mut output);
-                ends.push(TrailEnd { number, written: output.written() });
+        for number in trails.filter(|number| !trackers[*number].is_idle) {
+            self.trace(number, line);
+            let look = trackers[number].look;
+            match &self.looks {
+                Some(looks) => looks.paint(number, line),
+                None if look != Look::PLAIN => line.paint(|_| look),
+                None => {}
             }
-        });
+            stroker.stroke(&self.ribbon, line, camera, &mut output);
+            ends.push(TrailEnd { number, written: output.written() });
+        }
     }
 
     /// Replaces the writes of `stream` with what has changed since it was last passed here, for trails that
@@ -104,6 +105,10 @@ impl Fleet {
             self.trails.stream(stream);
         }
         for (trail, (sweep, tracker)) in self.sweeps().iter().zip(self.trails.trackers()).enumerate() {
+            self.sweeps()
+                .get(trail + crate::prefetch::AHEAD)
+                .into_iter()
+                .for_each(|ahead| ahead.fetch(false));
             stream.add(trail, tracker.generation, tracker.look, |upload| sweep.stream(upload));
         }
         stream.end();

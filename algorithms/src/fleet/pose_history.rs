@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::swing::LEAD;
+use crate::prefetch::prefetch;
 
 /// The stored values are brought up to date after so many frames, before `f32` loses what a frame adds.
 const MAX_PASSES: u8 = 128;
@@ -40,6 +41,12 @@ impl Shelf {
     #[inline(always)]
     pub(super) fn live<'a>(&self, poses: &'a [Pose]) -> &'a [Pose] {
         &poses[self.first.into()..][..self.live.into()]
+    }
+
+    /// Asks for the newest poses.
+    #[inline(always)]
+    pub(super) fn fetch(&self, poses: &[Pose]) {
+        prefetch(poses.as_ptr().wrapping_add(self.first.into()).wrapping_sub(1), 6);
     }
 
     /// The blade's middle has `moved`, along a path of this `length`.

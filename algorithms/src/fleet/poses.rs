@@ -11,8 +11,9 @@ use super::pose_history::{Pose, Shelf};
 use super::storage::widened;
 use super::swing::{LEAD, MAX_TURN, Swing};
 use super::tracker::{Tracker, carried, usable, usable_or_zero};
-use crate::centreline::{Centreline, News};
+use crate::centreline::{Centreline, Knot, News};
 use crate::emitter::Emitter;
+use crate::prefetch::AHEAD;
 use crate::settings::{Facing, Settings};
 
 /// The minimum number of poses kept for one lifetime, which at 60 fps is one for each frame.
@@ -199,6 +200,10 @@ impl Poses {
     /// Keeps the trail's poses of this frame, after its algorithm has come to this `odometer`.
     pub(crate) fn record(&mut self, trail: usize, dt: f32, odometer: f64) {
         let stride = self.stride();
+        if let Some(ahead) = self.turnings.get(trail + AHEAD) {
+            ahead.shelf.fetch(&self.poses[(trail + AHEAD) * stride..]);
+            self.sweeps.get(trail + AHEAD).into_iter().for_each(|sweep| sweep.fetch(sweep.is_full()));
+        }
         let Turning { shelf, orientation, travelled, .. } = &mut self.turnings[trail];
         let poses = &mut self.poses[trail * stride..][..stride];
         let newest = shelf.live(poses).first().copied();
@@ -240,17 +245,24 @@ impl Poses {
     }
 
     /// Adds to a blade's sweep what has changed of its lead's path, and returns how far its middle has travelled.
-    pub(crate) fn sweep(&mut self, trail: usize, news: &News, keeps_to_path: bool) -> f64 {
+    pub(crate) fn sweep(&mut self, trail: usize, knots: &[Knot], news: &News, keeps_to_path: bool) -> f64 {
         let (Turning { shelf, middle, travelled, .. }, stride) = (self.turnings[trail], self.stride());
         let history = shelf.history(&self.poses[trail * stride..][..stride]);
-        let mut arcs = Arcs { history, middle, travelled, keeps_to_path, fineness: self.geometry.fineness };
-        self.sweeps[trail].follow(news, &mut arcs);
+        let mut arcs = Arcs {
+            history,
+            middle: middle.into(),
+            travelled,
+            keeps_to_path,
+            fineness: self.geometry.fineness,
+        };
+        self.sweeps[trail].follow(knots, news, &mut arcs);
         travelled
     }
 
     /// Gives a trail's rungs the emitter's orientation.
     pub(crate) fn orient(&self, trail: usize, line: &mut Centreline) {
-        let mut history = self.turnings[trail].shelf.history(&self.poses[trail * self.stride()..][..self.stride()]);
+        let mut history =
+            self.turnings[trail].shelf.history(&self.poses[trail * self.stride()..][..self.stride()]);
         let odometer = line.odometer;
         for rung in line.rungs_mut() {
             rung.across = history.at(odometer - f64::from(rung.sample.behind)).across().into();
@@ -264,6 +276,9 @@ impl Poses {
     }
 
     pub(crate) fn bytes_per_trail(&self) -> usize {
-        size_of::<Turning>() + size_of::<Swing>() + self.sweeps.first().map_or(0, Sweep::bytes) + self.stride() * size_of::<Pose>()
+        size_of::<Turning>()
+            + size_of::<Swing>()
+            + self.sweeps.first().map_or(0, Sweep::bytes)
+            + self.stride() * size_of::<Pose>()
     }
 }

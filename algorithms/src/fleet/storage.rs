@@ -3,17 +3,15 @@
 use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 
-use super::prefetch::prefetch;
 use super::swing::Swing;
 use super::tracker::Tracker;
 use crate::algorithm::TrailAlgorithm;
 use crate::centreline::{Centreline, Upload};
 use crate::emitter::Emitter;
 use crate::gpu::Stream;
+use crate::prefetch::{AHEAD, prefetch};
 use crate::settings::Settings;
 
-/// A loop over trails asks for the points of the one that is so many further on.
-const AHEAD: usize = 4;
 /// In bytes: a smaller fleet's points stay in the cache, and are not fetched ahead.
 const MIN_FETCHED: usize = 256 << 10;
 
@@ -138,22 +136,24 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
     }
 
     fn stream(&self, stream: &mut Stream) {
-        dispatch!(Level::new(), _ => {
-            for (trail, (tracker, state)) in self.trackers.iter().zip(&self.states).enumerate() {
-                fetch_ahead(&self.algorithm, &self.states, &self.points, self.stride, trail);
-                stream.add(trail, tracker.generation, tracker.look, #[inline(always)] |upload| {
+        for (trail, (tracker, state)) in self.trackers.iter().zip(&self.states).enumerate() {
+            fetch_ahead(&self.algorithm, &self.states, &self.points, self.stride, trail);
+            stream.add(
+                trail,
+                tracker.generation,
+                tracker.look,
+                #[inline(always)]
+                |upload| {
                     if !tracker.is_idle {
                         self.algorithm.stream(state, self.points_of(trail), upload);
                     }
-                });
-            }
-        });
+                },
+            );
+        }
     }
 
     fn centreline(&self, trail: usize, line: &mut Centreline) {
-        if size_of_val(&self.points[..]) >= MIN_FETCHED {
-            prefetch(self.points.as_ptr().wrapping_add((trail + 1) * self.stride), self.stride);
-        }
+        fetch_ahead(&self.algorithm, &self.states, &self.points, self.stride, trail);
         dispatch!(Level::new(), _ => self.algorithm.centreline(&self.states[trail], self.points_of(trail), line));
     }
 
@@ -213,25 +213,23 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
 impl<A: TrailAlgorithm> Task<'_, A> {
     fn advance(self, algorithm: &A, stride: usize, dt: f32, carries: bool) {
         let Self { emitters, swings, trackers, states, points } = self;
-        dispatch!(Level::new(), _ => {
-            for (trail, (tracker, emitter)) in trackers.iter_mut().zip(emitters).enumerate() {
-                if tracker.is_idle {
-                    continue;
-                }
-                fetch_ahead(algorithm, states, points, stride, trail);
-                let state = &mut states[trail];
-                let points = &mut points[trail * stride..][..stride];
-                tracker.look = emitter.look();
-                if let Some(shift) = tracker.follow_shift(emitter, carries) {
-                    algorithm.translate(state, points, shift);
-                }
-                let dt = emitter.own_time(dt);
-                let swing = swings.get(trail).filter(|swing| swing.parts() > 1);
-                if emitter.stopped.is_some() || emitter.started.is_some() || swing.is_some() {
-                    tracker.step_in_parts(dt, emitter, swing, carries, &mut |step| algorithm.update(state, points, step));
-                } else if let Some(step) = tracker.step(dt, emitter, carries) {
-                    algorithm.update(state, points, &step);
-                }
+        dispatch!(Level::new(), _ => for (trail, (tracker, emitter)) in trackers.iter_mut().zip(emitters).enumerate() {
+            if tracker.is_idle {
+                continue;
+            }
+            fetch_ahead(algorithm, states, points, stride, trail);
+            let state = &mut states[trail];
+            let points = &mut points[trail * stride..][..stride];
+            tracker.look = emitter.look();
+            if let Some(shift) = tracker.follow_shift(emitter, carries) {
+                algorithm.translate(state, points, shift);
+            }
+            let dt = emitter.own_time(dt);
+            let swing = swings.get(trail).filter(|swing| swing.parts() > 1);
+            if emitter.stopped.is_some() || emitter.started.is_some() || swing.is_some() {
+                tracker.step_in_parts(dt, emitter, swing, carries, &mut |step| algorithm.update(state, points, step));
+            } else if let Some(step) = tracker.step(dt, emitter, carries) {
+                algorithm.update(state, points, &step);
             }
         });
     }

@@ -5,7 +5,7 @@ mod style;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::centreline::News;
+use crate::centreline::Inbox;
 use crate::ribbon::Ribbon;
 use ring::{Kept, Sent};
 use style::{Layout, STYLE_TEXELS};
@@ -50,7 +50,7 @@ pub struct Stream {
     frame: u32,
     /// Of the trail that has most.
     quads: u32,
-    news: News,
+    inbox: Inbox,
 }
 
 /// A texel and where it goes, in 20 bytes. This layout is fixed.
@@ -91,7 +91,8 @@ impl Stream {
 
     /// The size of the writes that are the trails' own, without the fleet's clock and style.
     pub fn trail_bytes(&self) -> usize {
-        self.writes.iter().filter(|write| write.slot as usize > STYLE_TEXELS).count() * size_of::<StreamWrite>()
+        self.writes.iter().filter(|write| write.slot as usize > STYLE_TEXELS).count()
+            * size_of::<StreamWrite>()
     }
 
     /// The texture's width and height. When this changes, the writes hold everything.
@@ -121,20 +122,23 @@ impl Stream {
             self.sent.resize(source.trails, Sent::default());
             self.kept.resize(source.trails * layout.ring, Kept::default());
             self.writes.reserve(STYLE_TEXELS + 1 + source.trails * layout.stride());
-            self.news.reserve(source.max_segments, source.points);
+            self.inbox.reserve(source.max_segments, source.points);
         }
-        (self.news.segments, self.news.needs_distances) = (ribbon.segments, layout.has_distances);
-        (self.clock, self.frame) = (ring::ticks(time / f64::from(source.lifetime)), self.frame.wrapping_add(1));
+        (self.inbox.segments, self.inbox.needs_distances) = (ribbon.segments, layout.has_distances);
+        (self.clock, self.frame) =
+            (ring::ticks(time / f64::from(source.lifetime)), self.frame.wrapping_add(1));
         self.quads = 0;
         let style = self.layout.style(ribbon, is_drawn);
         let last = self.style.replace(style);
-        let changed = (0..).zip(style).filter(|(slot, texel)| last.is_none_or(|last| last[*slot as usize] != *texel));
+        let changed =
+            (0..).zip(style).filter(|(slot, texel)| last.is_none_or(|last| last[*slot as usize] != *texel));
         self.writes.extend(changed.map(|(slot, texel)| StreamWrite { slot, texel }));
     }
 
     pub(crate) fn end(&mut self) {
         if self.quads > 0 {
-            self.writes.push(StreamWrite { slot: STYLE_TEXELS as u32, texel: [self.clock, self.frame, 0, 0] });
+            self.writes
+                .push(StreamWrite { slot: STYLE_TEXELS as u32, texel: [self.clock, self.frame, 0, 0] });
         }
     }
 }

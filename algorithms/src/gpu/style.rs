@@ -54,7 +54,11 @@ impl Layout {
             is_blade,
             has_distances: ribbon.reads_distances() || ribbon.reads(Mapping::World),
             ticks_per_length: TICKS_PER_WIDTH / ribbon.width,
-            ticks_per_travel: if ribbon.reads(Mapping::World) { TICKS_PER_TILE / ribbon.tile_length } else { 0.0 },
+            ticks_per_travel: if ribbon.reads(Mapping::World) {
+                TICKS_PER_TILE / ribbon.tile_length
+            } else {
+                0.0
+            },
         }
     }
 
@@ -89,13 +93,19 @@ impl Layout {
         let flags = (0..).zip(flags).map(|(bit, is_set)| u32::from(is_set) << bit).sum();
         let (colours, widths) = (ribbon.colours.keys(), ribbon.width_curve.keys());
         let [first, second] = ribbon.mappings;
-        let nibbles = [first as usize, second as usize, ribbon.curves_by as usize, colours.len(), widths.len()];
+        let nibbles =
+            [first as usize, second as usize, ribbon.curves_by as usize, colours.len(), widths.len()];
         let choices = (0..).zip(nibbles).map(|(place, nibble)| (nibble as u32) << (4 * place)).sum();
         let floats = |four: Vec4| four.to_array().map(f32::to_bits);
         std::array::from_fn(|slot| match slot {
             0 => [flags, choices, self.ring as u32, self.texels_per_knot() as u32],
-            1 => floats(Vec4::new(ribbon.width, ribbon.tile_length as f32, self.ticks_per_length.recip(), ribbon.taper_to)),
-            2 => floats(ribbon.plane_normal.extend(ribbon.widest)),
+            1 => floats(Vec4::new(
+                ribbon.width,
+                ribbon.tile_length as f32,
+                self.ticks_per_length.recip(),
+                ribbon.taper_to,
+            )),
+            2 => floats(ribbon.plane_normal.extend(widths.iter().copied().fold(0.0, f32::max))),
             3 => floats(Vec4::new(ribbon.scrolled[0], ribbon.scrolled[1], 0.0, 0.0)),
             _ if slot < 4 + MAX_KEYS => floats(colours[(slot - 4).min(colours.len() - 1)]),
             _ => floats(Vec4::splat(widths[(slot - 4 - MAX_KEYS).min(widths.len() - 1)])),

@@ -64,7 +64,9 @@ const TRAIL_ROUND_CAPS = 64u;
 const TRAIL_TICKS_PER_LIFETIME = 16777216.0;
 // To a quad, and to a tile.
 const TRAIL_TICKS = 65536.0;
-// In widths. A quad that is shorter than the first has no direction, and cuts nearer than the second share a mitre.
+// In widths. A quad that is shorter than the first is not there. Within the second, under plain joins and under round
+// ones, a direction is only noise.
+const TRAIL_NOTHING = 1e-5;
 const TRAIL_COINCIDENT = 1e-3;
 const TRAIL_ONE_JOINT = 0.02;
 // The cosines of the sharpest turn that is mitred under round joins, under plain ones, and that one pass can make.
@@ -335,13 +337,47 @@ fn trail_leg(index: i32, cut: TrailCut, step: i32, view: vec3f, apart: f32) -> v
     return vec3f();
 }
 
+// The direction of the quad that starts at a cut. A short one has that of the path round it.
+fn trail_direction(index: i32, cut: TrailCut, view: vec3f) -> vec3f {
+    var direction = vec3f();
+    for (var step = 1; step >= -1 && all(direction == vec3f()); step -= 2) {
+        direction = trail_leg(index, cut, step, view, select(TRAIL_COINCIDENT, TRAIL_ONE_JOINT, trail_has(TRAIL_ROUND_JOINS)));
+    }
+    return direction;
+}
+
+// The nearest quad to one side of a cut, by its newer end; or -1 at the end of a piece.
+fn trail_beyond(index: i32, cut: TrailCut, step: i32, view: vec3f) -> i32 {
+    var last = cut;
+    for (var count = 1; count <= TRAIL_MAX_NEIGHBOURS; count++) {
+        let next = trail_cut(index + count * step);
+        if !trail_is_joined(last, next, step) {
+            break;
+        }
+        if length(trail_flatten(next.position - last.position, view)) > TRAIL_NOTHING {
+            return index + count * step - max(step, 0);
+        }
+        last = next;
+    }
+    return -1;
+}
+
+// The direction of that quad, or zero.
+fn trail_direction_beyond(index: i32, cut: TrailCut, step: i32, view: vec3f) -> vec3f {
+    let quad = trail_beyond(index, cut, step, view);
+    if quad < 0 {
+        return vec3f();
+    }
+    return trail_direction(quad, trail_cut(quad), view);
+}
+
 // Whether the quads to one side of a cut keep to their side of its mitre, which lies across `along`, and have no key
 // of the width curve in them.
 fn trail_is_clear(index: i32, cut: TrailCut, step: i32, view: vec3f, along: vec3f) -> bool {
     var last = cut;
     var joint = cut.position;
     var reached = 0.0;
-    for (var count = 1; count <= TRAIL_MAX_NEIGHBOURS && reached < TRAIL_REACH * cut.radius; count++) {
+    for (var count = 1; count <= TRAIL_MAX_NEIGHBOURS && reached <= TRAIL_REACH * cut.radius; count++) {
         let next = trail_cut(index + count * step);
         if !trail_is_joined(last, next, step) {
             break;
@@ -420,17 +456,16 @@ fn trail_ribbon_vertex(quad: i32, start: TrailCut, end: TrailCut, corner: u32, c
         return TrailVertex(trail_clip(cut.position + mitre * (left * cut.radius), camera), cut.us, vec3f(0.5 + 0.5 * left, 0.0, 0.0), vec3u());
     }
 
-    let span = trail_flatten(end.position - start.position, view);
-    let own = select(along, trail_unit(span), length(span) > TRAIL_COINCIDENT);
+    let own = trail_direction(quad, start, view);
     let radius = select(max(start.radius, end.radius), 0.5 * trail.widest * trail.width_scale, trail_choice(4u) > 2u);
     // A quad owns the outside of the joint at its newer end, and the cap of either.
-    let beyond = trail_leg(index, cut, select(-1, 1, is_older), view, TRAIL_COINCIDENT);
+    let beyond = trail_direction_beyond(index, cut, select(-1, 1, is_older), view);
     var overhang = select(select(1.0, length(cross(beyond, own)), dot(beyond, own) > 0.0), 0.0, is_older);
     overhang = select(overhang, f32(trail_has(TRAIL_ROUND_CAPS)), all(beyond == vec3f()));
     // With MSAA a pixel's owner has to cover all its samples.
     let margin = trail_pixel(cut.position, camera) * mix(0.1, 1.0, camera.smooth_edges);
     let offset = vec2f(select(-1.0, 1.0, is_older) * (overhang * radius + margin), left * (radius + margin));
-    let us = cut.us + (end.us - start.us) * (offset.x / max(length(span), TRAIL_ONE_JOINT));
+    let us = cut.us + (end.us - start.us) * (offset.x / max(dot(end.position - start.position, own), TRAIL_ONE_JOINT));
     let edges = vec3f(0.5 + 0.5 * offset.y / max(radius, 1e-6), f32(!is_older), f32(is_older));
     return TrailVertex(trail_clip(cut.position + own * offset.x + cross(view, own) * offset.y, camera), us, edges, vec3u());
 }
@@ -496,25 +531,34 @@ fn trail_nearest(index: i32, cut: TrailCut, step: i32, ray: TrailRay, own: vec3f
     var reached = 0.0;
     for (var count = 1; count <= TRAIL_MAX_NEIGHBOURS && reached < 2.0 * TRAIL_REACH * cut.radius; count++) {
         let next = trail_cut(index + count * step);
-        let span = select(vec3f(), trail_flatten(next.position - last.position, ray.view), trail_is_joined(last, next, step));
-        let size = length(span);
-        if size > TRAIL_COINCIDENT || !trail_is_joined(last, next, step) {
-            let direction = trail_unit(span) * f32(step);
+        let is_end = !trail_is_joined(last, next, step);
+        let span = trail_flatten(next.position - last.position, ray.view);
+        if is_end || length(span) > TRAIL_NOTHING {
+            var start = last;
+            if step < 0 {
+                start = next;
+            }
+            var direction = vec3f();
+            if !is_end {
+                direction = trail_direction(index + count * step - max(step, 0), start, ray.view);
+            }
             let offset = trail_offset(ray, last);
             let is_same_pass = dot(direction, own) >= TRAIL_HAIRPIN;
             let is_outside = trail_is_outside(offset, select(direction, heading, step > 0), select(heading, direction, step > 0));
             if reached > 0.0 && is_outside && (is_same_pass || step < 0) {
                 nearest = min(nearest, length(offset) / max(last.radius, 1e-6));
             }
-            if size == 0.0 || !is_same_pass {
+            if is_end || !is_same_pass {
                 break;
             }
-            let t = dot(offset, span) / (size * size);
+            let from_start = trail_offset(ray, start);
+            let t = dot(from_start, direction) / max(dot(span, direction) * f32(step), 1e-9);
             if t >= 0.0 && t <= 1.0 {
-                nearest = min(nearest, abs(dot(offset, cross(ray.view, direction))) / max(trail_radius(mix(last.us, next.us, t)), 1e-6));
+                let radius = trail_radius(mix(last.us, next.us, select(1.0 - t, t, step > 0)));
+                nearest = min(nearest, abs(dot(from_start, cross(ray.view, direction))) / max(radius, 1e-6));
             }
             heading = direction;
-            reached += size;
+            reached += length(span);
         }
         last = next;
     }
@@ -533,14 +577,14 @@ fn trail_point_if_owned(vertex: TrailVertex, camera: TrailCamera) -> TrailPoint 
     let end = trail_cut(quad + 1);
     let ray = trail_ray(vertex.clip.xy, start, camera);
     let span = trail_flatten(end.position - start.position, ray.view);
-    let size = length(span);
-    if size <= TRAIL_COINCIDENT {
+    let own = trail_direction(quad, start, ray.view);
+    if length(span) <= TRAIL_NOTHING || all(own == vec3f()) {
         return point;
     }
-    let own = span / size;
+    let size = max(dot(span, own), 1e-9);
     let is_tight = vertex.edges.yz != vec2f();
     let offset = trail_offset(ray, start);
-    let t = dot(offset, span) / (size * size);
+    let t = dot(offset, own) / size;
     var across = dot(offset, cross(ray.view, own));
     var distance = abs(across);
     // How far it is inside a flat end.
@@ -552,7 +596,7 @@ fn trail_point_if_owned(vertex: TrailVertex, camera: TrailCamera) -> TrailPoint 
         if is_older {
             cut = end;
         }
-        let beyond = trail_leg(quad + i32(is_older), cut, select(-1, 1, is_older), ray.view, TRAIL_COINCIDENT);
+        let beyond = trail_direction_beyond(quad + i32(is_older), cut, select(-1, 1, is_older), ray.view);
         let is_end = all(beyond == vec3f());
         if is_end && !trail_has(TRAIL_ROUND_CAPS) {
             inside = min(t, 1.0 - t) * size;

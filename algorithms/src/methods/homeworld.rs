@@ -224,7 +224,13 @@ impl TrailAlgorithm for Homeworld {
         let inv_segments = (self.segments as f32).recip();
         let shifts = f64::from(state.shifts);
         let clock = shifts * f64::from(inv_segments);
-        let changes = Changes { unsettled: 1, revision: state.revision, clock, odometer: state.odometer, end: Some(1.0) };
+        let changes = Changes {
+            unsettled: 1,
+            revision: state.revision,
+            clock,
+            odometer: state.odometer,
+            end: Some(1.0),
+        };
         let count = if state.started { slots.len().min(self.capacity()) } else { 0 };
         let mut distance_behind = state.undrawn;
         let knot = |index: u16| {

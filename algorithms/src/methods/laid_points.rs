@@ -240,13 +240,7 @@ impl LaidPoints {
 
     /// So many of the newest points are `unsettled`.
     #[inline(always)]
-    pub(super) fn stream(
-        &self,
-        rules: &Rules,
-        points: &[Point],
-        unsettled: usize,
-        upload: Upload<'_>,
-    ) {
+    pub(super) fn stream(&self, rules: &Rules, points: &[Point], unsettled: usize, upload: Upload<'_>) {
         let sample = |index: usize| self.sample(rules, &points[self.place(index)]);
         let mut count = self.live().min(rules.segments + 1);
         // A break is no quad, and so leaves more of the budget.
@@ -266,7 +260,9 @@ impl LaidPoints {
             end,
             ..Changes::default()
         };
-        let knot = |index: usize| (self.added - f64::from(index as u16), Knot::new(sample(index).0, sample(index).1));
+        let knot = |index: usize| {
+            (self.added - f64::from(index as u16), Knot::new(sample(index).0, sample(index).1))
+        };
         upload.send(&changes, (0..count).map(knot));
     }
 }

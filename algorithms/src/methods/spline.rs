@@ -163,7 +163,11 @@ impl TrailAlgorithm for Spline {
             joined: true,
         };
         state.bend = leaving;
-        state.drafted = if step.drawing { self.pieces(chords[1], [leaving, Vec3::ZERO]).min(self.segments / 2) } else { 0 };
+        state.drafted = if step.drawing {
+            self.pieces(chords[1], [leaving, Vec3::ZERO]).min(self.segments / 2)
+        } else {
+            0
+        };
 
         // One expired point stays, for the tail to slide from.
         let expired = state.head.time - self.lifetime;
@@ -199,16 +203,23 @@ impl TrailAlgorithm for Spline {
             && newer.age < 1.0
         {
             let older = self.sample(state, older);
-            line.push(Sample { age: 1.0, ..newer.lerp(older, (1.0 - newer.age) / (older.age - newer.age).max(f32::MIN_POSITIVE)) });
+            line.push(Sample {
+                age: 1.0,
+                ..newer.lerp(older, (1.0 - newer.age) / (older.age - newer.age).max(f32::MIN_POSITIVE))
+            });
         }
     }
 
     #[inline(always)]
     fn stream(&self, state: &State, points: &[Point], upload: Upload<'_>) {
         let Point { time, odometer, .. } = state.head;
-        let changes = Changes { unsettled: state.drafted, clock: time / self.lifetime, odometer, ..Changes::default() };
+        let changes =
+            Changes { unsettled: state.drafted, clock: time / self.lifetime, odometer, ..Changes::default() };
         let all = self.draft(state, points).chain(points[..state.live].iter().copied());
-        upload.send(&changes, all.map(|point| (point.time, Knot::new(self.sample(state, &point), point.joined))));
+        upload.send(
+            &changes,
+            all.map(|point| (point.time, Knot::new(self.sample(state, &point), point.joined))),
+        );
     }
 }
 
@@ -222,7 +233,8 @@ impl Spline {
     /// The draft's points, from the head on.
     #[inline(always)]
     fn draft(&self, state: &State, points: &[Point]) -> impl Iterator<Item = Point> {
-        let (span, count) = (Span { ends: [points[0], state.head], bends: [state.bend, Vec3::ZERO] }, state.drafted as u16);
+        let (span, count) =
+            (Span { ends: [points[0], state.head], bends: [state.bend, Vec3::ZERO] }, state.drafted as u16);
         (1..=count).rev().map(move |piece| span.at(f32::from(piece) / f32::from(count)))
     }
 
@@ -234,7 +246,9 @@ impl Spline {
         [(0, before, after), (1, after, before)].map(|(own, chord, other)| match self.params.tangents {
             Tangents::Uniform => 0.5 * (other - chord),
             Tangents::Bisector => 0.5 * (other.normalize_or_zero() * lengths[own] - chord),
-            Tangents::Centripetal => (other * (roots[own] / roots[1 - own]) - chord) * (roots[own] / (roots[0] + roots[1])),
+            Tangents::Centripetal => {
+                (other * (roots[own] / roots[1 - own]) - chord) * (roots[own] / (roots[0] + roots[1]))
+            }
         })
     }
 

@@ -1,13 +1,12 @@
 //! The one stroker, which turns every algorithm's centreline into triangles.
 //!
-//! A shape says which way is across the ribbon at each sample: [`mitres`] for one that faces the camera or lies on a
-//! surface, and else [`oriented`] or [`star`]. A [`Strip`] does the rest: the width curve, UVs, colours and triangles.
-//! Only the stretch round a tight turn goes to the [`joins`].
+//! [`edges`] finds where the ribbon's edges lie at each sample, and a [`Strip`] writes the vertices and triangles. Only the
+//! stretch round a tight turn goes to the [`joins`].
 
+mod blade;
 mod cap;
+mod edges;
 mod joins;
-mod mitres;
-mod oriented;
 mod star;
 mod strip;
 mod stroke;
@@ -46,8 +45,6 @@ pub(crate) struct Ribbon {
     inv_tile_length: f32,
     pub curves_by: Mapping,
     pub width_curve: Keys<f32>,
-    /// Its greatest key.
-    pub widest: f32,
     /// From a blade's middle, in its lengths.
     pub taper_to: f32,
     pub colours: Keys<Vec4>,
@@ -158,7 +155,6 @@ impl Ribbon {
             inv_tile_length: settings.tile_length().recip() as f32,
             curves_by: settings.curves_by(),
             width_curve: settings.width_curve,
-            widest: settings.width_curve.keys().iter().copied().fold(0.0, f32::max),
             taper_to: settings.taper_to as f32 - 0.5,
             colours: settings.colours(),
             is_projective: settings.uvs == Uvs::Projective,

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use fearless_simd::Level;
 use glam::{Vec2, Vec3A, Vec4};
 
+use super::edges::Edges;
 use super::{Corner, MeshSize, Ribbon, Vertex, between};
 use crate::centreline::Rung;
 use crate::emitter::Look;
@@ -25,6 +27,8 @@ pub(crate) struct Output<'a, V> {
     pub indices: &'a mut [u32],
     pub vertex_count: usize,
     pub index_count: usize,
+    /// The instructions that this CPU has.
+    pub level: Level,
 }
 
 /// How much was written once a trail was.
@@ -82,12 +86,12 @@ impl Frame {
 /// How one trail's samples become corners.
 #[derive(Clone, Copy)]
 pub(super) struct Texturing<'a> {
-    ribbon: &'a Ribbon,
+    pub ribbon: &'a Ribbon,
     /// In the order of `Mapping::ALL`: what is taken off a sample's distance, age, distance and `behind`, what they are
     /// then multiplied by, and what is taken off after that.
-    starts: Vec4,
-    scales: Vec4,
-    phases: Vec4,
+    pub starts: Vec4,
+    pub scales: Vec4,
+    pub phases: Vec4,
 }
 
 impl<'a> Texturing<'a> {
@@ -150,12 +154,15 @@ impl<'a> Texturing<'a> {
     #[inline(always)]
     fn pair(&self, rung: &Rung, to_edge: Vec3A, [right, left]: [f32; 2], along: Vec3A) -> [Corner; 2] {
         let (centre, edge) = (self.centre(rung, to_edge, along), to_edge * self.ribbon.width);
-        [centre.at(rung.place() - edge * right, 0.5 - 0.5 * right), centre.at(rung.place() + edge * left, 0.5 + 0.5 * left)]
+        [
+            centre.at(rung.place() - edge * right, 0.5 - 0.5 * right),
+            centre.at(rung.place() + edge * left, 0.5 + 0.5 * left),
+        ]
     }
 }
 
 /// Added to 2²³, a float has its nearest whole number as its last bits, which is several times faster than a cast.
-const ROUNDING_BIAS: f32 = 8_388_608.0;
+pub(super) const ROUNDING_BIAS: f32 = 8_388_608.0;
 
 /// A colour from 0 to 1, rounded to bytes.
 #[inline(always)]
@@ -200,36 +207,56 @@ impl<'a, 'b, V: Vertex> Strip<'a, 'b, V> {
         self.texturing.radius(rung)
     }
 
-    /// Adds a pair for each of a run of samples, and their quads, from the `last_pair` on. For a sample's index, `lie`
-    /// gives its whole rung in widths, before the width curve, and its direction towards the tail.
+    /// Adds a pair for each of a run of samples, and their quads, from the `last_pair` on. `along` gives a sample's
+    /// direction towards the tail.
     #[inline(always)]
     pub(super) fn lay_run(
         &mut self,
         piece: &[Rung],
+        edges: &Edges,
         run: Range<usize>,
         last_pair: Option<u32>,
-        lie: impl Fn(usize) -> (Vec3A, Vec3A),
+        along: impl Fn(usize) -> Vec3A,
     ) {
-        let (texturing, first) = (self.texturing, self.output.vertex_count as u32);
-        if texturing.ribbon.is_projective || texturing.ribbon.has_back {
-            last_pair.into_iter().for_each(|pair| self.quad(pair, first));
+        let (ribbon, first) = (self.ribbon(), self.output.vertex_count as u32);
+        let along = |index: usize| if V::READS_EXTRAS { along(index) } else { Vec3A::ZERO };
+        last_pair.into_iter().for_each(|pair| self.quad(pair, first));
+        if ribbon.is_projective || ribbon.has_back {
             return run.clone().for_each(|index| {
-                let (across, along) = lie(index);
-                self.lay(&piece[index], across, [along; 2], index > run.start);
+                let to_edge = edges.to_edge(index) * ribbon.inv_width;
+                self.lay_part(&piece[index], to_edge, [1.0; 2], [along(index); 2], index > run.start);
             });
         }
-        // The same, with nothing in the loops that is kept in memory.
-        let pairs = &mut self.output.vertices[self.output.vertex_count..].as_chunks_mut().0[..run.len()];
-        for ((pair, rung), index) in pairs.iter_mut().zip(&piece[run.clone()]).zip(run.clone()) {
-            let (across, along) = lie(index);
-            let [right, left] = texturing.pair(rung, across * texturing.radius(rung), [1.0; 2], along);
-            *pair = [V::from_corner(&right), V::from_corner(&left)];
+        let Output { vertices, indices, vertex_count, index_count, .. } = &mut *self.output;
+        let pairs = &mut vertices[*vertex_count..].as_chunks_mut().0[..run.len()];
+        let quads = &mut indices[*index_count..].as_chunks_mut().0[..run.len() - 1];
+        (*vertex_count, *index_count) =
+            (*vertex_count + 2 * pairs.len(), *index_count + QUAD.len() * quads.len());
+        let painted =
+            edges.to_edges.as_flattened()[run.clone()].iter().zip(&edges.colours.as_flattened()[run.clone()]);
+        // Nothing in the loop can panic, so whatever the vertex format does not read is compiled away.
+        for (((pair, rung), (to_edge, colour)), index) in
+            pairs.iter_mut().zip(&piece[run.clone()]).zip(painted).zip(run)
+        {
+            let (u, to_edge) = (to_edge[3], Vec3A::from_vec4((*to_edge).into()));
+            let centre = self.texturing.centre(rung, to_edge * ribbon.inv_width, along(index));
+            let centre = Corner { rgba8: colour.to_le_bytes(), ..centre };
+            // With `u` beside the position, each vertex's first four numbers are one store.
+            let vertex = |at: Vec3A, v: f32| {
+                let at = at.extend(u);
+                V::from_corner(&Corner {
+                    uv: Vec2::new(at.w, v),
+                    position: at.truncate(),
+                    ..centre.at(Vec3A::ZERO, v)
+                })
+            };
+            *pair = [vertex(rung.place() - to_edge, 0.0), vertex(rung.place() + to_edge, 1.0)];
         }
-        self.output.vertex_count += 2 * run.len();
-        last_pair.into_iter().for_each(|pair| self.quad(pair, first));
-        let quads = &mut self.output.indices[self.output.index_count..].as_chunks_mut().0[..run.len() - 1];
-        quads.iter_mut().zip(0..).for_each(|(quad, count)| *quad = QUAD.map(|corner| first + 2 * count + corner));
-        self.output.index_count += QUAD.len() * quads.len();
+        let mut corners = QUAD.map(|corner| first + corner);
+        for quad in quads {
+            *quad = corners;
+            corners.iter_mut().for_each(|corner| *corner += 2);
+        }
     }
 
     /// Adds a pair of vertices, and if `joined` a quad to the pair before. `across` is the whole

@@ -20,26 +20,45 @@ fn ribbon(changes: &[(Setting, &str)]) -> Ribbon {
 /// The triangles by the stroker, and by the joins alone.
 fn built(ribbon: &Ribbon, positions: &[Vec3]) -> [Vec<[Corner; 3]>; 2] {
     let mut line = Centreline::default();
-    let sample = |(index, at): (usize, &Vec3)| Sample::new(*at, index as f32 / positions.len() as f32, index as f32);
-    line.draw(ribbon.segments, |line| positions.iter().enumerate().map(sample).for_each(|sample| line.push(sample)));
+    let sample =
+        |(index, at): (usize, &Vec3)| Sample::new(*at, index as f32 / positions.len() as f32, index as f32);
+    line.draw(ribbon.segments, |line| {
+        positions.iter().enumerate().map(sample).for_each(|sample| line.push(sample))
+    });
     [true, false].map(|by_stroker| {
         let (mut vertices, mut indices) = (vec![Corner::BLANK; 4000], vec![0; 12000]);
-        let mut output = Output { vertices: &mut vertices, indices: &mut indices, vertex_count: 0, index_count: 0 };
+        let mut output = Output {
+            vertices: &mut vertices,
+            indices: &mut indices,
+            vertex_count: 0,
+            index_count: 0,
+            level: fearless_simd::Level::new(),
+        };
         if by_stroker {
             let mut stroker = Stroker::default();
             stroker.reserve(ribbon, ribbon.segments);
-            stroker.stroke(ribbon, &mut line, 1.0, CAMERA, &mut output);
+            stroker.stroke(ribbon, &mut line, CAMERA, &mut output);
         } else if !line.pieces.is_empty() {
             let mut strip = Strip::new(Texturing::new(ribbon, 0.0..line.length(), 0.0), &mut output);
             Joiner::default().lay(line.rungs(), Beyond::NOTHING, CAMERA, &mut strip).unwrap();
         }
         let count = output.index_count;
-        indices[..count].as_chunks().0.iter().map(|three: &[u32; 3]| three.map(|index| vertices[index as usize])).collect()
+        indices[..count]
+            .as_chunks()
+            .0
+            .iter()
+            .map(|three: &[u32; 3]| three.map(|index| vertices[index as usize]))
+            .collect()
     })
 }
 
 /// The first triangle of one mesh that the other lacks, in any order. Round joins need only have the same area.
-fn difference(ribbon: &Ribbon, [own, mut expected]: [Vec<[Corner; 3]>; 2], is_gentle: bool, allowed: f32) -> Option<String> {
+fn difference(
+    ribbon: &Ribbon,
+    [own, mut expected]: [Vec<[Corner; 3]>; 2],
+    is_gentle: bool,
+    allowed: f32,
+) -> Option<String> {
     if ribbon.has_round_joins && !is_gentle {
         let area =
             |[a, b, c]: &[Corner; 3]| (b.position - a.position).cross(c.position - a.position).length() / 2.0;
@@ -118,7 +137,11 @@ fn every_length_and_style_gives_the_mesh_of_the_joins_alone() {
         let (ribbon, positions) = (ribbon(style), (0..length).map(position).collect::<Vec<_>>());
         // Where rungs are unfolded, the rounding hangs on where the stretch starts.
         let allowed = if fault.is_some() { 2e-3 } else { 2e-5 };
-        assert_eq!(difference(&ribbon, built(&ribbon, &positions), fault.is_none(), allowed), None, "{length} samples, {fault:?}, {style:?}");
+        assert_eq!(
+            difference(&ribbon, built(&ribbon, &positions), fault.is_none(), allowed),
+            None,
+            "{length} samples, {fault:?}, {style:?}"
+        );
     }
 }
 

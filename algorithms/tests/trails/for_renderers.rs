@@ -17,8 +17,11 @@ fn a_corner_knows_its_u_under_every_mapping() {
 
 #[test]
 fn a_stream_spans_the_trail_and_allocates_nothing_once_warm() {
-    for ((name, changes), facing) in every_setup().into_iter().flat_map(|setup| [(setup, "plane"), (setup, "blade")]) {
-        let (mut rig, mut gpu) = (Rig::new(name, &[changes, &[("joins", "round"), ("facing", facing)]].concat()), Gpu::default());
+    for ((name, changes), facing) in
+        every_setup().into_iter().flat_map(|setup| [(setup, "plane"), (setup, "blade")])
+    {
+        let (mut rig, mut gpu) =
+            (Rig::new(name, &[changes, &[("joins", "round"), ("facing", facing)]].concat()), Gpu::default());
         gpu.receive(&rig.fly(line, 60.0, 100).fleet);
         rig.near(gpu.spans(0)[0].0[0].position.distance(rig.centres()[0]), 0.0, 1e-5);
         let frame = || rig.fly(line, 60.0, 1).fleet.stream(&mut gpu.stream).unwrap();

@@ -27,7 +27,8 @@ fn jumps_with_a_correction_where_particles_kink() {
 
 #[test]
 fn uploads_only_its_control_points() {
-    let mut rig = Rig::new("hermite", &[("hermite.control_points", "6"), ("segments", "1000"), ("joins", "round")]);
+    let mut rig =
+        Rig::new("hermite", &[("hermite.control_points", "6"), ("segments", "1000"), ("joins", "round")]);
     let mut gpu = Gpu::default();
     gpu.receive(&rig.fly(line, 60.0, 100).fleet);
     // Two texels for each point, after a header. In the next frame, only the head's.

@@ -65,10 +65,13 @@ impl Gpu {
         };
         let span = |index: u32| {
             let [x, y, z, _] = if flags & 8 > 0 { knot(index)[1] } else { [0; 4] };
-            let bend = |shift: u32| [x, y, z, distances(index)[2]].map(|word| f32::from_bits(word << shift & 0xffff_0000));
+            let bend = |shift: u32| {
+                [x, y, z, distances(index)[2]].map(|word| f32::from_bits(word << shift & 0xffff_0000))
+            };
             Span([point(index), point(index + 1)], [0, 16].map(bend).map(Vec4::from))
         };
-        let joined = (0..(window >> 14 & 0x3fff).saturating_sub(1)).filter(|index| knot(*index)[0][3] & 1 == 1);
+        let joined =
+            (0..(window >> 14 & 0x3fff).saturating_sub(1)).filter(|index| knot(*index)[0][3] & 1 == 1);
         joined.map(span).filter(|Span([newer, _], _)| newer.us.x < 1.0).collect()
     }
 }
@@ -156,27 +159,43 @@ fn the_texels_hold_the_mesh_through_wraps_breaks_long_frames_and_frames_that_are
             for (every, gpu) in gpus.iter_mut().filter(|(every, _)| frame.is_multiple_of(*every)) {
                 gpu.receive(&fleet);
                 for trail in 0..3 {
-                    let case = format!("{name} {changes:?} {style:?}, trail {trail} on frame {frame}, streamed every {every}");
+                    let case = format!(
+                        "{name} {changes:?} {style:?}, trail {trail} on frame {frame}, streamed every {every}"
+                    );
                     let (spans, quads) = (gpu.spans(trail), quads_of_mesh(&fleet, trail as usize));
                     // The CPU has thinned a spline, and measures `hermite` along its chords.
                     let has_same_lengths = !matches!(name, "spline" | "hermite");
-                    let read = Vec3::new(1.0, f32::from(style[0].1 == "world"), f32::from(style[0].1 == "tile" && has_same_lengths));
-                    for expected in quads.as_flattened().iter().filter(|point| name != "spline" || point.us.x < 1.0) {
+                    let read = Vec3::new(
+                        1.0,
+                        f32::from(style[0].1 == "world"),
+                        f32::from(style[0].1 == "tile" && has_same_lengths),
+                    );
+                    for expected in
+                        quads.as_flattened().iter().filter(|point| name != "spline" || point.us.x < 1.0)
+                    {
                         let is_near = |span: &Span| {
                             let own = span.at(expected.us.x);
-                            let miss = (own.us - expected.us).with_y(own.us.y - expected.us.y - (own.us.y - expected.us.y).round());
+                            let miss = (own.us - expected.us)
+                                .with_y(own.us.y - expected.us.y - (own.us.y - expected.us.y).round());
                             // A bend has eight bits.
                             let allowed = 1e-3 * (1.0 + span.1[0].length() + span.1[1].length());
-                            own.position.distance(expected.position) < allowed && (miss * read).length() < allowed
+                            own.position.distance(expected.position) < allowed
+                                && (miss * read).length() < allowed
                         };
                         assert!(spans.iter().any(is_near), "{case}: {expected:?} is not streamed");
                         compared += 1;
                     }
                     // Nothing else is drawn, unless the budget has cut the mesh short.
-                    let is_cut = quads.len() + 1 >= fleet.settings().segments() && matches!(name, "hermite" | "ronimo" | "steady" | "spline");
-                    for span in spans.iter().filter(|span| !is_cut && span.0[0].position.distance(span.at(1.0).position) > 0.003) {
+                    let is_cut = quads.len() + 1 >= fleet.settings().segments()
+                        && matches!(name, "hermite" | "ronimo" | "steady" | "spline");
+                    for span in spans
+                        .iter()
+                        .filter(|span| !is_cut && span.0[0].position.distance(span.at(1.0).position) > 0.003)
+                    {
                         let age = span.0[0].us.x.midpoint(span.0[1].us.x.min(1.0));
-                        let is_meshed = quads.iter().any(|[newer, older]| (newer.us.x - 1e-4..older.us.x + 1e-4).contains(&age));
+                        let is_meshed = quads
+                            .iter()
+                            .any(|[newer, older]| (newer.us.x - 1e-4..older.us.x + 1e-4).contains(&age));
                         assert!(is_meshed, "{case}: {:?} is not meshed", span.0);
                     }
                 }
@@ -225,7 +244,9 @@ fn a_stream_starts_afresh_after_a_reset_and_for_another_fleet() {
 
 #[test]
 fn a_style_that_the_shader_cannot_draw_is_refused_by_name() {
-    for (key, value) in [("facing", "ground"), ("joins", "mitre"), ("uvs", "projective"), ("changes_apply", "onward")] {
+    for (key, value) in
+        [("facing", "ground"), ("joins", "mitre"), ("uvs", "projective"), ("changes_apply", "onward")]
+    {
         let refusal = fleet("steady", &[(key, value)], 1).stream(&mut Stream::default()).unwrap_err();
         assert!(refusal.to_string().contains(&format!("`{key}={value}` cannot be streamed")), "{refusal}");
     }

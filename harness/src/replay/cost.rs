@@ -103,7 +103,8 @@ impl Meter {
     }
 
     pub(crate) fn finish(self) -> Cost {
-        let uploaded = self.sums.shader_upload_bytes.filter(|_| self.is_streamed).unwrap_or(self.sums.upload_bytes);
+        let uploaded =
+            self.sums.shader_upload_bytes.filter(|_| self.is_streamed).unwrap_or(self.sums.upload_bytes);
         Cost {
             vertices: self.sums.vertices / self.frames,
             upload_bytes: uploaded / self.frames,

@@ -32,7 +32,11 @@ pub(super) struct Pipelines {
 
 impl Pipelines {
     pub(super) fn new(device: &wgpu::Device, samples: u32) -> Self {
-        let uniforms = wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+        let uniforms = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
         let image = texture(wgpu::TextureSampleType::Float { filterable: true });
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let bindings = layout_of(device, &[uniforms, image, image, sampler, sampler]);
@@ -86,8 +90,7 @@ pub(super) fn presenter(
     samples: u32,
 ) -> wgpu::RenderPipeline {
     let module = compile(device, include_str!("shaders/present.wgsl"));
-    let program =
-        Program { device, layout: None, module: &module, target: format.into(), samples };
+    let program = Program { device, layout: None, module: &module, target: format.into(), samples };
     program.pipeline(["present_vertex", "present_fragment"], &[], Default::default())
 }
 
@@ -149,7 +152,11 @@ fn vertex_layout<Vertex>(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBu
 }
 
 fn texture(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
-    wgpu::BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false }
+    wgpu::BindingType::Texture {
+        sample_type,
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    }
 }
 
 fn layout_of(device: &wgpu::Device, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {

@@ -49,7 +49,8 @@ impl Rings {
         let is_own = |ring: &Ring| ring.stream.as_ptr() == Arc::as_ptr(&frame.is_lost);
         let size_of = |ring: &Ring| [ring.texels.texture().width(), ring.texels.texture().height()];
         let last_number = self.rings.iter().find(|ring| is_own(ring)).and_then(|ring| ring.last_number);
-        self.rings.retain(|ring| ring.stream.strong_count() > 0 && (!is_own(ring) || size_of(ring) == frame.size));
+        self.rings
+            .retain(|ring| ring.stream.strong_count() > 0 && (!is_own(ring) || size_of(ring) == frame.size));
         let place = self.rings.iter().position(is_own).unwrap_or(self.rings.len());
         if place == self.rings.len() {
             let texels = self.gpu.target(frame.size, TEXEL_FORMAT, 1).create_view(&Default::default());
@@ -73,12 +74,24 @@ impl Rings {
         let size = buffer(bytemuck::cast_slice(&[frame.size; 2]), wgpu::BufferUsages::UNIFORM);
         let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })],
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })],
             ..Default::default()
         });
         pass.set_pipeline(&self.scatter);
-        pass.set_bind_group(0, &bind(&self.gpu, &self.scatter.get_bind_group_layout(0), [size.as_entire_binding()]), &[]);
-        pass.set_vertex_buffer(0, buffer(bytemuck::cast_slice(&frame.writes), wgpu::BufferUsages::VERTEX).slice(..));
+        pass.set_bind_group(
+            0,
+            &bind(&self.gpu, &self.scatter.get_bind_group_layout(0), [size.as_entire_binding()]),
+            &[],
+        );
+        pass.set_vertex_buffer(
+            0,
+            buffer(bytemuck::cast_slice(&frame.writes), wgpu::BufferUsages::VERTEX).slice(..),
+        );
         pass.draw(0..frame.writes.len() as u32, 0..1);
     }
 }

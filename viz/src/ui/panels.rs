@@ -191,7 +191,10 @@ fn trail(viewer: &mut Viewer, tracer: &Tracer<'_>, contender: usize) -> (Option<
     let vertices = mesh.vertices.len();
     let (upload_bytes, geometry) = match setup.look.shape {
         // The heat map is of the measured mesh.
-        shape if !setup.shows(Overlay::Flicker) && let Some(geometry) = viewer.geometries.stream(contender, player.fleet(), shape) => {
+        shape
+            if !setup.shows(Overlay::Flicker)
+                && let Some(geometry) = viewer.geometries.stream(contender, player.fleet(), shape) =>
+        {
             (geometry.upload_bytes(), geometry)
         }
         _ => (mesh_bytes, Geometry::Styled(Arc::new(mesh))),

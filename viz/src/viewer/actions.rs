@@ -74,7 +74,8 @@ impl Viewer {
                 setup.look.first = next;
             }
             Action::NextShape => {
-                setup.look.shape = after(crate::model::Shape::value_variants(), |shape| *shape == setup.look.shape)
+                setup.look.shape =
+                    after(crate::model::Shape::value_variants(), |shape| *shape == setup.look.shape)
             }
             Action::NextViewpoint => {
                 let current = setup.camera.viewpoint_for(lead);

@@ -258,19 +258,27 @@ impl TrailAlgorithm for Hermite {
         let (points, inv_lifetime) = (&points[state.controls()], self.lifetime.recip());
         let knot = |(index, point): (usize, &ControlPoint)| {
             let older = points.get(index + 1).filter(|_| point.joined);
-            let (offset, duration) = (Vec4::from(point.offset), older.map_or(0.0, |older| older.age - point.age));
+            let (offset, duration) =
+                (Vec4::from(point.offset), older.map_or(0.0, |older| older.age - point.age));
             // A knot's bends go by time, which runs against age. Its travel runs against `behind` too.
             let bends = older.map_or([Vec4::ZERO; 2], |older| {
-                let bend = |end: &ControlPoint| Vec4::from(older.offset) - offset - Vec4::from(end.tangent) * duration;
+                let bend = |end: &ControlPoint| {
+                    Vec4::from(older.offset) - offset - Vec4::from(end.tangent) * duration
+                };
                 [older, point].map(|end| bend(end) * Vec4::ONE.with_w(-1.0))
             });
             let sample = Sample::new(state.emitter + offset.truncate(), point.age * inv_lifetime, offset.w);
             let cuts = (point.age - state.sample_phase) * self.sample_rate;
             let (quads, phase) = (duration * self.sample_rate, (cuts as i32 as f32 + 1.0 - cuts).fract());
-            (f64::from(state.added) - index as f64, Knot { bends, quads, phase, ..Knot::new(sample, older.is_some()) })
+            (
+                f64::from(state.added) - index as f64,
+                Knot { bends, quads, phase, ..Knot::new(sample, older.is_some()) },
+            )
         };
-        let (clock, end) = (state.time * f64::from(inv_lifetime), points.last().map(|last| last.age * inv_lifetime));
-        let changes = Changes { unsettled: 1, revision: state.revision, clock, odometer: state.odometer, end };
+        let (clock, end) =
+            (state.time * f64::from(inv_lifetime), points.last().map(|last| last.age * inv_lifetime));
+        let changes =
+            Changes { unsettled: 1, revision: state.revision, clock, odometer: state.odometer, end };
         upload.send(&changes, points.iter().enumerate().map(knot));
     }
 

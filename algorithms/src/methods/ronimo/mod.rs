@@ -216,7 +216,8 @@ impl TrailAlgorithm for Ronimo {
         }
         let live = &particles[..state.live];
         let drawn = if self.tail_slides { live } else { self.split_expired(live).0 };
-        let is_smoothed = |particle: &&Particle| self.smoothing_strength > 0.0 && particle.age <= self.smoothing_duration;
+        let is_smoothed =
+            |particle: &&Particle| self.smoothing_strength > 0.0 && particle.age <= self.smoothing_duration;
         let changes = Changes {
             unsettled: drawn.iter().take_while(is_smoothed).count().max(state.attached.into()),
             clock: state.time * f64::from(self.inv_lifetime),
@@ -224,7 +225,9 @@ impl TrailAlgorithm for Ronimo {
             end: drawn.last().map(|last| self.sample(last).age),
             ..Changes::default()
         };
-        let knot = |(index, own): (u16, &Particle)| (state.added - f64::from(index), Knot::new(self.sample(own), own.joined));
+        let knot = |(index, own): (u16, &Particle)| {
+            (state.added - f64::from(index), Knot::new(self.sample(own), own.joined))
+        };
         upload.send(&changes, (0..).zip(drawn).map(knot));
     }
 

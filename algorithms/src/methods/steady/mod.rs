@@ -14,7 +14,7 @@
 mod ring;
 mod tremor;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use crate::algorithm::{Description, TrailAlgorithm};
 use crate::centreline::{Centreline, KeyPlaces, Upload};
@@ -143,26 +143,25 @@ impl TrailAlgorithm for Steady {
     fn update(&self, state: &mut State, knots: &mut [Knot], step: &Step) {
         state.ring.fit(knots);
         state.spent = (state.spent - self.ration * step.dt / self.lifetime as f32).max(0.0);
-        let drafts = [0, 1].map(|index| (index < state.path.drafts).then(|| state.ring.pop(knots)));
-        if step.drawing {
+        if !step.drawing {
+            self.break_off(state, knots, step);
+        } else {
             if state.path.frames == 0 {
-                let start = state.ring.extend_gap(knots, step.from, 0.0, 0.0);
-                state.path = PathEstimator::starting_at(start);
+                state.path =
+                    PathEstimator::starting_at(state.ring.extend_gap(knots, step.from.into(), 0.0, 0.0));
                 state.spent = (state.spent + 2.0).min(self.ration);
             }
-            let [settled, drafts] = state.path.advance(self, step);
-            settled.into_iter().flatten().for_each(|arc| self.take_in(state, knots, arc));
-            drafts.into_iter().flatten().for_each(|arc| self.add(&mut state.ring, knots, arc));
-        } else {
-            drafts.into_iter().rev().flatten().for_each(|arc| self.take_in(state, knots, arc));
-            state.path = PathEstimator::default();
-            state.ring.extend_gap(knots, step.to, step.dt, step.distance);
+            for _ in 0..state.path.drafts {
+                state.ring.pop(knots);
+            }
+            self.advance(state, knots, step);
         }
         state.ring.expire(knots, self.lifetime, state.path.drafts.into());
         self.keep_to_budget(&mut state.ring, knots);
     }
 
     fn translate(&self, state: &mut State, knots: &mut [Knot], offset: Vec3) {
+        let offset = Vec3A::from(offset);
         knots.iter_mut().for_each(|knot| knot.position += offset);
         state.path.points.iter_mut().for_each(|point| point.position += offset);
     }
@@ -187,7 +186,7 @@ impl TrailAlgorithm for Steady {
     }
 
     fn stored_positions(&self, state: &State, knots: &[Knot]) -> Option<Vec<Vec3>> {
-        Some((0..state.ring.len()).map(|index| state.ring.get(knots, index).position).collect())
+        Some((0..state.ring.len()).map(|index| state.ring.get(knots, index).position.into()).collect())
     }
 }
 
@@ -196,7 +195,7 @@ impl TrailAlgorithm for Steady {
 /// The emitter at the end of a frame.
 #[derive(Clone, Copy, Default)]
 struct Point {
-    position: Vec3,
+    position: Vec3A,
     time: f64,
     odometer: f64,
 }
@@ -204,7 +203,7 @@ struct Point {
 /// The straight step between two points.
 #[derive(Clone, Copy)]
 struct Chord {
-    velocity: Vec3,
+    velocity: Vec3A,
     duration: f32,
     length: f32,
 }
@@ -214,9 +213,9 @@ struct PathEstimator {
     /// Newest first, without the tremor.
     points: [Point; 3],
     /// The velocity at the oldest of those.
-    tangent: Vec3,
+    tangent: Vec3A,
     /// How the chords' velocity changed there, and at the point before.
-    changes: [Vec3; 2],
+    changes: [Vec3A; 2],
     tremor: Tremor,
     /// How many frames of the piece it has seen, up to three.
     frames: u8,
@@ -228,27 +227,31 @@ impl PathEstimator {
     fn starting_at(start: Point) -> Self {
         Self { points: [start; 3], ..Self::default() }
     }
+}
 
-    /// The arcs that this frame settles, of which a corner makes two, and then the drafts. The oldest come first.
+impl Steady {
+    /// Takes in the arc that this frame settles, or the two of a corner, and adds the drafts.
     #[inline(always)]
-    fn advance(&mut self, steady: &Steady, step: &Step) -> [[Option<Knot>; 2]; 2] {
-        let [p1, p2, p3] = self.points;
+    fn advance(&self, state: &mut State, knots: &mut [Knot], step: &Step) {
+        let path = &mut state.path;
+        let ([p1, p2, p3], frames, at_p3) = (path.points, path.frames, path.tangent);
         let (time, odometer) = (p1.time + f64::from(step.dt), p1.odometer + f64::from(step.distance));
-        if steady.is_blade {
-            let head = Point { position: step.to, time, odometer };
-            (self.points[0], self.frames) = (head, 1);
-            return [[None, Some(Knot::new(head, [Vec3::ZERO; 2]))], [None; 2]];
+        path.frames = (frames + 1).min(3);
+        if self.is_blade {
+            path.points[0] = Point { position: step.to.into(), time, odometer };
+            let arc = Knot::new(path.points[0], [Vec3A::ZERO; 2]);
+            return self.take_in(state, knots, arc);
         }
-        let places = self.tremor.calmed(steady.width, step, p1.position);
-        let [p0, head] = places.map(|position| Point { position, time, odometer });
+        let [calmed, position] = path.tremor.calmed(self.width, step, p1.position);
+        let (p0, head) = (Point { position: calmed, time, odometer }, Point { position, time, odometer });
         // A frame before the piece's start is taken to be like its first.
         let c0 = Chord::between(&p1, &p0);
-        let c1 = if self.frames > 0 { Chord::between(&p2, &p1) } else { c0 };
-        let c2 = if self.frames > 1 { Chord::between(&p3, &p2) } else { c1 };
+        let c1 = if frames > 0 { Chord::between(&p2, &p1) } else { c0 };
+        let c2 = if frames > 1 { Chord::between(&p3, &p2) } else { c1 };
         let changes =
-            [c0.velocity - c1.velocity, c1.velocity - c2.velocity, self.changes[0], self.changes[1]];
+            [c0.velocity - c1.velocity, c1.velocity - c2.velocity, path.changes[0], path.changes[1]];
 
-        let least = MIN_CORNER * steady.width / c2.duration;
+        let least = MIN_CORNER * self.width / c2.duration;
         let corner_in_c2 = corner(changes[2], changes[1], changes[0].length() + changes[3].length(), least);
         // The legs of a corner, and of what may turn out to be one, do not bend towards it.
         let at_p2 = match (corner_in_c2, corner(changes[1], changes[0], changes[2].length(), least)) {
@@ -259,31 +262,45 @@ impl PathEstimator {
         let at_p1 = c1.tangent_to(&c0);
         let last = Chord::between(&p1, &head);
         let at_head = last.velocity + 0.5 * gentler(changes[0], changes[1]);
+        // A corner accounts for both of its changes, which then bend nothing else.
+        path.changes = if corner_in_c2.is_some() { [Vec3A::ZERO; 2] } else { [changes[1], changes[2]] };
+        (path.points, path.tangent, path.drafts) = ([p0, p1, p2], at_p2, path.frames.min(2));
 
-        let settled = match corner_in_c2 {
-            _ if self.frames < 2 => [None; 2],
-            Some(t) => {
+        if frames > 1 {
+            let mut arc = Knot::new(p2, c2.bends([at_p3, at_p2]));
+            if let Some(t) = corner_in_c2 {
                 let leaving = c2.velocity + (changes[1] + changes[2]) * t;
                 let tip = p3.towards(&p2, t, p2.position - leaving * (c2.duration * (1.0 - t)));
-                [(t > 0.0).then_some(tip), Some(p2)].map(|end| Some(Knot::new(end?, [Vec3::ZERO; 2])))
+                arc.bends = [Vec3A::ZERO; 2];
+                self.take_in_all(state, knots, &[Knot::new(tip, arc.bends)][..usize::from(t > 0.0)]);
             }
-            None => [None, Some(Knot::new(p2, c2.bends([self.tangent, at_p2])))],
-        };
-        let drafts = [
-            (self.frames > 0).then(|| Knot::new(p1, c1.bends([at_p2, at_p1]))),
-            Some(Knot::new(head, last.bends([at_p1, at_head]))),
-        ];
-        // A corner accounts for both of its changes, which then bend nothing else.
-        self.changes = if corner_in_c2.is_some() { [Vec3::ZERO; 2] } else { [changes[1], changes[2]] };
-        (self.points, self.tangent, self.frames) = ([p0, p1, p2], at_p2, (self.frames + 1).min(3));
-        self.drafts = self.frames.min(2);
-        [settled, drafts]
+            self.take_in(state, knots, arc);
+        }
+        if frames > 0 {
+            self.add(&mut state.ring, knots, Knot::new(p1, c1.bends([at_p2, at_p1])));
+        }
+        self.add(&mut state.ring, knots, Knot::new(head, last.bends([at_p1, at_head])));
+    }
+
+    /// A frame that is not drawn settles the drafts as they are.
+    #[inline(never)]
+    fn break_off(&self, state: &mut State, knots: &mut [Knot], step: &Step) {
+        let mut drafts = [Knot::default(); 2];
+        let drafts = &mut drafts[..std::mem::take(&mut state.path).drafts.into()];
+        drafts.iter_mut().rev().for_each(|draft| *draft = state.ring.pop(knots));
+        self.take_in_all(state, knots, drafts);
+        state.ring.extend_gap(knots, step.to.into(), step.dt, step.distance);
+    }
+
+    #[inline(never)]
+    fn take_in_all(&self, state: &mut State, knots: &mut [Knot], arcs: &[Knot]) {
+        arcs.iter().for_each(|arc| self.take_in(state, knots, *arc));
     }
 }
 
 impl Point {
     /// The point at `position`, a fraction `t` of the time to the `next`.
-    fn towards(&self, next: &Self, t: f32, position: Vec3) -> Self {
+    fn towards(&self, next: &Self, t: f32, position: Vec3A) -> Self {
         let [before, after] = [self, next].map(|end| f64::from(end.position.distance(position)));
         let share = before / (before + after).max(f64::MIN_POSITIVE);
         Self {
@@ -303,24 +320,26 @@ impl Chord {
 
     /// The velocity between this chord and the next, by van Leer's limiter. It is zero at a rest and at a reversal.
     #[inline(always)]
-    fn tangent_to(&self, next: &Self) -> Vec3 {
+    fn tangent_to(&self, next: &Self) -> Vec3A {
         self.velocity.lerp(next.velocity, self.length / (self.length + next.length).max(f32::MIN_POSITIVE))
     }
 
     #[inline(always)]
-    fn bends(&self, tangents: [Vec3; 2]) -> [Vec3; 2] {
-        bends(tangents.map(|tangent| tangent * self.duration), self.velocity * self.duration)
+    fn bends(&self, tangents: [Vec3A; 2]) -> [Vec3A; 2] {
+        bends([tangents[0] * self.duration, tangents[1] * self.duration], self.velocity * self.duration)
     }
 }
 
 /// How much two tangents differ from their chord, but by no more than its length. The cubic then never turns back.
 #[inline(always)]
-fn bends(tangents: [Vec3; 2], chord: Vec3) -> [Vec3; 2] {
-    tangents.map(|tangent| match (tangent - chord).length_squared() / chord.length_squared() {
-        ..=1.0 => tangent - chord,
-        excess if excess.is_finite() => (tangent - chord) / excess.sqrt(),
-        _ => Vec3::ZERO,
-    })
+fn bends(tangents: [Vec3A; 2], chord: Vec3A) -> [Vec3A; 2] {
+    let limit = chord.length_squared();
+    let limited = |bend: Vec3A| match bend.length_squared() {
+        size if size <= limit => bend,
+        size if size.is_finite() => bend * (limit / size).sqrt(),
+        _ => Vec3A::ZERO,
+    };
+    [limited(tangents[0] - chord), limited(tangents[1] - chord)]
 }
 
 /// The fraction of a frame after which it has a corner, if it has one.
@@ -328,7 +347,7 @@ fn bends(tangents: [Vec3; 2], chord: Vec3) -> [Vec3; 2] {
 /// A corner shows as two changes of velocity that point one way, `into` its frame and `out` of it, with little change
 /// `beside` them. Their sizes tell when it happened.
 #[inline(always)]
-fn corner(into: Vec3, out: Vec3, beside: f32, least: f32) -> Option<f32> {
+fn corner(into: Vec3A, out: Vec3A, beside: f32, least: f32) -> Option<f32> {
     let size = Some((into + out).length()).filter(|size| *size > least && beside <= CALM * size)?;
     let t = out.dot(into + out) / (size * size);
     // Gravity, or any other steady pull, tilts the two against each other.
@@ -338,9 +357,9 @@ fn corner(into: Vec3, out: Vec3, beside: f32, least: f32) -> Option<f32> {
 
 /// The mean of two changes if they are alike, and else mostly the smaller, by van Albada's limiter.
 #[inline(always)]
-fn gentler(first: Vec3, second: Vec3) -> Vec3 {
+fn gentler(first: Vec3A, second: Vec3A) -> Vec3A {
     let t = first.length_squared() / (first.length_squared() + second.length_squared());
-    if t.is_finite() { first.lerp(second, t) } else { Vec3::ZERO }
+    if t.is_finite() { first.lerp(second, t) } else { Vec3A::ZERO }
 }
 
 // Sampling and tessellation.
@@ -358,7 +377,8 @@ impl Steady {
                 (open.position - start.position + open.bends[0]) / share,
                 (arc.position - open.position + arc.bends[1]) * (duration / arc.duration(&open)),
             ];
-            let bends = if self.is_blade { arc.bends } else { bends(tangents, arc.position - start.position) };
+            let bends =
+                if self.is_blade { arc.bends } else { bends(tangents, arc.position - start.position) };
             let merged = Knot { bends, ..arc };
             let moved = |t: f32| merged.at(start, t * share).distance_squared(open.at(start, t));
             // No samples are kept to check against, so how far the curve has moved adds up.
@@ -380,7 +400,8 @@ impl Steady {
     #[inline(always)]
     fn add(&self, ring: &mut Ring, knots: &mut [Knot], knot: Knot) {
         let older = ring.get(knots, 0);
-        let by_bend = (squared_sagitta(&knot, older).sqrt() / self.tolerance).sqrt();
+        let sagitta = squared_sagitta(&knot, older).sqrt();
+        let by_bend = (sagitta / self.tolerance).sqrt();
         let quads = by_bend.max(self.min_rate * knot.duration(older)).min(self.segments as f32 - 1.0);
         ring.push(knots, Knot { quads: quads as u16 + 1, ..knot });
     }
@@ -449,9 +470,9 @@ fn squared_sagitta(knot: &Knot, older: &Knot) -> f32 {
     let chord = knot.position - older.position;
     let inv_squared = chord.length_squared().max(f32::MIN_POSITIVE).recip();
     // An eighth of the second derivative, at a quarter and at three quarters of the span.
-    let [first, second] = [0.1875, -0.1875].map(|odd: f32| {
+    let squared = |odd: f32| {
         let offset = (early - late) * 0.125 + (early + late) * odd;
         offset.length_squared() - offset.dot(chord) * inv_squared * offset.dot(chord) * (1.0 - SLIP * SLIP)
-    });
-    first.max(second)
+    };
+    squared(0.1875).max(squared(-0.1875))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::Vec3A;
 
 use super::Point;
 use crate::centreline::{self, Centreline, Changes, Sample, Upload};
@@ -10,10 +10,11 @@ use crate::ring::ring_place;
 
 /// A sample that matters, and the cubic Hermite span that ends on it.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub struct Knot {
-    pub(super) position: Vec3,
+    pub(super) position: Vec3A,
     /// How much the tangents at the span's start and end differ from its chord.
-    pub(super) bends: [Vec3; 2],
+    pub(super) bends: [Vec3A; 2],
     /// How many the span is drawn with, at even steps of time. With none, the knot is passed over.
     pub(super) quads: u16,
     /// Whether the span is a gap.
@@ -24,15 +25,22 @@ pub struct Knot {
 
 impl Knot {
     #[inline(always)]
-    pub(super) fn new(Point { position, time, odometer }: Point, bends: [Vec3; 2]) -> Self {
+    pub(super) fn new(Point { position, time, odometer }: Point, bends: [Vec3A; 2]) -> Self {
         Self { position, bends, quads: 0, starts_piece: false, time, odometer }
     }
 
     /// The place after a fraction of the span's time.
     #[inline(always)]
-    pub(super) fn at(&self, older: &Self, t: f32) -> Vec3 {
-        let bend = (self.bends[0] * (1.0 - t) - self.bends[1] * t) * t;
-        self.position - (self.position - older.position - bend) * (1.0 - t)
+    pub(super) fn at(&self, older: &Self, t: f32) -> Vec3A {
+        self.back(older, 1.0 - t)
+    }
+
+    /// The same, from the knot back.
+    #[inline(always)]
+    fn back(&self, older: &Self, s: f32) -> Vec3A {
+        let [early, late] = self.bends;
+        self.position
+            + (older.position - self.position - late + (early + 2.0 * late - (early + late) * s) * s) * s
     }
 
     #[inline(always)]
@@ -44,7 +52,9 @@ impl Knot {
     #[inline(always)]
     fn paces(&self, older: &Self) -> [f32; 2] {
         let length = (self.odometer - older.odometer) as f32;
-        self.bends.map(|bend| ((self.position - older.position + bend).length() - length).min(2.0 * length))
+        let pace =
+            |bend: Vec3A| ((self.position - older.position + bend).length() - length).min(2.0 * length);
+        [pace(self.bends[0]), pace(self.bends[1])]
     }
 
     /// The fraction of the span that was drawn before this time, and how many whole quads that is.
@@ -111,7 +121,13 @@ impl Ring {
     }
 
     /// Makes the newest span a gap that ends at `position`, and adds to its time and its length.
-    pub(super) fn extend_gap(&mut self, knots: &mut [Knot], position: Vec3, dt: f32, distance: f32) -> Point {
+    pub(super) fn extend_gap(
+        &mut self,
+        knots: &mut [Knot],
+        position: Vec3A,
+        dt: f32,
+        distance: f32,
+    ) -> Point {
         let last = if self.live > 0 { *self.get(knots, 0) } else { Knot::default() };
         if last.starts_piece {
             self.pop(knots);
@@ -121,7 +137,7 @@ impl Ring {
             time: last.time + f64::from(dt),
             odometer: last.odometer + f64::from(distance),
         };
-        self.push(knots, Knot { starts_piece: true, ..Knot::new(end, [Vec3::ZERO; 2]) });
+        self.push(knots, Knot { starts_piece: true, ..Knot::new(end, [Vec3A::ZERO; 2]) });
         end
     }
 
@@ -156,51 +172,51 @@ impl Ring {
         self.quads -= 1;
     }
 
-    /// The places that an update touches: the drafts and the open span, and the tail.
+    /// The places of the live knots, and of the next.
     #[inline(always)]
     pub(super) fn busy_points(&self) -> [Range<usize>; 2] {
-        let [head, tail] = [0, self.len().saturating_sub(1)].map(|index| self.place(index));
-        [head.saturating_sub(1)..head.saturating_sub(1) + 5, tail.saturating_sub(2)..tail.saturating_sub(2) + 3]
-    }
-
-    /// The span that ends on the knot with this index.
-    #[inline(always)]
-    fn span<'a>(&self, knots: &'a [Knot], index: usize, lifetime: f64) -> Span<'a> {
-        let [head, knot, older] = [0, index, index + 1].map(|index| self.get(knots, index));
-        let length = (knot.odometer - older.odometer) as f32;
-        let inv_lifetime = (lifetime as f32).recip();
-        Span {
-            knot,
-            older,
-            age: (head.time - knot.time) as f32 * inv_lifetime,
-            duration: knot.duration(older) * inv_lifetime,
-            behind: (head.odometer - knot.odometer) as f32,
-            length,
-            paces: knot.paces(older),
-        }
+        let [head, end, size] = [self.head, self.head + self.live, self.size].map(usize::from);
+        [head.saturating_sub(1)..end.min(size), 0..end.saturating_sub(size)]
     }
 
     #[inline(always)]
     pub(super) fn draw(&self, knots: &[Knot], lifetime: f64, line: &mut Centreline) {
         let Some(head) = (self.live > 0).then(|| self.get(knots, 0)) else { return };
         line.set_odometer(head.odometer);
-        let expiry = head.time - lifetime;
+        let (expiry, inv_lifetime) = (head.time - lifetime, (lifetime as f32).recip());
         // Gaps do not count. It is summed, since after a vast gap the odometer is too coarse to subtract.
         let mut distance = 0.0;
-        for index in (0..self.len() - 1).filter(|index| !self.get(knots, *index).starts_piece) {
-            let span = self.span(knots, index, lifetime);
-            if span.knot.time <= expiry {
-                break;
+        let mut older = head;
+        for index in 1..self.len() {
+            let knot = std::mem::replace(&mut older, self.get(knots, index));
+            if knot.starts_piece || knot.time <= expiry {
+                continue;
             }
-            let placed = |(sample, along): (Sample, f32)| (sample, distance + along);
-            let is_last = span.older.starts_piece || span.older.time < expiry;
-            let (tail, expired) = if is_last { span.knot.before(span.older, expiry) } else { (0.0, 0) };
-            line.extend_at((expired..span.knot.quads).rev().map(|quad| placed(span.end_of(quad))));
+            let [age, duration] =
+                [(head.time - knot.time) as f32 * inv_lifetime, knot.duration(older) * inv_lifetime];
+            let [behind, length] =
+                [(head.odometer - knot.odometer) as f32, (knot.odometer - older.odometer) as f32];
+            let paces = (!line.ignores_distances).then(|| knot.paces(older));
+            // The sample a fraction `s` of the span's time back from its knot.
+            let back = |s: f32| {
+                let along = paces.map_or(0.0, |[early, late]| {
+                    ((length - (early * s - late * (1.0 - s)) * (1.0 - s)) * s).min(length).max(0.0)
+                });
+                (
+                    Sample::new(knot.back(older, s).into(), age + duration * s, behind + along),
+                    distance + along,
+                )
+            };
+            let is_last = older.starts_piece || older.time < expiry;
+            let (tail, expired) = if is_last { knot.before(older, expiry) } else { (0.0, 0) };
+            let step = f32::from(knot.quads).recip();
+            line.extend_by_index((knot.quads - expired).into(), |quad| back(quad * step));
             if is_last {
-                line.extend_at([placed(span.at(tail))]);
+                let (sample, distance) = back(1.0 - tail);
+                line.push_at(Sample { age: sample.age.min(1.0), ..sample }, distance);
                 line.end_piece();
             }
-            distance += span.length;
+            distance += length;
         }
     }
 
@@ -212,44 +228,19 @@ impl Ring {
         let streamed = |index: usize| {
             let knot = self.get(knots, index);
             let age = ((head.time - knot.time) * inv_lifetime) as f32;
-            let sample = Sample::new(knot.position, age, (head.odometer - knot.odometer) as f32);
-            let has_paces = needs_distances && !knot.starts_piece && knot.bends != [Vec3::ZERO; 2];
+            let sample = Sample::new(knot.position.into(), age, (head.odometer - knot.odometer) as f32);
+            let has_paces = needs_distances && !knot.starts_piece && knot.bends != [Vec3A::ZERO; 2];
             let paces = if has_paces { knot.paces(self.get(knots, index + 1)) } else { [0.0; 2] };
-            let bends = [0, 1].map(|end| knot.bends[end].extend(paces[end]));
+            let bends = [knot.bends[0].extend(paces[0]), knot.bends[1].extend(paces[1])];
             let chord = centreline::Knot::new(sample, !knot.starts_piece);
             (knot.time, centreline::Knot { bends, quads: knot.quads.into(), ..chord })
         };
-        let changes = Changes { unsettled, clock: head.time * inv_lifetime, odometer: head.odometer, ..Changes::default() };
+        let changes = Changes {
+            unsettled,
+            clock: head.time * inv_lifetime,
+            odometer: head.odometer,
+            ..Changes::default()
+        };
         upload.send(&changes, (0..self.len()).map(streamed));
-    }
-}
-
-/// A span as it is in this frame.
-struct Span<'a> {
-    knot: &'a Knot,
-    older: &'a Knot,
-    /// In lifetimes.
-    age: f32,
-    duration: f32,
-    behind: f32,
-    length: f32,
-    /// As `bends`, for the distance along it.
-    paces: [f32; 2],
-}
-
-impl Span<'_> {
-    /// The sample after a fraction of its time, and how far that is from its knot.
-    #[inline(always)]
-    fn at(&self, t: f32) -> (Sample, f32) {
-        let along = (self.length - (self.paces[0] * (1.0 - t) - self.paces[1] * t) * t) * (1.0 - t);
-        let along = along.min(self.length).max(0.0);
-        let age = (self.age + self.duration * (1.0 - t)).min(1.0);
-        (Sample::new(self.knot.at(self.older, t), age, self.behind + along), along)
-    }
-
-    /// The newer end of one of its quads, which count from the oldest.
-    #[inline(always)]
-    fn end_of(&self, quad: u16) -> (Sample, f32) {
-        self.at(f32::from(quad + 1) / f32::from(self.knot.quads))
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Noise shows as jolts that turn back from one frame to the next, which no real motion does for long.
 
-use glam::Vec3;
+use glam::Vec3A;
 
 use crate::emitter::Step;
 
@@ -21,8 +21,8 @@ const MIN_REST: f32 = 0.2;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tremor {
     /// The emitter's last step, and how that differed from the one before.
-    step: Vec3,
-    jolt: Vec3,
+    step: Vec3A,
+    jolt: Vec3A,
     dt: f32,
     /// The size of the latest jolt that turned back, as it is forgotten, and the mean of such sizes.
     latest: f32,
@@ -36,8 +36,9 @@ impl Tremor {
     /// Where the path goes on to, `from` where it was, and where the head is. The path follows only a little of a step
     /// that is mostly noise.
     #[inline(always)]
-    pub(super) fn calmed(&mut self, width: f32, step: &Step, from: Vec3) -> [Vec3; 2] {
-        let moved = step.to - step.from;
+    pub(super) fn calmed(&mut self, width: f32, step: &Step, from: Vec3A) -> [Vec3A; 2] {
+        let to = Vec3A::from(step.to);
+        let moved = to - Vec3A::from(step.from);
         if self.in_whole_steps.is_finite() {
             let is_whole = moved.abs_diff_eq(moved.round(), 1e-4);
             self.in_whole_steps += if is_whole { step.distance } else { f32::INFINITY };
@@ -46,12 +47,12 @@ impl Tremor {
                 return [from; 2];
             }
         }
-        self.rested = if moved == Vec3::ZERO { self.rested + step.dt } else { 0.0 };
+        self.rested = if moved == Vec3A::ZERO { self.rested + step.dt } else { 0.0 };
         if self.rested > 0.0 {
             self.noise = if self.rested < MIN_REST { self.noise } else { 0.0 };
-            return [if self.noise > 0.0 { from } else { step.to }, step.to];
+            return [if self.noise > 0.0 { from } else { to }, to];
         }
-        let jolt = if self.dt > 0.0 { moved - self.step * (step.dt / self.dt) } else { Vec3::ZERO };
+        let jolt = if self.dt > 0.0 { moved - self.step * (step.dt / self.dt) } else { Vec3A::ZERO };
         let turned_back = (-jolt.dot(self.jolt)).min(jolt.length_squared()).min(self.jolt.length_squared());
         let size = turned_back.max(0.0).sqrt().min(MAX_TREMOR * width);
         // One such jolt alone is a bounce.
@@ -62,7 +63,7 @@ impl Tremor {
         *self = Self { step: moved, jolt, dt: step.dt, latest, noise, ..*self };
         let unseen = width * if self.in_whole_steps.is_finite() { MAX_TREMOR } else { UNSEEN };
         let tremor = (PER_NOISE[0] * noise).max(unseen.min(PER_NOISE[1] * noise));
-        let followed = step.to.distance_squared(from) / tremor.min(MAX_TREMOR * width).powi(2);
-        [if followed < 1.0 { from.lerp(step.to, followed) } else { step.to }, step.to]
+        let followed = to.distance_squared(from) / tremor.min(MAX_TREMOR * width).powi(2);
+        [if followed < 1.0 { from.lerp(to, followed) } else { to }, to]
     }
 }

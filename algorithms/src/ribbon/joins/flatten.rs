@@ -15,7 +15,13 @@ pub(in crate::ribbon) const BLURRED_END_ON: f32 = 0.01;
 
 /// Gives the joiner a station for each rung, or none if the stretch has no length.
 #[inline]
-pub(super) fn flatten<V: Vertex>(piece: &[Rung], beyond: Beyond, camera: Vec3, joiner: &mut Joiner, strip: &Strip<'_, '_, V>) {
+pub(super) fn flatten<V: Vertex>(
+    piece: &[Rung],
+    beyond: Beyond,
+    camera: Vec3,
+    joiner: &mut Joiner,
+    strip: &Strip<'_, '_, V>,
+) {
     let ribbon = strip.ribbon();
     let reach = [&piece[0], &piece[piece.len() - 1]].map(|end| end.sample.position.abs().max_element());
     let view = View { ribbon, camera, blur: (ROUNDING * reach[0].max(reach[1]) / ribbon.width).powi(2) };

@@ -52,7 +52,8 @@ fn own_mitre(station: &Station) -> Vec2 {
 
 /// Past the sharpest turn that is mitred, it gets shorter again.
 fn plain_mitre(station: &Station) -> Vec2 {
-    (station.incoming() + station.direction).perp() * (station.radius / (1.0 + station.turn.x.max(CREASE_COSINE)))
+    (station.incoming() + station.direction).perp()
+        * (station.radius / (1.0 + station.turn.x.max(CREASE_COSINE)))
 }
 
 /// The half of a rung that is to the left of this direction.
@@ -179,7 +180,13 @@ impl Mitres {
     }
 
     /// Returns the first vertex of its last pair.
-    pub(super) fn lay<V: Vertex>(&self, stations: &[Station], piece: &[Rung], are_open: [bool; 2], strip: &mut Strip<'_, '_, V>) -> u32 {
+    pub(super) fn lay<V: Vertex>(
+        &self,
+        stations: &[Station],
+        piece: &[Rung],
+        are_open: [bool; 2],
+        strip: &mut Strip<'_, '_, V>,
+    ) -> u32 {
         for (index, (station, rung)) in stations.iter().zip(piece).enumerate() {
             let [before, after] =
                 [station.incoming(), station.direction].map(|leg| to_left(self.rungs[index], leg));

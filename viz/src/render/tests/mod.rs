@@ -46,7 +46,11 @@ fn dressed(fleet: &Fleet, geometry: Geometry, look: Look) -> Trails {
         geometry,
         mappings: settings.mappings(fleet.description().native_mapping),
         scrolled: settings.scrolled(2.5),
-        colours: if settings.colour_curve.is_some() { settings.colours() } else { Keys::constant(settings.colour) },
+        colours: if settings.colour_curve.is_some() {
+            settings.colours()
+        } else {
+            Keys::constant(settings.colour)
+        },
         settings,
         look,
         heat: None,
@@ -66,7 +70,10 @@ fn fleet_through(points: &[Vec3], changes: Changes) -> Fleet {
     let segments = points.len().max(2).to_string();
     let settings = settings(&[&[("facing", "plane"), ("segments", &*segments)], changes].concat());
     let mut fleet = Registry::builtin().algorithm("history").unwrap().fleet(&settings, 1);
-    points.iter().rev().for_each(|point| fleet.update(1.0 / (points.len() - 1) as f32, &[Emitter::at(*point)]));
+    points
+        .iter()
+        .rev()
+        .for_each(|point| fleet.update(1.0 / (points.len() - 1) as f32, &[Emitter::at(*point)]));
     fleet
 }
 

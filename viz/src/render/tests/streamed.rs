@@ -8,19 +8,46 @@ use crate::model::Blend;
 
 /// Added, so that a second layer shows.
 fn added(paint: fn(f32, f32) -> Vec4) -> Look {
-    Look { first: painted(paint), chosen_blend: Some(Blend::Additive), brightness: 0.3, ..plain(Shape::Streamed) }
+    Look {
+        first: painted(paint),
+        chosen_blend: Some(Blend::Additive),
+        brightness: 0.3,
+        ..plain(Shape::Streamed)
+    }
 }
 
 /// A change of 0.05 in it is one of 0.016 in `u`.
 fn waves() -> Look {
-    let paint = |u: f32, v: f32| Vec3::from((0.5 + 0.5 * Vec2::from_angle(std::f32::consts::TAU * u), v)).extend(1.0);
+    let paint =
+        |u: f32, v: f32| Vec3::from((0.5 + 0.5 * Vec2::from_angle(std::f32::consts::TAU * u), v)).extend(1.0);
     Look { first: painted(paint), ..plain(Shape::Streamed) }
 }
 
 /// How many pixels the measured mesh lights, and in how many the shaders' ribbon is unlike it.
 fn compare(renderer: &mut Renderer, fleet: &Fleet, lens: Lens, on_gpu: Trails) -> [usize; 2] {
-    let [expected, picture] =
-        [meshed(fleet, lens.eye, on_gpu.look.clone()), on_gpu].map(|trails| Picture::take(renderer, 200, lens, &[trails]));
+    let [expected, picture] = [meshed(fleet, lens.eye, on_gpu.look.clone()), on_gpu]
+        .map(|trails| Picture::take(renderer, 200, lens, &[trails]));
+    if let Ok(dir) = std::env::var("DUMP")
+        && picture.unlike(&expected) * 50 > expected.lit()
+    {
+        let n = std::thread::current().name().unwrap()[25..35].to_owned();
+        for (s, p) in [&picture, &expected].into_iter().enumerate() {
+            std::fs::write(
+                format!("{dir}/{n}{:04}-{s}.png", picture.unlike(&expected)),
+                trailbench_harness::internal::Picture {
+                    size: [200; 2],
+                    pixels: p
+                        .pixels
+                        .iter()
+                        .map(|l| l.to_array().map(egui::ecolor::gamma_u8_from_linear_f32))
+                        .collect(),
+                }
+                .to_png()
+                .unwrap(),
+            )
+            .unwrap();
+        }
+    } // DEBUG
     [expected.lit(), picture.unlike(&expected)]
 }
 
@@ -39,7 +66,10 @@ fn the_shaders_have_the_joins_and_caps_of_the_measured_mesh() {
                 let player = player(algorithm, tape, &changes, frame);
                 let on_gpu = streamed(player.fleet(), added(|_, v| Vec4::new(1.0, v, 0.0, 1.0)));
                 let [lit, unlike] = compare(&mut renderer, player.fleet(), above(&player), on_gpu);
-                assert!(lit > 1000 && unlike < lit / 40, "{algorithm} {tape} {changes:?}: {unlike} of {lit} pixels");
+                assert!(
+                    lit > 1000 && unlike < lit / 40,
+                    "{algorithm} {tape} {changes:?}: {unlike} of {lit} pixels"
+                );
             }
         }
     }
@@ -49,7 +79,8 @@ fn the_shaders_have_the_joins_and_caps_of_the_measured_mesh() {
 fn each_key_of_the_width_is_drawn_at_its_full_value() {
     let Some(mut renderer) = renderer(false) else { return };
     for by in ["age", "length"] {
-        let changes = [("width_curve", "0,3,1,1,1,1,1,0"), ("curves_by", by), ("segments", "12"), ("width", "1")];
+        let changes =
+            [("width_curve", "0,3,1,1,1,1,1,0"), ("curves_by", by), ("segments", "12"), ("width", "1")];
         for frame in 100..106 {
             let player = player("hermite", "line", &changes, frame);
             let on_gpu = streamed(player.fleet(), added(|_, _| Vec4::ONE));
@@ -63,15 +94,21 @@ fn each_key_of_the_width_is_drawn_at_its_full_value() {
 fn every_algorithm_and_mapping_has_the_texture_of_the_measured_mesh() {
     let Some(mut renderer) = renderer(false) else { return };
     for algorithm in Registry::builtin().algorithms().iter().map(|algorithm| algorithm.description().name) {
-        for (tape, frame, facing) in [("dogfight", 200, "camera"), ("circle", 100, "plane"), ("sword", 100, "blade")] {
+        for (tape, frame, facing) in
+            [("dogfight", 200, "camera"), ("circle", 100, "plane"), ("sword", 100, "blade")]
+        {
             for mapping in Mapping::ALL {
                 let changes = [("mapping", mapping.name()), ("width_curve", "1,1.5,1"), ("facing", facing)];
                 let player = player(algorithm, tape, &changes, frame);
-                let (fleet, lens) = (player.fleet(), crate::model::Camera::default().lens(&player, Vec2::splat(200.0)));
+                let (fleet, lens) =
+                    (player.fleet(), crate::model::Camera::default().lens(&player, Vec2::splat(200.0)));
                 let basic = dressed(fleet, Geometries::default().mesh(fleet, lens.eye), waves());
                 for trails in [basic, streamed(fleet, waves())] {
                     let [lit, unlike] = compare(&mut renderer, fleet, lens, trails);
-                    assert!(lit > 500 && unlike * 50 < lit, "{algorithm} {tape} {mapping:?}: {unlike} of {lit} pixels");
+                    assert!(
+                        lit > 500 && unlike * 50 < lit,
+                        "{algorithm} {tape} {mapping:?}: {unlike} of {lit} pixels"
+                    );
                 }
             }
         }
@@ -101,19 +138,30 @@ fn a_stream_stays_the_mesh_through_wraps_breaks_a_long_frame_and_a_lost_one() {
         &[("facing", "blade"), ("mapping", "stretch"), ("width_curve", "1,0.2"), ("taper_to", "1")],
     ];
     let registry = Registry::builtin();
-    for (algorithm, style) in registry.algorithms().iter().flat_map(|algorithm| styles.map(|style| (algorithm, style))) {
+    for (algorithm, style) in
+        registry.algorithms().iter().flat_map(|algorithm| styles.map(|style| (algorithm, style)))
+    {
         let mut fleet = algorithm.fleet(&settings(&[&[("classic.tail", "slide")], style].concat()), 3);
         let mut geometries = Geometries::default();
         let mut emitters = [Emitter::at(Vec3::ZERO); 3];
         let [mut lit, mut unlike] = [0; 2];
         for frame in 0..330 {
             let dt = if frame == 200 { 0.4 } else { 1.0 / 60.0 };
-            (0..).zip(&mut emitters).for_each(|(trail, emitter)| advance(emitter, frame, trail, dt, style[0].1 == "plane"));
+            (0..)
+                .zip(&mut emitters)
+                .for_each(|(trail, emitter)| advance(emitter, frame, trail, dt, style[0].1 == "plane"));
             fleet.update(dt, &emitters);
-            let Some(Geometry::Streamed(writes)) = geometries.stream(0, &fleet, Shape::Streamed) else { panic!("{style:?}") };
+            let Some(Geometry::Streamed(writes)) = geometries.stream(0, &fleet, Shape::Streamed) else {
+                panic!("{style:?}")
+            };
             if frame % 23 == 16 {
                 let lens = looking(emitters[frame as usize % 3].position + Vec3::Z * 60.0, Vec3::NEG_Z, 0.2);
-                let counts = compare(&mut renderer, &fleet, lens, dressed(&fleet, Geometry::Streamed(writes), waves()));
+                let counts = compare(
+                    &mut renderer,
+                    &fleet,
+                    lens,
+                    dressed(&fleet, Geometry::Streamed(writes), waves()),
+                );
                 [lit, unlike] = [lit + counts[0], unlike + counts[1]];
             } else if frame != 122 {
                 let mut encoder = renderer.gpu.device.create_command_encoder(&Default::default());
@@ -121,7 +169,11 @@ fn a_stream_stays_the_mesh_through_wraps_breaks_a_long_frame_and_a_lost_one() {
                 renderer.gpu.queue.submit([encoder.finish()]);
             }
         }
-        assert!(lit > 3000 && unlike * 50 < lit, "{} {style:?}: {unlike} of {lit} pixels", algorithm.description().name);
+        assert!(
+            lit > 3000 && unlike * 50 < lit,
+            "{} {style:?}: {unlike} of {lit} pixels",
+            algorithm.description().name
+        );
     }
 }
 
@@ -134,20 +186,35 @@ fn a_tight_turn_has_one_layer_and_no_hole_and_a_crossing_has_two() {
     for path in 0..150 {
         // No two legs differ by over 130°, so there is no hairpin, and it never crosses itself.
         let mut at = Vec3::X * -4.5;
-        let mut leg = || Vec2::from_angle(rng.random_range(-1.13..1.13)).extend(0.0) * rng.random_range(0.03_f32..1.0).powi(2);
+        let mut leg = || {
+            Vec2::from_angle(rng.random_range(-1.13..1.13)).extend(0.0)
+                * rng.random_range(0.03_f32..1.0).powi(2)
+        };
         let points: Vec<Vec3> = (0..20).map(|_| (at += leg(), at).1).collect();
-        let picture = Picture::take(&mut renderer, 240, lens, &[polyline(&points, white(), &[("caps", "round")])]);
+        let picture =
+            Picture::take(&mut renderer, 240, lens, &[polyline(&points, white(), &[("caps", "round")])]);
         for (index, light) in picture.pixels.iter().enumerate() {
-            let pixel = (Vec2::new((index % 240) as f32, -((index / 240) as f32)) + Vec2::new(-119.5, 119.5)).extend(0.0) / 20.0;
-            let to_leg = |[a, b]: &[Vec3; 2]| pixel.distance(a.lerp(*b, ((pixel - a).dot(b - a) / a.distance_squared(*b)).clamp(0.0, 1.0)));
+            let pixel = (Vec2::new((index % 240) as f32, -((index / 240) as f32)) + Vec2::new(-119.5, 119.5))
+                .extend(0.0)
+                / 20.0;
+            let to_leg = |[a, b]: &[Vec3; 2]| {
+                pixel.distance(a.lerp(*b, ((pixel - a).dot(b - a) / a.distance_squared(*b)).clamp(0.0, 1.0)))
+            };
             let distance = points.array_windows().map(to_leg).fold(f32::MAX, f32::min);
             let layers = (light.x / 0.3).round();
-            assert!(layers == f32::from(distance < 0.5) || layers <= 1.0 && (distance - 0.5).abs() < 0.012, "path {path}: {layers} at {pixel}");
+            assert!(
+                layers == f32::from(distance < 0.5) || layers <= 1.0 && (distance - 0.5).abs() < 0.012,
+                "path {path}: {layers} at {pixel}"
+            );
         }
     }
-    let crossing = [[-3.0, 0.0], [3.0, 0.0], [3.0, 3.0], [0.0, 3.0], [0.0, -3.0]].map(|point| Vec2::from(point).extend(0.0));
+    let crossing = [[-3.0, 0.0], [3.0, 0.0], [3.0, 3.0], [0.0, 3.0], [0.0, -3.0]]
+        .map(|point| Vec2::from(point).extend(0.0));
     let picture = Picture::take(&mut renderer, 240, lens, &[polyline(&crossing, white(), &[])]);
-    assert_eq!([[0.1, 0.1], [2.8, 0.3]].map(|point| (picture.at(Vec2::from(point).extend(0.0)).x / 0.3).round()), [2.0, 1.0]);
+    assert_eq!(
+        [[0.1, 0.1], [2.8, 0.3]].map(|point| (picture.at(Vec2::from(point).extend(0.0)).x / 0.3).round()),
+        [2.0, 1.0]
+    );
 }
 
 #[test]
@@ -162,6 +229,7 @@ fn a_fleet_with_nothing_to_upload_and_a_refused_style_draw_nothing() {
     }
     let mitred = fleet_through(&[Vec3::ZERO, Vec3::X], &[("joins", "mitre")]);
     let star = streamed(&mitred, plain(Shape::Star));
-    let lit = [Trails { look: waves(), ..star.clone() }, star].map(|trails| Picture::take(&mut renderer, 32, lens, &[trails]).lit());
+    let lit = [Trails { look: waves(), ..star.clone() }, star]
+        .map(|trails| Picture::take(&mut renderer, 32, lens, &[trails]).lit());
     assert!(lit[0] == 0 && lit[1] > 0 && geometries.stream(0, &mitred, Shape::Streamed).is_none());
 }

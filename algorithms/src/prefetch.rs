@@ -1,12 +1,14 @@
 //! Asks for the memory that comes next while other work is done, so that it is there in time.
 
 const CACHE_LINE: usize = 64;
+/// A loop over trails asks for the memory of the one that is so many further on.
+pub(crate) const AHEAD: usize = 4;
 
 /// Fetches so many items. They are never read here, so any address will do.
 ///
 /// How many lines it asks for hangs on their count alone, so that the loop is predicted.
 #[inline(always)]
-pub(super) fn prefetch<T>(first: *const T, count: usize) {
+pub(crate) fn prefetch<T>(first: *const T, count: usize) {
     let bytes = count * size_of::<T>();
     for line in 0..bytes.div_ceil(CACHE_LINE) {
         fetch(first.cast::<i8>().wrapping_add(line * CACHE_LINE));
