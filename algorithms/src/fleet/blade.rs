@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 
 use super::pose_history::History;
 use super::swing::LEAD;
@@ -51,7 +51,6 @@ struct Section {
     /// How far the middle had travelled, and how long the ribbon was.
     travel: f64,
     length: f64,
-    serial: f64,
 }
 
 /// A section, and where it is on the algorithm's path.
@@ -85,7 +84,6 @@ pub(super) struct Sweep {
     settled: Place,
     /// For a stream. Its revision goes up whenever the sweep starts afresh.
     changes: Changes,
-    added: f64,
 }
 
 impl Fineness {
@@ -219,8 +217,7 @@ impl Sweep {
             let length = moved.length_squared().max(lead.length_squared()).sqrt();
             section.length = last.length + if section.joined { f64::from(length) } else { 0.0 };
         }
-        self.added += 1.0;
-        self.sections.push_back(Section { serial: self.added, ..section });
+        self.sections.push_back(section);
         self.quads += usize::from(section.joined);
         self.changes.unsettled += usize::from(is_unsettled);
     }
@@ -278,12 +275,19 @@ impl Sweep {
         };
         let (older, newer) = self.sections.as_slices();
         [newer, older].into_iter().for_each(|part| line.extend_measured(part.iter().rev().map(rung)));
-        // The tail glides along the oldest quad.
+        // The tail glides along the oldest quad, which may have grown wide. So it follows the arc of an even turn.
         let end = self.changes.end.map_or(1.0, |end| end.min(1.0));
         if let [.., next, tail] = line.rungs_mut()
             && tail.sample.age > end.max(next.sample.age)
         {
-            *tail = next.lerp(tail, ((end - next.sample.age) / (tail.sample.age - next.sample.age)).max(0.0));
+            let t = ((end - next.sample.age) / (tail.sample.age - next.sample.age)).max(0.0);
+            let turn = next.across.cross(tail.across) / next.across.length_squared().max(f32::MIN_POSITIVE);
+            let bulge =
+                |from: Vec3, to: Vec3| (to - from).cross(turn.clamp_length_max(1.0)) * (0.5 * t * (1.0 - t));
+            let bulges = [bulge(next.sample.position, tail.sample.position), bulge(next.across, tail.across)];
+            *tail = next.lerp(tail, t);
+            tail.sample.position += bulges[0];
+            tail.across += bulges[1];
         }
     }
 
@@ -292,7 +296,7 @@ impl Sweep {
             let length =
                 self.sections.get(index.wrapping_sub(1)).map(|older| (section.length - older.length) as f32);
             (
-                section.serial,
+                section.birth,
                 Knot {
                     across: section.across.into(),
                     length,

@@ -8,6 +8,7 @@ use super::Fleet;
 use crate::emitter::Look;
 use crate::gpu::{Source, Stream};
 use crate::output::{Mesh, Part};
+use crate::prefetch::AHEAD;
 use crate::ribbon::{MeshSize, Output, TrailEnd, Vertex};
 use crate::settings::{Error, Mapping};
 
@@ -105,10 +106,7 @@ impl Fleet {
             self.trails.stream(stream);
         }
         for (trail, (sweep, tracker)) in self.sweeps().iter().zip(self.trails.trackers()).enumerate() {
-            self.sweeps()
-                .get(trail + crate::prefetch::AHEAD)
-                .into_iter()
-                .for_each(|ahead| ahead.fetch(false));
+            self.sweeps().get(trail + AHEAD).into_iter().for_each(|ahead| ahead.fetch(false));
             stream.add(trail, tracker.generation, tracker.look, |upload| sweep.stream(upload));
         }
         stream.end();

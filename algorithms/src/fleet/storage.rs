@@ -14,6 +14,8 @@ use crate::settings::Settings;
 
 /// In bytes: a smaller fleet's points stay in the cache, and are not fetched ahead.
 const MIN_FETCHED: usize = 256 << 10;
+/// In bytes: a trail that is larger is read for long enough that the CPU sees it coming.
+const MAX_FETCHED_WHOLE: usize = 1536;
 
 /// Hides the algorithm's type, while the loops over trails are still compiled for it, and for each
 /// instruction set. An algorithm gains from that as far as its methods are `#[inline(always)]`.
@@ -153,7 +155,11 @@ impl<A: TrailAlgorithm> Trails for Storage<A> {
     }
 
     fn centreline(&self, trail: usize, line: &mut Centreline) {
-        fetch_ahead(&self.algorithm, &self.states, &self.points, self.stride, trail);
+        if size_of_val(self.points_of(trail)) <= MAX_FETCHED_WHOLE {
+            prefetch(self.points.as_ptr().wrapping_add((trail + 2) * self.stride), self.stride);
+        } else {
+            fetch_ahead(&self.algorithm, &self.states, &self.points, self.stride, trail);
+        }
         dispatch!(Level::new(), _ => self.algorithm.centreline(&self.states[trail], self.points_of(trail), line));
     }
 

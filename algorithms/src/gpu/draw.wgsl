@@ -16,12 +16,9 @@ fn draw_vertex(@builtin(instance_index) number: u32, @builtin(vertex_index) vert
 
 @fragment
 fn draw_fragment(vertex: TrailVertex) -> @location(0) vec4f {
-    let unbroken = trail_unbroken_uvs(vertex)[0];
-    let along_x = dpdx(unbroken);
-    let along_y = dpdy(unbroken);
     let point = trail_fragment(vertex, camera);
     let srgb = point.colour.rgb;
     let light = select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));
-    let colour = textureSampleGrad(image, image_sampler, point.uv, along_x, along_y) * vec4f(light, point.colour.a);
+    let colour = textureSampleGrad(image, image_sampler, point.uv, point.along_x.xy, point.along_y.xy) * vec4f(light, point.colour.a);
     return vec4f(colour.rgb, 1.0) * (colour.a * point.coverage);
 }

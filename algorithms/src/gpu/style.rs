@@ -12,7 +12,7 @@ pub(super) const DRAFT_PLACES: usize = 4;
 /// A ring takes twice the budget, since the GPU does not thin a trail. These are for its ends.
 const SPARE_PLACES: usize = 8;
 const TICKS_PER_TILE: f64 = (1 << 16) as f64;
-const TICKS_PER_WIDTH: f32 = (1 << 12) as f32;
+const TICKS_PER_WIDTH: f32 = (1 << 14) as f32;
 
 impl Settings {
     /// Why [`Fleet::stream`](crate::Fleet::stream) refuses these settings, if it does.

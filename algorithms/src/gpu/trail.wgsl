@@ -49,6 +49,9 @@ struct TrailPoint {
     uv: vec2f,
     second_uv: vec2f,
     colour: vec4f,
+    // How `uv` and `second_uv` change from pixel to pixel, with no seam. Sample textures with these gradients.
+    along_x: vec4f,
+    along_y: vec4f,
     us: vec4f,
     // Multiply the alpha by it. Where it is 0, discard the fragment if you write depth.
     coverage: f32,
@@ -75,8 +78,8 @@ const TRAIL_CREASE = -0.56;
 const TRAIL_HAIRPIN = -0.737;
 // In half-widths: how far from a turn of that angle its inner edges meet.
 const TRAIL_REACH = 2.6;
-// No search goes over more cuts than this.
-const TRAIL_MAX_NEIGHBOURS = 64;
+// No search goes over more quads than this.
+const TRAIL_MAX_NEIGHBOURS = 48;
 
 // The trail that is being drawn. Its knots and its cuts are counted from the head.
 struct Trail {
@@ -315,91 +318,94 @@ fn trail_flatten(offset: vec3f, view: vec3f) -> vec3f {
     return offset - view * dot(offset, view);
 }
 
-// Whether a quad joins a cut to the next in a direction, which is 1 towards the tail and -1 towards the head.
-fn trail_is_joined(cut: TrailCut, next: TrailCut, step: i32) -> bool {
-    return select(next.runs_on, cut.runs_on, step > 0);
+struct TrailQuad {
+    start: TrailCut,
+    end: TrailCut,
+    // Towards the tail, as it is seen. A short quad has that of the path after it, and one of no length has none.
+    direction: vec3f,
+    length: f32,
 }
 
-// The direction towards the tail, as it is seen, to the first cut of the piece that is `apart`; or zero.
-fn trail_leg(index: i32, cut: TrailCut, step: i32, view: vec3f, apart: f32) -> vec3f {
-    var last = cut;
-    for (var count = 1; count <= TRAIL_MAX_NEIGHBOURS; count++) {
-        let next = trail_cut(index + count * step);
-        if !trail_is_joined(last, next, step) {
+// With a `view` of zero, directions are those in space.
+fn trail_quad(index: i32, view: vec3f) -> TrailQuad {
+    var quad: TrailQuad;
+    let apart = select(TRAIL_COINCIDENT, TRAIL_ONE_JOINT, trail_has(TRAIL_ROUND_JOINS));
+    for (var count = 0; count <= TRAIL_MAX_NEIGHBOURS; count++) {
+        let cut = trail_cut(index + count);
+        if count == 0 {
+            quad.start = cut;
+        }
+        let span = trail_flatten(cut.position - quad.start.position, view);
+        if count == 1 {
+            quad.end = cut;
+            quad.length = length(span);
+        }
+        if length(span) > apart && quad.start.runs_on {
+            quad.direction = normalize(span);
             break;
         }
-        let leg = trail_flatten(next.position - cut.position, view);
-        if length(leg) > apart {
-            return normalize(leg) * f32(step);
-        }
-        last = next;
-    }
-    return vec3f();
-}
-
-// The direction of the quad that starts at a cut. A short one has that of the path round it.
-fn trail_direction(index: i32, cut: TrailCut, view: vec3f) -> vec3f {
-    var direction = vec3f();
-    for (var step = 1; step >= -1 && all(direction == vec3f()); step -= 2) {
-        direction = trail_leg(index, cut, step, view, select(TRAIL_COINCIDENT, TRAIL_ONE_JOINT, trail_has(TRAIL_ROUND_JOINS)));
-    }
-    return direction;
-}
-
-// The nearest quad to one side of a cut, by its newer end; or -1 at the end of a piece.
-fn trail_beyond(index: i32, cut: TrailCut, step: i32, view: vec3f) -> i32 {
-    var last = cut;
-    for (var count = 1; count <= TRAIL_MAX_NEIGHBOURS; count++) {
-        let next = trail_cut(index + count * step);
-        if !trail_is_joined(last, next, step) {
+        if (!cut.runs_on && count > 0) || (count == 1 && (quad.length < TRAIL_NOTHING || !quad.start.runs_on)) {
             break;
         }
-        if length(trail_flatten(next.position - last.position, view)) > TRAIL_NOTHING {
-            return index + count * step - max(step, 0);
-        }
-        last = next;
     }
-    return -1;
+    return quad;
 }
 
-// The direction of that quad, or zero.
-fn trail_direction_beyond(index: i32, cut: TrailCut, step: i32, view: vec3f) -> vec3f {
-    let quad = trail_beyond(index, cut, step, view);
-    if quad < 0 {
-        return vec3f();
-    }
-    return trail_direction(quad, trail_cut(quad), view);
+fn trail_has_direction(quad: TrailQuad) -> bool {
+    return any(quad.direction != vec3f());
 }
 
-// Whether the quads to one side of a cut keep to their side of its mitre, which lies across `along`, and have no key
-// of the width curve in them.
-fn trail_is_clear(index: i32, cut: TrailCut, step: i32, view: vec3f, along: vec3f) -> bool {
-    var last = cut;
-    var joint = cut.position;
-    var reached = 0.0;
-    for (var count = 1; count <= TRAIL_MAX_NEIGHBOURS && reached <= TRAIL_REACH * cut.radius; count++) {
-        let next = trail_cut(index + count * step);
-        if !trail_is_joined(last, next, step) {
-            break;
-        }
-        let keys = floor(vec2f(cut.us[trail_choice(2u)], next.us[trail_choice(2u)]) * 0.9999 * f32(trail_choice(4u) - 1u));
-        if count == 1 && keys.x != keys.y {
-            return false;
-        }
-        last = next;
-        let span = trail_flatten(next.position - joint, view);
-        if length(span) > TRAIL_ONE_JOINT {
-            let cosine = dot(normalize(span), along) * f32(step);
-            let lean = cut.radius * sqrt(max(1.0 - cosine, 0.0) / max(1.0 + cosine, 1e-6));
-            // The first quad may give each of its mitres half its length.
-            if lean > select(0.8 * reached, 0.25 * length(span), reached == 0.0) {
-                return false;
+// The older end for a `step` of 1, and the newer for -1.
+fn trail_end_of(quad: TrailQuad, step: i32) -> TrailCut {
+    if step > 0 {
+        return quad.end;
+    }
+    return quad.start;
+}
+
+// What lies round a cut.
+struct TrailJoint {
+    // The directions of the nearest quads that have one; zero at a piece's end.
+    before: vec3f,
+    after: vec3f,
+    // Whether a quad nearby may reach across its mitre, or one beside it has a key of the width curve in it.
+    is_crowded: bool,
+}
+
+fn trail_joint(index: i32, cut: TrailCut, view: vec3f) -> TrailJoint {
+    var is_crowded = false;
+    var legs = array<vec3f, 2>();
+    // Once to find the two legs, and then on along each.
+    let sweeps = select(2, 4, trail_has(TRAIL_ROUND_JOINS));
+    for (var sweep = 0; sweep < sweeps && !is_crowded; sweep++) {
+        let is_older = (sweep & 1) == 1;
+        let along = trail_unit(legs[0] + legs[1]);
+        var reached = 0.0;
+        for (var count = 0; count < TRAIL_MAX_NEIGHBOURS && reached <= 2.0 * TRAIL_REACH * cut.radius; count++) {
+            let quad = trail_quad(select(index - 1 - count, index + count, is_older), view);
+            if !quad.start.runs_on {
+                break;
             }
-            reached += length(span);
-            joint = next.position;
+            if !trail_has_direction(quad) {
+                continue;
+            }
+            if sweep < 2 {
+                legs[sweep] = quad.direction;
+                break;
+            }
+            let keys = floor(vec2f(quad.start.us[trail_choice(2u)], quad.end.us[trail_choice(2u)]) * 0.9999 * f32(trail_choice(4u) - 1u));
+            let cosine = dot(quad.direction, along);
+            let lean = cut.radius * sqrt(max(1.0 - cosine, 0.0) / max(1.0 + cosine, 1e-6));
+            let ahead = select(dot(cut.position - quad.end.position, along), dot(quad.start.position - cut.position, along), is_older);
+            // The first quad may give each of its mitres half its length.
+            if min(lean, TRAIL_REACH * cut.radius) > select(0.5 * ahead, 0.25 * quad.length, reached == 0.0) + 1e-3 || (reached == 0.0 && keys.x != keys.y) {
+                is_crowded = true;
+                break;
+            }
+            reached += quad.length;
         }
     }
-    return true;
+    return TrailJoint(legs[0], legs[1], is_crowded);
 }
 
 fn trail_clip(position: vec3f, camera: TrailCamera) -> vec4f {
@@ -429,41 +435,31 @@ fn trail_blade_vertex(start: TrailCut, end: TrailCut, corner: u32, camera: Trail
 }
 
 // A joint that is clear of any tight turn is mitred. At any other, the quad covers all that it may own.
-fn trail_ribbon_vertex(quad: i32, start: TrailCut, end: TrailCut, corner: u32, camera: TrailCamera) -> TrailVertex {
+fn trail_ribbon_vertex(index: i32, start: TrailCut, end: TrailCut, corner: u32, camera: TrailCamera) -> TrailVertex {
     let is_older = ((0x32u >> corner) & 1u) == 1u;
     let left = select(-1.0, 1.0, ((0x2cu >> corner) & 1u) == 1u);
-    let index = quad + i32(is_older);
     var cut = start;
     if is_older {
         cut = end;
     }
     let to_eye = camera.eye.xyz / trail.width - cut.position * camera.eye.w;
     let view = select(trail.plane_normal, trail_unit(to_eye), trail_has(TRAIL_FACES_CAMERA));
-    let apart = select(TRAIL_COINCIDENT, TRAIL_ONE_JOINT, trail_has(TRAIL_ROUND_JOINS));
-    let before = trail_leg(index, cut, -1, view, apart);
-    let after = trail_leg(index, cut, 1, view, apart);
-    let is_end = all(before == vec3f()) || all(after == vec3f());
-    let along = trail_unit(before + after);
-    var is_tight = is_end && any(along != vec3f()) && trail_has(TRAIL_ROUND_CAPS);
-    if trail_has(TRAIL_ROUND_JOINS) && !is_tight {
-        is_tight = !is_end && dot(before, after) < TRAIL_GENTLE;
-        for (var step = -1; step <= 1 && !is_tight; step += 2) {
-            is_tight = !trail_is_clear(index, cut, step, view, along);
-        }
-    }
-    if !is_tight {
-        let mitre = cross(view, before + after) / (1.0 + max(dot(before, after), TRAIL_CREASE));
+    let joint = trail_joint(index + i32(is_older), cut, view);
+    let cosine = dot(joint.before, joint.after);
+    let is_end = all(joint.before == vec3f()) || all(joint.after == vec3f());
+    let is_round = select(trail_has(TRAIL_ROUND_JOINS) && cosine < TRAIL_GENTLE, trail_has(TRAIL_ROUND_CAPS), is_end);
+    if !is_round && !joint.is_crowded {
+        let mitre = cross(view, joint.before + joint.after) / (1.0 + max(cosine, TRAIL_CREASE));
         return TrailVertex(trail_clip(cut.position + mitre * (left * cut.radius), camera), cut.us, vec3f(0.5 + 0.5 * left, 0.0, 0.0), vec3u());
     }
 
-    let own = trail_direction(quad, start, view);
+    let own = select(joint.after, joint.before, is_older);
     let radius = select(max(start.radius, end.radius), 0.5 * trail.widest * trail.width_scale, trail_choice(4u) > 2u);
     // A quad owns the outside of the joint at its newer end, and the cap of either.
-    let beyond = trail_direction_beyond(index, cut, select(-1, 1, is_older), view);
-    var overhang = select(select(1.0, length(cross(beyond, own)), dot(beyond, own) > 0.0), 0.0, is_older);
-    overhang = select(overhang, f32(trail_has(TRAIL_ROUND_CAPS)), all(beyond == vec3f()));
+    let outside = select(sqrt(max(1.0 - cosine * cosine, 0.0)), 1.0, cosine < 0.0) * f32(!is_older);
+    let overhang = select(outside, f32(trail_has(TRAIL_ROUND_CAPS)), is_end);
     // With MSAA a pixel's owner has to cover all its samples.
-    let margin = trail_pixel(cut.position, camera) * mix(0.1, 1.0, camera.smooth_edges);
+    let margin = trail_pixel(cut.position, camera) * mix(0.1, 1.0, camera.smooth_edges) + TRAIL_ONE_JOINT * 0.25;
     let offset = vec2f(select(-1.0, 1.0, is_older) * (overhang * radius + margin), left * (radius + margin));
     let us = cut.us + (end.us - start.us) * (offset.x / max(dot(end.position - start.position, own), TRAIL_ONE_JOINT));
     let edges = vec3f(0.5 + 0.5 * offset.y / max(radius, 1e-6), f32(!is_older), f32(is_older));
@@ -476,18 +472,14 @@ fn trail_vertex(number: u32, vertex: u32, camera: TrailCamera) -> TrailVertex {
     if !trail_open(number, camera.origin) || !trail_has(TRAIL_IS_DRAWN) {
         return built;
     }
-    let quad = min(trail.last_cut, i32(trail.ring)) - 1 - i32(vertex / 6u);
-    let start = trail_cut(quad);
-    if !start.runs_on {
-        return built;
+    let index = min(trail.last_cut, i32(trail.ring)) - 1 - i32(vertex / 6u);
+    let quad = trail_quad(index, vec3f());
+    if trail_has(TRAIL_IS_BLADE) && quad.start.runs_on {
+        built = trail_blade_vertex(quad.start, quad.end, vertex % 6u, camera);
+    } else if trail_has_direction(quad) {
+        built = trail_ribbon_vertex(index, quad.start, quad.end, vertex % 6u, camera);
     }
-    let end = trail_cut(quad + 1);
-    if trail_has(TRAIL_IS_BLADE) {
-        built = trail_blade_vertex(start, end, vertex % 6u, camera);
-    } else {
-        built = trail_ribbon_vertex(quad, start, end, vertex % 6u, camera);
-    }
-    built.quad = vec3u(number, u32(quad), trail.tint);
+    built.quad = vec3u(number, u32(index), trail.tint);
     return built;
 }
 
@@ -499,7 +491,7 @@ struct TrailRay {
     view: vec3f,
 }
 
-fn trail_ray(pixel: vec2f, cut: TrailCut, camera: TrailCamera) -> TrailRay {
+fn trail_ray(pixel: vec2f, camera: TrailCamera) -> TrailRay {
     let ndc = pixel * camera.ndc_from_pixel.xy + camera.ndc_from_pixel.zw;
     let rows = transpose(camera.clip_from_world);
     let in_widths = vec4f(vec3f(trail.width), 1.0);
@@ -507,7 +499,8 @@ fn trail_ray(pixel: vec2f, cut: TrailCut, camera: TrailCamera) -> TrailRay {
     let second = (rows[1] - ndc.y * rows[3]) * in_widths;
     let planes = mat2x4f(first / length(first.xyz), second / length(second.xyz));
     let direction = normalize(cross(planes[0].xyz, planes[1].xyz));
-    let to_eye = camera.eye.xyz / trail.width - cut.position * camera.eye.w;
+    // Depth grows away from a perspective camera.
+    let to_eye = select(-rows[3].xyz, camera.eye.xyz, camera.eye.w == 0.0);
     let view = select(trail.plane_normal, direction * sign(dot(direction, to_eye)), trail_has(TRAIL_FACES_CAMERA));
     let ways = mat2x3f(cross(planes[1].xyz, view), cross(view, planes[0].xyz));
     return TrailRay(planes, ways * (-1.0 / dot(planes[0].xyz, ways[0])), view);
@@ -523,121 +516,134 @@ fn trail_is_outside(offset: vec3f, before: vec3f, after: vec3f) -> bool {
     return (is_joint || trail_has(TRAIL_ROUND_CAPS)) && dot(offset, before) >= 0.0 && dot(offset, after) <= 0.0;
 }
 
-// In half-widths: how near the pixel is to the quads and the joints to one side of a quad, within the same pass.
-fn trail_nearest(index: i32, cut: TrailCut, step: i32, ray: TrailRay, own: vec3f) -> f32 {
-    var nearest = 2.0;
-    var last = cut;
-    var heading = own;
-    var reached = 0.0;
-    for (var count = 1; count <= TRAIL_MAX_NEIGHBOURS && reached < 2.0 * TRAIL_REACH * cut.radius; count++) {
-        let next = trail_cut(index + count * step);
-        let is_end = !trail_is_joined(last, next, step);
-        let span = trail_flatten(next.position - last.position, ray.view);
-        if is_end || length(span) > TRAIL_NOTHING {
-            var start = last;
-            if step < 0 {
-                start = next;
-            }
-            var direction = vec3f();
-            if !is_end {
-                direction = trail_direction(index + count * step - max(step, 0), start, ray.view);
-            }
-            let offset = trail_offset(ray, last);
-            let is_same_pass = dot(direction, own) >= TRAIL_HAIRPIN;
-            let is_outside = trail_is_outside(offset, select(direction, heading, step > 0), select(heading, direction, step > 0));
-            if reached > 0.0 && is_outside && (is_same_pass || step < 0) {
-                nearest = min(nearest, length(offset) / max(last.radius, 1e-6));
-            }
-            if is_end || !is_same_pass {
-                break;
-            }
-            let from_start = trail_offset(ray, start);
-            let t = dot(from_start, direction) / max(dot(span, direction) * f32(step), 1e-9);
-            if t >= 0.0 && t <= 1.0 {
-                let radius = trail_radius(mix(last.us, next.us, select(1.0 - t, t, step > 0)));
-                nearest = min(nearest, abs(dot(from_start, cross(ray.view, direction))) / max(radius, 1e-6));
-            }
-            heading = direction;
-            reached += length(span);
-        }
-        last = next;
-    }
-    return nearest;
+// Whether a quad that lies `step` from a pixel's own is nearer to it. The newer wins a tie, however that is rounded.
+fn trail_beats(other: f32, own: f32, step: i32) -> bool {
+    return other + 1e-4 * f32(step) < own;
 }
 
 // Near a tight turn, a pixel belongs to the quad that is nearest. So there is one layer inside it, and two at a crossing.
+//
+// One loop goes over the quad itself, and then over those past each tight end, as far as any may be nearer.
+// It fills in `us`, `v` and the coverage, and in `along_x` what the gradients are multiplied by.
 fn trail_point_if_owned(vertex: TrailVertex, camera: TrailCamera) -> TrailPoint {
     var point: TrailPoint;
-    let quad = i32(vertex.quad.y);
     // A helper fragment of an empty trail may get here.
     if !trail_open(vertex.quad.x, camera.origin) {
         return point;
     }
-    let start = trail_cut(quad);
-    let end = trail_cut(quad + 1);
-    let ray = trail_ray(vertex.clip.xy, start, camera);
-    let span = trail_flatten(end.position - start.position, ray.view);
-    let own = trail_direction(quad, start, ray.view);
-    if length(span) <= TRAIL_NOTHING || all(own == vec3f()) {
-        return point;
-    }
-    let size = max(dot(span, own), 1e-9);
-    let is_tight = vertex.edges.yz != vec2f();
-    let offset = trail_offset(ray, start);
-    let t = dot(offset, own) / size;
-    var across = dot(offset, cross(ray.view, own));
-    var distance = abs(across);
-    // How far it is inside a flat end.
-    var inside = 1e9;
-    let pixel = max(trail_pixel(start.position, camera) * camera.smooth_edges, 1e-9);
-    let is_older = t > 0.5;
-    if select(is_tight.x && t * size < pixel, is_tight.y && (1.0 - t) * size < pixel, is_older) {
-        var cut = start;
-        if is_older {
-            cut = end;
-        }
-        let beyond = trail_direction_beyond(quad + i32(is_older), cut, select(-1, 1, is_older), ray.view);
-        let is_end = all(beyond == vec3f());
-        if is_end && !trail_has(TRAIL_ROUND_CAPS) {
-            inside = min(t, 1.0 - t) * size;
-        } else if t < 0.0 || t > 1.0 {
-            if !is_end && (is_older || !trail_is_outside(offset, beyond, own)) {
+    let ray = trail_ray(vertex.clip.xy, camera);
+    var to_walk = vertex.edges.yz != vec2f();
+    var own: TrailQuad;
+    // Where the pixel is along the quad, from 0 to 1; to its left; and how far from it, in widths.
+    var t = 0.0;
+    var across = 0.0;
+    var distance = 0.0;
+    var radius = 1.0;
+    var pixel = 0.0;
+    var inside_end = 1e9;
+    var step = 0;
+    var count = 0;
+    var reached = 0.0;
+    // The direction of the last quad that was passed, and its far end.
+    var heading = vec3f();
+    var cut: TrailCut;
+    loop {
+        let quad = trail_quad(i32(vertex.quad.y) + step * count, ray.view);
+        let offset = trail_offset(ray, quad.start);
+        let size = max(dot(quad.end.position - quad.start.position, quad.direction), 1e-9);
+        let foot = dot(offset, quad.direction) / size;
+        let beside = dot(offset, cross(ray.view, quad.direction));
+        let us = mix(quad.start.us, quad.end.us, saturate(foot));
+        let reach = max(trail_radius(us), 1e-6);
+        var is_done = step == 0 || count == TRAIL_MAX_NEIGHBOURS;
+        if step == 0 {
+            if !trail_has_direction(quad) {
                 return point;
             }
-            distance = length(trail_offset(ray, cut));
-            across = select(dot(cross(own, beyond), ray.view), across, is_end);
+            own = quad;
+            t = foot;
+            across = beside;
+            distance = abs(beside);
+            radius = reach;
+            point.us = us;
+            point.along_x = vec4f(1.0);
+            pixel = max(trail_pixel(quad.start.position, camera) * camera.smooth_edges, 1e-9);
+        } else if trail_has_direction(quad) || !quad.start.runs_on {
+            let is_end = !quad.start.runs_on;
+            let is_same_pass = dot(quad.direction, own.direction) >= TRAIL_HAIRPIN;
+            // The joint that was passed on the way to this quad.
+            if step > 0 && !is_end {
+                cut = quad.start;
+            }
+            let to_joint = trail_offset(ray, cut);
+            let is_outside = trail_is_outside(to_joint, select(quad.direction, heading, step > 0), select(heading, quad.direction, step > 0));
+            if reached == 0.0 {
+                let past = select(-t, t - 1.0, step > 0) * length(own.end.position - own.start.position);
+                if is_end && !trail_has(TRAIL_ROUND_CAPS) {
+                    inside_end = min(inside_end, -past);
+                } else if past > 0.0 {
+                    if !is_end && (step > 0 || !is_outside) {
+                        return point;
+                    }
+                    distance = length(to_joint);
+                    // Round a joint, `u` stands still.
+                    point.along_x = vec4f(0.0, 1.0, 0.0, 1.0);
+                    across = select(dot(cross(own.direction, quad.direction), ray.view), across, is_end);
+                }
+            }
+            let is_another_joint = (reached > 0.0 || (step > 0 && !is_end)) && (is_same_pass || step < 0);
+            if is_another_joint && is_outside && trail_beats(length(to_joint) / max(cut.radius, 1e-6), distance / radius, step) {
+                return point;
+            }
+            let is_rival = !is_end && is_same_pass && trail_has(TRAIL_ROUND_JOINS);
+            if is_rival && foot >= 0.0 && foot <= 1.0 && trail_beats(abs(beside) / reach, distance / radius, step) {
+                return point;
+            }
+            heading = quad.direction;
+            cut = trail_end_of(quad, step);
+            reached += quad.length;
+            is_done = is_done || !is_rival || reached > 2.0 * TRAIL_REACH * distance;
+        }
+        if distance > radius + pixel {
+            return point;
+        }
+        count += 1;
+        if is_done {
+            // The nearer end comes first, since a pixel beyond it is further away than it seemed.
+            let is_older = to_walk.y && (t > 0.5 || !to_walk.x);
+            if !any(to_walk) {
+                break;
+            }
+            step = select(-1, 1, is_older);
+            to_walk = vec2(to_walk.x && is_older, to_walk.y && !is_older);
+            count = 1;
+            reached = 0.0;
+            heading = own.direction;
+            cut = trail_end_of(own, step);
         }
     }
-    point.us = mix(start.us, end.us, saturate(t));
-    let radius = max(trail_radius(point.us), 1e-6);
     point.uv.y = 0.5 + 0.5 * select(-1.0, 1.0, across > 0.0) * min(distance / radius, 1.0);
-    point.coverage = saturate(0.5 + (radius - distance) / pixel) * saturate(0.5 + inside / pixel);
-    if point.coverage > 0.0 && trail_has(TRAIL_ROUND_JOINS) {
-        // The newer quad wins a tie.
-        let loses = is_tight.x && trail_nearest(quad, start, -1, ray, own) <= distance / radius;
-        point.coverage *= f32(!(loses || (is_tight.y && trail_nearest(quad + 1, end, 1, ray, own) < distance / radius)));
-    }
+    point.coverage = saturate(0.5 + (radius - distance) / pixel) * saturate(0.5 + inside_end / pixel);
     return point;
 }
 
-fn trail_uvs(us: vec4f, v: f32) -> mat2x2f {
+fn trail_uvs(us: vec4f, v: f32) -> vec4f {
     let scrolled = bitcast<vec2f>(trail_texel(3u).xy);
-    return mat2x2f(us[trail_choice(0u)] - scrolled.x, v, us[trail_choice(1u)] - scrolled.y, v);
+    return vec4f(us[trail_choice(0u)] - scrolled.x, v, us[trail_choice(1u)] - scrolled.y, v);
 }
 
-// Both sets of UVs with no seam in them. Take the derivatives for a texture's level of detail from these.
-fn trail_unbroken_uvs(vertex: TrailVertex) -> mat2x2f {
-    trail_read_style();
-    return trail_uvs(vertex.us, vertex.edges.x);
-}
-
+// It takes derivatives, so call it before any branch.
 fn trail_fragment(vertex: TrailVertex, camera: TrailCamera) -> TrailPoint {
     trail_read_style();
-    var point = TrailPoint(vec2f(0.0, vertex.edges.x), vec2f(), vec4f(), vertex.us, 1.0);
+    let unbroken = trail_uvs(vertex.us, vertex.edges.x);
+    let along_x = dpdx(unbroken);
+    let along_y = dpdy(unbroken);
+    var point = TrailPoint(unbroken.xy, unbroken.zw, vec4f(), vec4f(1.0), vec4f(), vertex.us, 1.0);
     if any(vertex.edges.yz != vec2f()) {
         point = trail_point_if_owned(vertex, camera);
     }
     let uvs = trail_uvs(point.us, point.uv.y);
     let tint = vec4f((vec4u(vertex.quad.z) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)) / 255.0;
-    return TrailPoint(uvs[0], uvs[1], trail_curve(0u, point.us) * tint, point.us, point.coverage);
+    let colour = trail_curve(0u, point.us) * tint;
+    return TrailPoint(uvs.xy, uvs.zw, colour, along_x * point.along_x, along_y * point.along_x, point.us, point.coverage);
 }

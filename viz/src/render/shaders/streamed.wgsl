@@ -20,8 +20,7 @@ fn streamed_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) n
 @fragment
 fn streamed_fragment(vertex: TrailVertex) -> @location(0) vec4f {
     let point = trail_fragment(vertex, camera());
-    let unbroken = Surface(vertex.clip, vertex.us, vertex.edges.x, 1.0);
-    return shade(Surface(vertex.clip, point.us, point.uv.y, 1.0), unbroken) * point.coverage;
+    return shade(Surface(vertex.clip, point.us, point.uv.y, 1.0), point.along_x, point.along_y) * point.coverage;
 }
 
 // The trail between two cuts, for a star or a cylinder. Directions are unit vectors towards the tail.
@@ -47,14 +46,19 @@ fn segment_at(number: u32, from_tail: u32) -> Segment {
         return segment;
     }
     let index = trail.last_cut - 1 - i32(from_tail);
-    let start = trail_cut(index);
-    let end = trail_cut(index + 1);
-    if !start.runs_on || distance(start.position, end.position) <= TRAIL_COINCIDENT {
+    var axes = array<vec3f, 3>();
+    for (var beside = 0; beside < 3; beside++) {
+        let quad = trail_quad(index - 1 + beside, vec3f());
+        axes[beside] = quad.direction;
+        if beside == 1 {
+            segment.start = quad.start;
+            segment.end = quad.end;
+        }
+    }
+    if all(axes[1] == vec3f()) {
         return segment;
     }
-    let axis = normalize(end.position - start.position);
-    let start_cap = joint_normal(axis, trail_leg(index, start, -1, vec3f(), TRAIL_COINCIDENT));
-    return Segment(start, end, true, axis, start_cap, joint_normal(axis, trail_leg(index + 1, end, 1, vec3f(), TRAIL_COINCIDENT)));
+    return Segment(segment.start, segment.end, true, axes[1], joint_normal(axes[1], axes[0]), joint_normal(axes[1], axes[2]));
 }
 
 fn any_across(direction: vec3f) -> vec3f {

@@ -37,10 +37,8 @@ fn uv_of(surface: Surface, layer: u32) -> vec2f {
     return vec2f(dot(surface.u, draw.layer_mappings[layer]) - draw.scroll[layer], surface.v);
 }
 
-fn texel(image: texture_2d<f32>, layer: u32, surface: Surface, unbroken: Surface) -> vec4f {
+fn texel(image: texture_2d<f32>, layer: u32, surface: Surface, along_x: vec2f, along_y: vec2f) -> vec4f {
     let uv = uv_of(surface, layer);
-    let along_x = dpdx(uv_of(unbroken, layer));
-    let along_y = dpdy(uv_of(unbroken, layer));
     // A texture that is laid on once must not bleed from its head into its tail.
     if draw.repeats[layer] == 0u {
         return textureSampleGrad(image, clamping, uv, along_x, along_y);
@@ -51,17 +49,18 @@ fn texel(image: texture_2d<f32>, layer: u32, surface: Surface, unbroken: Surface
 @fragment
 fn surface_fragment(weighted: Surface) -> @location(0) vec4f {
     let surface = Surface(weighted.clip, weighted.u / weighted.q, weighted.v / weighted.q, 1.0);
-    return shade(surface, surface);
+    let uvs = vec4f(uv_of(surface, 0u), uv_of(surface, 1u));
+    return shade(surface, dpdx(uvs), dpdy(uvs));
 }
 
-// `unbroken` chooses the level of detail, which would jump wherever `surface` has a seam.
-fn shade(surface: Surface, unbroken: Surface) -> vec4f {
+// The gradients are of both textures' coordinates.
+fn shade(surface: Surface, along_x: vec4f, along_y: vec4f) -> vec4f {
     var colour = vec4f(1.0);
     if draw.textures != NO_TEXTURE {
-        colour = texel(first_texture, 0u, surface, unbroken);
+        colour = texel(first_texture, 0u, surface, along_x.xy, along_y.xy);
     }
     if draw.textures > ONE_TEXTURE {
-        let second = texel(second_texture, 1u, surface, unbroken);
+        let second = texel(second_texture, 1u, surface, along_x.zw, along_y.zw);
         colour = select(saturate(colour + second), colour * second, draw.textures == MULTIPLIED);
     }
     colour *= colour_at(surface.u);

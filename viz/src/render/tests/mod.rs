@@ -19,12 +19,14 @@ fn renderer(smooth_edges: bool) -> Option<Renderer> {
     or_skip(Gpu::open().ok(), "there is no graphics adapter").map(|gpu| Renderer::new(&gpu, smooth_edges))
 }
 
-fn player(algorithm: &str, tape: &str, changes: &[(&str, &str)], frame: usize) -> Player {
-    let (registry, tape) = (Registry::builtin(), TapeSource::new(tape).load(1).unwrap());
+fn player_of(source: &TapeSource, algorithm: &str, changes: Changes) -> Player {
+    let (registry, tape) = (Registry::builtin(), source.load(1).unwrap());
     let clock = Clock::new(60.0, Pacing::Jittered, 1).unwrap();
-    let mut player = Replay::new(&tape, registry.algorithm(algorithm).unwrap(), &settings(changes), clock)
-        .unwrap()
-        .player();
+    Replay::new(&tape, registry.algorithm(algorithm).unwrap(), &settings(changes), clock).unwrap().player()
+}
+
+fn player(algorithm: &str, tape: &str, changes: Changes, frame: usize) -> Player {
+    let mut player = player_of(&TapeSource::new(tape), algorithm, changes);
     player.seek(frame);
     player
 }

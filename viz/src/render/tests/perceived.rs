@@ -1,108 +1,127 @@
 //! The shaders' trail against the CPU's, as ColorVideoVDP sees them under the default view.
 
-use egui::ecolor::gamma_u8_from_linear_f32;
+use egui::ecolor::{gamma_u8_from_linear_f32, linear_from_gamma};
 use trailbench_harness::internal::{self, jod};
-use trailbench_harness::{BuiltinTape, Tape};
+use trailbench_harness::{BuiltinTape, View};
 
 use super::*;
 
-/// As a scored clip has them.
+/// As a scored clip has them. Every second frame of its 0.9 s is filmed.
 const SIDE: u32 = 248;
-const FRAMES: usize = 12;
+const FRAMES: usize = 54;
+/// In pixels: from the eye to a screen of 1080p that takes 45°.
+const FOCAL_LENGTH: f32 = 1300.0;
+/// So many frames, spread over the tape, are searched for the one in which the two differ most.
+const SEARCHED: usize = 24;
 const MAX_LOSS: f64 = 0.25;
 
-/// The loss in a clip round where the emitter is at each of these fractions of the tape. `pixels` are to a unit.
-fn losses(renderer: &mut Renderer, replay: &Replay, pixels: f32, moments: &[f64]) -> Vec<f64> {
-    let (view, mut player, mut geometries) =
-        (trailbench_harness::View::default(), replay.player(), Geometries::default());
-    let mut look = plain(Shape::Streamed);
-    look.follow(&view);
-    let loss = |moment: &f64| {
-        let first = (moment * player.times().len() as f64) as usize;
-        player.seek(first + FRAMES / 3);
-        let back = (player.framing().camera - player.emitter()).normalize();
-        let distance = 1300.0 / pixels;
-        let lens = Lens::new(
-            player.emitter(),
-            if player.framing().planar { Vec3::Z } else { back },
-            Vec2::ZERO,
-            distance,
-            Vec2::splat(0.5 * SIDE as f32 / 1300.0),
-        );
-        let mut lit = 0;
-        let frame = |frame: usize| {
-            player.seek(frame);
-            let fleet = player.fleet();
-            let on_gpu = dressed(fleet, geometries.stream(0, fleet, Shape::Streamed).unwrap(), look.clone());
-            [on_gpu, meshed(fleet, lens.eye, look.clone())].map(|trails| {
-                let picture = Picture::take(
-                    renderer,
-                    SIDE,
-                    lens,
-                    &[Trails { colours: view.colours(fleet.settings()), ..trails }],
-                );
-                lit += picture.lit();
-                let ground = view.background().map(egui::ecolor::linear_from_gamma);
-                let pixels = picture
-                    .pixels
-                    .iter()
-                    .map(|light| (light + ground).to_array().map(gamma_u8_from_linear_f32));
-                internal::Picture { size: [SIDE; 2], pixels: pixels.collect() }
-            })
-        };
-        let frames: Vec<_> = (first..first + FRAMES).map(frame).collect();
-        let loss = 10.0 - jod(&frames, 60.0, "standard_fhd").unwrap();
-        if let Ok(dir) = std::env::var("DUMP")
-            && loss > 0.2
-        {
-            let k = (0..FRAMES)
-                .max_by_key(|k| {
-                    frames[*k][0]
-                        .pixels
-                        .iter()
-                        .zip(&frames[*k][1].pixels)
-                        .map(|(a, b)| (a[2].abs_diff(b[2]) as u64).pow(2))
-                        .sum::<u64>()
-                })
-                .unwrap();
-            for s in 0..2 {
-                std::fs::write(format!("{dir}/{:.3}-{s}.png", loss), frames[k][s].to_png().unwrap()).unwrap();
-            }
-        } // DEBUG
-        (lit > 0).then_some(loss)
-    };
-    moments.iter().filter_map(loss).collect()
+/// One trail, so many `pixels` to a unit.
+struct Shoot {
+    player: Player,
+    pixels: f32,
+    geometries: Geometries,
 }
 
-fn replay<'a>(tape: &'a Tape, algorithm: &str, changes: Changes) -> Replay<'a> {
-    let clock = Clock::new(60.0, Pacing::Jittered, 1).unwrap();
-    Replay::new(tape, Registry::builtin().algorithm(algorithm).unwrap(), &settings(changes), clock).unwrap()
+impl Shoot {
+    fn lens_at(&mut self, frame: usize) -> Lens {
+        self.player.seek(frame);
+        let (target, framing) = (self.player.emitter(), self.player.framing());
+        let back = if framing.planar { Vec3::Z } else { (framing.camera - target).normalize() };
+        Lens::new(
+            target,
+            back,
+            Vec2::ZERO,
+            FOCAL_LENGTH / self.pixels,
+            Vec2::splat(0.5 * SIDE as f32 / FOCAL_LENGTH),
+        )
+    }
+
+    /// From the stream, and from the mesh.
+    fn pictures(&mut self, renderer: &mut Renderer, frame: usize, lens: Lens) -> [Picture; 2] {
+        self.player.seek(frame);
+        let (fleet, view, mut look) = (self.player.fleet(), View::default(), plain(Shape::Streamed));
+        look.follow(&view);
+        let on_gpu = dressed(fleet, self.geometries.stream(0, fleet, Shape::Streamed).unwrap(), look.clone());
+        [on_gpu, meshed(fleet, lens.eye, look)].map(|trails| {
+            Picture::take(
+                renderer,
+                SIDE,
+                lens,
+                &[Trails { colours: view.colours(fleet.settings()), ..trails }],
+            )
+        })
+    }
+
+    /// In JOD, by each renderer, in the clip round the frame in which they differ most.
+    fn losses(&mut self, renderers: &mut [Renderer; 2]) -> [f64; 2] {
+        let last = self.player.times().len() - 1;
+        let mut difference = |frame: usize| {
+            let lens = self.lens_at(frame);
+            let [own, expected] = self.pictures(&mut renderers[0], frame, lens);
+            own.pixels.iter().zip(&expected.pixels).map(|(a, b)| a.distance_squared(*b)).sum::<f32>()
+        };
+        let searched =
+            (1..=SEARCHED).map(|step| step * last / SEARCHED).map(|frame| (frame, difference(frame)));
+        let (worst, _) = searched.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+        let first = (worst % 2..=worst).step_by(2).nth_back(8).unwrap_or(worst % 2);
+        let (lens, ground) = (self.lens_at(worst), View::default().background().map(linear_from_gamma));
+        let shown = |picture: Picture| {
+            let pixels =
+                picture.pixels.iter().map(|light| (light + ground).to_array().map(gamma_u8_from_linear_f32));
+            internal::Picture { size: [SIDE; 2], pixels: pixels.collect() }
+        };
+        renderers.each_mut().map(|renderer| {
+            // The other renderer has what was streamed so far.
+            self.geometries = Geometries::default();
+            let clip = (first..first + FRAMES)
+                .step_by(2)
+                .map(|frame| self.pictures(renderer, frame.min(last), lens));
+            let clip: Vec<_> = clip.collect();
+            assert!(clip.iter().any(|[_, expected]| expected.lit() > 0));
+            let frames: Vec<_> = clip.into_iter().map(|pair| pair.map(shown)).collect();
+            10.0 - jod(&frames, 30.0, "standard_fhd").unwrap()
+        })
+    }
+}
+
+/// Holds each trail, which is so many `pixels` wide, within the loss without MSAA and with it.
+fn assert_alike(pixels: f32, players: impl Iterator<Item = (String, Player)>) {
+    let [Some(plain), Some(smooth)] = [false, true].map(renderer) else { return };
+    let mut renderers = [plain, smooth];
+    let loss = |(case, player): (String, Player)| {
+        let [base, tip] = player.settings().blade();
+        let losses = Shoot { player, pixels: pixels / base.distance(tip), geometries: Geometries::default() }
+            .losses(&mut renderers);
+        println!("{case}: {losses:.3?} JOD");
+        losses[0].max(losses[1])
+    };
+    let worst = players.map(loss).fold(0.0, f64::max);
+    assert!(worst < MAX_LOSS, "{worst}");
 }
 
 #[test]
 fn the_shaders_are_within_a_quarter_of_a_jod_of_the_mesh_on_the_built_in_tapes() {
-    let mut worst = 0.0_f64;
-    for smooth_edges in [false, true] {
-        let Some(mut renderer) = renderer(smooth_edges) else { return };
-        let others = Registry::builtin()
-            .algorithms()
-            .iter()
-            .map(|algorithm| algorithm.description().name)
-            .collect::<Vec<_>>();
-        let all = std::env::var("ALL").is_ok(); // DEBUG
-        for (number, name) in BuiltinTape::ALL.iter().map(|tape| tape.name).enumerate() {
-            let tape = TapeSource::new(name).load(1).unwrap();
-            // Each tape has `steady`, and one other in turn.
-            let pair = ["steady", others[(number + usize::from(smooth_edges)) % others.len()]];
-            for algorithm in if all { &others[..] } else { &pair[..] } {
-                let replay = replay(&tape, algorithm, &[]);
-                let pixels = 40.0 / replay.player().settings().width() as f32;
-                let losses = losses(&mut renderer, &replay, pixels, &[0.2]);
-                println!("{algorithm} {name} {smooth_edges} {losses:.3?}"); // DEBUG
-                worst = losses.into_iter().fold(worst, f64::max);
-            }
-        }
-    }
-    println!("the worst loss is {worst:.3} JOD");
-    assert!(worst < MAX_LOSS);
+    let algorithms = ["steady", "spline", "hermite", "classic"].into_iter().map(|name| (name, "sword"));
+    let tapes =
+        BuiltinTape::ALL.iter().map(|tape| ("steady", tape.name)).filter(|(_, tape)| *tape != "sword");
+    assert_alike(
+        40.0,
+        algorithms.chain(tapes).map(|(name, tape)| (format!("{name} on {tape}"), player(name, tape, &[], 0))),
+    );
+}
+
+/// Kay Lousberg's knight is not in the repository. Without it, the built-in `sword` is the blade.
+#[test]
+fn the_shaders_are_within_a_quarter_of_a_jod_of_the_mesh_on_a_blade() {
+    let knight = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/clips/knight.glb");
+    let blade =
+        [("facing", "blade"), ("blade_base", "0,0.2,0"), ("blade_tip", "0,1.4,0"), ("lifetime", "0.3")];
+    let attack = |clip: &str| {
+        let mut source = TapeSource::new(knight);
+        (source.clip, source.track) = (Some(clip.to_owned()), Some("1H_Sword".to_owned()));
+        (clip.to_owned(), player_of(&source, "steady", &blade))
+    };
+    let clips = ["1H_Melee_Attack_Chop", "1H_Melee_Attack_Slice_Diagonal", "2H_Melee_Attack_Spin"];
+    let attacks = clips.into_iter().filter(|_| std::path::Path::new(knight).exists()).map(attack);
+    assert_alike(100.0, attacks.chain([("sword".to_owned(), player("steady", "sword", &blade, 0))]));
 }
