@@ -1,5 +1,5 @@
 // Our own wasm package's three.js object, with `steady` and round joins.
-import { Object3D } from "three";
+import { MeshBasicMaterial, Object3D } from "three";
 import { fps, frames, timedTrails, timeFleet, width } from "./tape.js";
 import { TrailLog } from "./trail-log.js";
 
@@ -7,7 +7,9 @@ const LIFETIME = 1;
 
 const built = new URL("../../target/bindings/js/", import.meta.url);
 const [{ load }, { Trails }] = await Promise.all(["trailbench.js", "three.js"].map((file) => import(built + file)));
-const trails = new Trails((await load()).pool("steady", { width, lifetime: LIFETIME, facing: "plane", joins: "round" }));
+// It is timed as it is streamed, and recorded as the mesh that a material of one's own gets.
+const pool = (await load()).pool("steady", { width, lifetime: LIFETIME, facing: "plane", joins: "round" });
+const trails = new Trails(pool, timedTrails ? undefined : new MeshBasicMaterial());
 if (timedTrails) {
   const emitters = Array.from({ length: timedTrails }, () => new Object3D());
   emitters.forEach((emitter) => trails.follow(emitter));

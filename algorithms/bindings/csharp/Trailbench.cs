@@ -151,6 +151,8 @@ namespace Trailbench
         /// <summary>What has changed, at 20 bytes each.</summary>
         public readonly IntPtr Writes;
         readonly UIntPtr writeCount, textureWidth, textureHeight, instanceCount, verticesPerInstance;
+        /// <summary>The corners of a box round all trails.</summary>
+        public readonly Float3 Min, Max;
 
         public int WriteCount => (int)writeCount;
         /// <summary>The size of the GPU's texture. When it changes, the writes hold everything.</summary>
@@ -280,7 +282,12 @@ namespace Trailbench
         // Every argument but text is blittable, so that a call is not marshalled.
         static class Native
         {
+#if (UNITY_IOS || UNITY_TVOS || UNITY_WEBGL) && !UNITY_EDITOR
+            // There the library is linked into the game.
+            const string Library = "__Internal";
+#else
             const string Library = "trailbench";
+#endif
             const CallingConvention C = CallingConvention.Cdecl;
 
             [DllImport(Library, CallingConvention = C)]

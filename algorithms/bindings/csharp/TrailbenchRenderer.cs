@@ -1,7 +1,6 @@
 // Draws trails behind transforms in Unity 2021.2 or later, all in one mesh. MIT licence.
-// NOT RUN: the wrapper that it uses is tested, but this file is only parsed, and has not been tried in Unity.
+// NOT RUN: the classes that it uses are tested, but this file is only parsed, and has not been tried in Unity.
 
-using System.Collections.Generic;
 using Unity.Collections;
 using Unity.Collections.LowLevel.Unsafe;
 using UnityEngine;
@@ -15,12 +14,17 @@ namespace Trailbench
     {
         public string algorithm = "steady";
         [Tooltip("KEY=VALUE, divided by semicolons or newlines."), TextArea]
-        public string settings = "width=0.25; lifetime=0.3; joins=round";
-        [Tooltip("It should be transparent, and use the vertex colour.")]
+        public string settings = "width=0.25; lifetime=0.3";
+        [Tooltip("With none, the shader Trailbench/Trail draws the texture below.")]
         public Material material;
+        public Texture texture;
+        public bool additive;
+        public bool castsShadows;
         [Tooltip("Each gets a trail at the start. More can be added with Follow.")]
         public Transform[] targets = new Transform[0];
 
+        // From so far away, a ribbon faces an orthographic camera as it should.
+        const float Far = 1e8f;
         // Unity wants a vertex's colour before its UVs, so each is a copy with those two swapped.
         static readonly VertexAttributeDescriptor[] Layout =
         {
@@ -37,73 +41,76 @@ namespace Trailbench
             public float U, V;
         }
 
-        struct Followed
+        sealed class Anchor : IAnchor
         {
-            public Transform Target;
-            public Trail Trail;
-            public Vector3 Position;
+            public Transform Own;
+            public bool Exists => Own != null;
+            public bool IsActive => Own.gameObject.activeInHierarchy;
+            public Float3 Position => ToFloat3(Own.position);
+            public Float4 Orientation => new Float4(Own.rotation.x, Own.rotation.y, Own.rotation.z, Own.rotation.w);
         }
 
-        readonly List<Followed> followed = new List<Followed>();
+        readonly Followers followers = new Followers();
         Mesh mesh;
+        Material own;
 
-        /// <summary>For trails that you move yourself. It exists while the component is enabled.</summary>
-        public TrailPool Pool { get; private set; }
-
-        /// <summary>Starts a trail behind the target. It fades out once that is destroyed, or the trail is released.</summary>
-        public Trail Follow(Transform target)
+        /// <summary>For trails that you move yourself. It is made anew when the algorithm or the settings change.</summary>
+        public TrailPool Pool
         {
-            Trail trail = Pool.Spawn(EmitterOf(target, Vector3.zero));
-            followed.Add(new Followed { Target = target, Trail = trail, Position = target.position });
-            return trail;
+            get
+            {
+                followers.Configure(algorithm, settings);
+                return followers.Pool;
+            }
+        }
+
+        /// <summary>Starts a trail behind the target, or a blade from it to the tip. It may be called from Awake.</summary>
+        public Follower Follow(Transform target, Transform tip = null) =>
+            followers.Follow(new Anchor { Own = target }, tip == null ? null : new Anchor { Own = tip });
+
+        void Awake()
+        {
+            foreach (Transform target in targets) Follow(target);
         }
 
         void OnEnable()
         {
-            Pool = new TrailPool(algorithm, settings);
             mesh = new Mesh();
             mesh.MarkDynamic();
-            foreach (Transform target in targets)
-            {
-                if (target != null) Follow(target);
-            }
+            own = new Material(Resources.Load<Shader>("TrailbenchTrail"));
+            // The built-in pipeline raises the first, and the others the second.
+            Camera.onPreCull += Draw;
+            RenderPipelineManager.beginCameraRendering += DrawInPipeline;
         }
 
         void OnDisable()
         {
-            followed.Clear();
-            Pool?.Dispose();
-            Pool = null;
+            Camera.onPreCull -= Draw;
+            RenderPipelineManager.beginCameraRendering -= DrawInPipeline;
+            followers.Dispose();
             Destroy(mesh);
+            Destroy(own);
         }
+
+        void OnDestroy() => followers.Dispose();
 
         void LateUpdate()
         {
-            if (Pool == null) return;
-            if (Time.deltaTime > 0) MoveEmitters(Time.deltaTime);
-            Pool.Update(Time.deltaTime);
-            Camera eye = Camera.main;
-            if (eye == null) return;
-            TrailMesh built = Pool.BuildMesh(ToFloat3(eye.transform.position));
-            if (built.IndexCount == 0) return;
-            Upload(built);
-            Graphics.DrawMesh(mesh, Matrix4x4.identity, material, gameObject.layer);
+            followers.Configure(algorithm, settings);
+            followers.Update(Time.deltaTime);
+            own.mainTexture = texture;
+            own.SetFloat("_DstBlend", (float)(additive ? BlendMode.One : BlendMode.OneMinusSrcAlpha));
         }
 
-        void MoveEmitters(float dt)
+        void DrawInPipeline(ScriptableRenderContext context, Camera eye) => Draw(eye);
+
+        void Draw(Camera eye)
         {
-            for (int index = followed.Count - 1; index >= 0; index--)
-            {
-                Followed own = followed[index];
-                if (own.Target != null && Pool.SetEmitter(own.Trail, EmitterOf(own.Target, (own.Target.position - own.Position) / dt)))
-                {
-                    own.Position = own.Target.position;
-                    followed[index] = own;
-                    continue;
-                }
-                Pool.Release(own.Trail);
-                followed.RemoveAt(index);
-            }
+            if (followers.Pool == null) return;
+            TrailMesh built = followers.Pool.BuildMesh(ToFloat3(eye.orthographic ? eye.transform.forward * -Far : eye.transform.position));
+            if (built.IndexCount == 0) return;
+            Upload(built);
+            Graphics.DrawMesh(mesh, Matrix4x4.identity, material != null ? material : own, gameObject.layer, eye, 0, null, castsShadows, false);
         }
 
         unsafe void Upload(TrailMesh built)
@@ -131,12 +138,6 @@ namespace Trailbench
             mesh.bounds = new Bounds((min + max) / 2, max - min);
             vertices.Dispose();
             indices.Dispose();
-        }
-
-        static Emitter EmitterOf(Transform target, Vector3 velocity)
-        {
-            Quaternion turn = target.rotation;
-            return new Emitter(ToFloat3(target.position), ToFloat3(velocity)) { Orientation = new Float4(turn.x, turn.y, turn.z, turn.w) };
         }
 
         static Float3 ToFloat3(Vector3 vector) => new Float3(vector.x, vector.y, vector.z);

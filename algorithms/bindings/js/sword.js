@@ -5,17 +5,11 @@ import { Trails } from "./three.js";
 import { load } from "./trailbench.js";
 
 const HEIGHT = 7.5;
-const SETTINGS = {
-  facing: "blade",
-  blade_base: [0.35, 0, 0],
-  blade_tip: [2.3, 0, 0],
-  lifetime: 0.3,
-  colour_curve: ["d8f4ffe0", "3c8cff80", "2030c000"],
-};
+const LOOK = { lifetime: 0.3, colour_curve: ["d8f4ffe0", "3c8cff80", "2030c000"] };
+const SHAPES = { blade: { facing: "blade" }, ribbon: { width: 0.5, caps: "round" } };
 
 const trailbench = await load();
-const choice = /** @type {HTMLSelectElement} */ (document.querySelector("select"));
-const readout = /** @type {HTMLOutputElement} */ (document.querySelector("output"));
+const [algorithm, shape] = document.querySelectorAll("select");
 const renderer = new THREE.WebGLRenderer({ canvas: /** @type {HTMLCanvasElement} */ (document.querySelector("canvas")), antialias: true });
 const camera = new THREE.OrthographicCamera();
 camera.position.z = 10;
@@ -28,17 +22,20 @@ for (const [length, width, middle, colour] of [[2, 0.09, 1.3, 0xf0f4f8], [0.07, 
   part.position.set(middle, 0, 0.1);
   sword.add(part);
 }
-scene.add(sword);
+const [base, tip] = [0.35, 2.3].map((along) => new THREE.Object3D().translateX(along));
+scene.add(sword.add(base, tip));
 
 function makeTrails() {
-  const made = new Trails(trailbench.pool(choice.value, SETTINGS));
+  const isBlade = shape.value === "blade";
+  const made = new Trails(trailbench.pool(algorithm.value, { ...LOOK, ...(isBlade ? SHAPES.blade : SHAPES.ribbon) }));
   scene.add(made);
-  made.follow(sword);
+  if (isBlade) made.follow(base, tip);
+  else made.follow(tip);
   return made;
 }
 
 let trails = makeTrails();
-choice.addEventListener("change", () => {
+addEventListener("change", () => {
   trails.removeFromParent().dispose();
   trails = makeTrails();
 });
@@ -67,6 +64,5 @@ renderer.setAnimationLoop((milliseconds) => {
   sword.position.lerp(pointer.clone().multiplyScalar(0.2), ease);
   sword.quaternion.slerp(new THREE.Quaternion().setFromEuler(new THREE.Euler(0, 0, Math.atan2(pointer.y, pointer.x))), ease);
   trails.update(dt, camera);
-  readout.value = `${trails.geometry.drawRange.count / 3} triangles`;
   renderer.render(scene, camera);
 });

@@ -1,14 +1,16 @@
 // Trailbench's trails as one three.js object. MIT licence.
 
-import {
-  BufferAttribute, BufferGeometry, Color, DoubleSide, DynamicDrawUsage, InterleavedBuffer, InterleavedBufferAttribute,
-  Matrix4, Mesh, MeshBasicMaterial, Quaternion, Vector3,
-} from "three";
+import { Box3, DoubleSide, Matrix4, Mesh, MeshBasicMaterial, Quaternion, Sphere, Vector3 } from "three";
+import { Meshed } from "./three-meshed.js";
+import { Streamed } from "./three-streamed.js";
 
-/** @typedef {import("./trailbench.js").Emitter & { position: Vector3, velocity: Vector3, orientation: Quaternion }} Follower */
+/** @typedef {import("three").Object3D} Object3D */
+/** @typedef {import("./trailbench.js").Emitter & { position: Vector3, velocity: Vector3, orientation: Quaternion, tip?: Vector3 }} Follower */
+/** @typedef {{ trail: import("./trailbench.js").Trail, emitter: Follower, tip?: Object3D, isInScene: boolean }} Followed */
 
-/** three.js takes a vertex's colour as linear. */
-const LINEAR = Uint16Array.from({ length: 256 }, (_, byte) => 65535 * new Color(byte).b + 0.5);
+/** From so far away, a ribbon faces an orthographic camera as it should. */
+const FAR = 1e8;
+const IDENTITY = new Matrix4();
 const toLocal = new Matrix4();
 const pose = new Matrix4();
 const point = new Vector3();
@@ -16,109 +18,128 @@ const scale = new Vector3();
 
 /** Draws all of a pool's trails in one call. They lie in this object's own space, and so move with its parent. */
 export class Trails extends Mesh {
-  /** @type {Map<import("three").Object3D, { trail: import("./trailbench.js").Trail, emitter: Follower }>} */
+  /** @type {Map<Object3D, Followed>} */
   #followed = new Map();
-  #vertices = new InterleavedBuffer(new Float32Array(0), 6);
-  #colours = new BufferAttribute(new Uint16Array(0), 4, true);
-  #indices = new BufferAttribute(new Uint32Array(0), 1);
+  #meshed = new Meshed();
+  #streamed;
+  #isInWorld = true;
 
-  /** @param {import("./trailbench.js").Pool} pool @param {import("three").Material} [material] */
+  /**
+   * Set `map`, `color`, `opacity` or `blending` on the material that it comes with. One of your own gets a mesh that the CPU builds.
+   * @param {import("./trailbench.js").Pool} pool @param {import("three").Material} [material]
+   */
   constructor(pool, material) {
-    const blended = { vertexColors: true, transparent: true, depthWrite: false, side: DoubleSide, forceSinglePass: true };
-    super(new BufferGeometry(), material ?? new MeshBasicMaterial(blended));
+    const own = new MeshBasicMaterial({ transparent: true, depthWrite: false, side: DoubleSide, forceSinglePass: true });
+    super(undefined, material ?? own);
     this.pool = pool;
-    this.frustumCulled = false;
+    this.#streamed = new Streamed(pool, own);
+    this.boundingBox = new Box3();
+    this.boundingSphere = new Sphere();
+  }
+
+  /** Whether the shaders build the trails. They do unless the material, the style or the renderer does not allow it. */
+  get isStreamed() {
+    return this.geometry === this.#streamed.geometry;
   }
 
   /**
-   * Starts a trail behind an object. Set `tint`, `widthScale`, `emitting` or `teleported` on what it returns.
-   * @param {import("three").Object3D} target @returns {Follower}
+   * Starts a trail behind an object, or a blade from it to `tip`. It fades out when the object leaves the scene.
+   * Set `emitting`, `teleported`, `tint`, `widthScale` or `timeScale` on what it returns.
+   * @param {Object3D} target @param {Object3D} [tip] @returns {Follower}
    */
-  follow(target) {
+  follow(target, tip) {
     this.release(target);
-    const emitter = { position: new Vector3(), velocity: new Vector3(), orientation: new Quaternion() };
+    const emitter = {
+      position: new Vector3(), velocity: new Vector3(), orientation: new Quaternion(), tip: tip && new Vector3(),
+      emitting: true, teleported: false, tint: 0xffffffff, widthScale: 1, timeScale: 1,
+    };
     this.#findOwnSpace();
-    locate(target, emitter.position, emitter.orientation);
-    this.#followed.set(target, { trail: this.pool.spawn(emitter), emitter });
+    this.#locate(target, tip, emitter);
+    this.#followed.set(target, { trail: this.pool.spawn(emitter), emitter, tip, isInScene: isInScene(target) });
     return emitter;
   }
 
-  /** Lets an object's trail fade out. @param {import("three").Object3D} target */
+  /** Lets an object's trail fade out. @param {Object3D} target */
   release(target) {
     const followed = this.#followed.get(target);
     if (followed) this.pool.release(followed.trail);
     this.#followed.delete(target);
   }
 
-  /** Call it once a frame, after everything has moved. @param {number} dt In seconds. @param {import("three").Object3D} camera */
-  update(dt, camera) {
+  /** Takes away what an object has drawn. It draws on from where it is now. @param {Object3D} target */
+  wipe(target) {
+    const followed = this.#followed.get(target);
+    if (!followed) return;
     this.#findOwnSpace();
-    if (dt > 0) {
-      this.#followed.forEach(({ trail, emitter }, target) => {
-        locate(target, point, emitter.orientation);
-        if (!emitter.teleported) emitter.velocity.subVectors(point, emitter.position).divideScalar(dt);
-        emitter.position.copy(point);
-        this.pool.setEmitter(trail, emitter);
-        emitter.teleported = false;
-      });
-    }
-    this.pool.update(dt);
-    this.#upload(this.pool.buildMesh(camera.getWorldPosition(point).applyMatrix4(toLocal)));
+    this.#locate(target, followed.tip, followed.emitter);
+    this.pool.remove(followed.trail);
+    followed.trail = this.pool.spawn(followed.emitter);
   }
 
-  /** Frees the pool and the geometry. */
+  /**
+   * Call it once a frame, after everything has moved. Only trails that are not streamed need the camera:
+   * before a second one renders those, call it again with that and a `dt` of 0.
+   * @param {number} dt In seconds. @param {Object3D} camera
+   */
+  update(dt, camera) {
+    this.#findOwnSpace();
+    if (dt > 0) this.#followed.forEach((followed, target) => this.#move(target, followed, dt));
+    this.pool.update(dt);
+    const streamed = this.#streamed;
+    if (streamed.use(this.material === streamed.material && this.pool.canStream())) {
+      this.geometry = streamed.update(this.boundingBox);
+    } else {
+      if ("isOrthographicCamera" in camera) camera.getWorldDirection(point).multiplyScalar(-FAR);
+      else camera.getWorldPosition(point);
+      this.geometry = this.#meshed.update(this.pool.buildMesh(point.applyMatrix4(toLocal)), this.boundingBox);
+    }
+    this.boundingBox.getBoundingSphere(this.boundingSphere);
+  }
+
+  /** @param {import("three").WebGLRenderer} renderer @param {import("three").Scene} _ @param {import("three").Camera} camera */
+  onBeforeRender(renderer, _, camera) {
+    if (this.isStreamed) this.#streamed.prepare(renderer, camera, this.matrixWorld);
+  }
+
+  /** Frees the pool and what is on the GPU. */
   dispose() {
     this.pool.free();
-    this.geometry.dispose();
+    this.#meshed.geometry.dispose();
+    this.#streamed.dispose();
   }
 
   #findOwnSpace() {
     this.updateWorldMatrix(true, false);
     toLocal.copy(this.matrixWorld).invert();
+    this.#isInWorld = this.matrixWorld.equals(IDENTITY);
   }
 
-  /** @param {import("./trailbench.js").Mesh} mesh */
-  #upload({ vertices, bytes, indices }) {
-    const count = vertices.length / 6;
-    if (count > this.#vertices.count || indices.length > this.#indices.count) this.#grow(2 * count, 2 * indices.length);
-    this.#vertices.array.set(vertices);
-    this.#indices.array.set(indices);
-    const colours = this.#colours.array;
-    for (let from = 20, to = 0; from < bytes.length; from += 24, to += 4) {
-      colours[to] = LINEAR[bytes[from]];
-      colours[to + 1] = LINEAR[bytes[from + 1]];
-      colours[to + 2] = LINEAR[bytes[from + 2]];
-      colours[to + 3] = 257 * bytes[from + 3];
-    }
-    markChanged(this.#vertices, vertices.length);
-    markChanged(this.#colours, 4 * count);
-    markChanged(this.#indices, indices.length);
-    this.geometry.setDrawRange(0, indices.length);
+  /** @param {Object3D} target @param {Followed} followed @param {number} dt */
+  #move(target, followed, dt) {
+    const { trail, emitter, tip, isInScene: was } = followed;
+    followed.isInScene = isInScene(target);
+    if (was && !followed.isInScene) return this.release(target);
+    point.copy(emitter.position);
+    this.#locate(target, tip, emitter);
+    if (!emitter.teleported) emitter.velocity.subVectors(emitter.position, point).divideScalar(dt);
+    this.pool.setEmitter(trail, emitter);
+    emitter.teleported = false;
   }
 
-  /** A buffer on the GPU cannot be resized. @param {number} vertices @param {number} indices */
-  #grow(vertices, indices) {
-    this.geometry.dispose();
-    this.#vertices = new InterleavedBuffer(new Float32Array(6 * vertices), 6).setUsage(DynamicDrawUsage);
-    this.#colours = new BufferAttribute(new Uint16Array(4 * vertices), 4, true).setUsage(DynamicDrawUsage);
-    this.#indices = new BufferAttribute(new Uint32Array(indices), 1).setUsage(DynamicDrawUsage);
-    this.geometry = new BufferGeometry()
-      .setAttribute("position", new InterleavedBufferAttribute(this.#vertices, 3, 0))
-      .setAttribute("uv", new InterleavedBufferAttribute(this.#vertices, 2, 3))
-      .setAttribute("color", this.#colours)
-      .setIndex(this.#indices);
+  /** @param {Object3D} target @param {Object3D | undefined} tip @param {Follower} emitter */
+  #locate(target, tip, emitter) {
+    if (tip) emitter.tip?.setFromMatrixPosition(this.#poseOf(tip));
+    this.#poseOf(target).decompose(emitter.position, emitter.orientation, scale);
+  }
+
+  /** @param {Object3D} target */
+  #poseOf(target) {
+    target.updateWorldMatrix(true, false);
+    return this.#isInWorld ? target.matrixWorld : pose.multiplyMatrices(toLocal, target.matrixWorld);
   }
 }
 
-/** @param {import("three").Object3D} target @param {Vector3} position @param {Quaternion} orientation */
-function locate(target, position, orientation) {
-  target.updateWorldMatrix(true, false);
-  pose.multiplyMatrices(toLocal, target.matrixWorld).decompose(position, orientation, scale);
-}
-
-/** @param {BufferAttribute | InterleavedBuffer} buffer @param {number} length */
-function markChanged(buffer, length) {
-  buffer.clearUpdateRanges();
-  buffer.addUpdateRange(0, length);
-  buffer.needsUpdate = length > 0;
+/** @param {Object3D} object @returns {boolean} */
+function isInScene(object) {
+  return object.parent ? isInScene(object.parent) : "isScene" in object;
 }

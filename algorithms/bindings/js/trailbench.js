@@ -38,12 +38,13 @@
  * @property {number} textureHeight
  * @property {number} instanceCount
  * @property {number} verticesPerInstance
+ * @property {Float32Array} bounds The lowest and the highest corner of a box round all trails.
  */
 
 const STALE_TRAIL = 4;
 /** The arguments' memory has an emitter, and then what a call gives back. */
 const RESULT_AT = 112;
-const ARGUMENT_BYTES = 144;
+const ARGUMENT_BYTES = 160;
 const NONE = { x: 0, y: 0, z: 0, w: 0 };
 
 /** The module's functions, and its memory. */
@@ -242,7 +243,13 @@ export class Pool {
       textureHeight: library.result(3),
       instanceCount: library.result(4),
       verticesPerInstance: library.result(5),
+      bounds: new Float32Array(buffer, library.resultAt + 24, 6),
     };
+  }
+
+  /** Whether the shaders have the pool's style. */
+  canStream() {
+    return this.#library.call.trailbench_check_streaming(this.#pool) === 0;
   }
 }
 

@@ -124,14 +124,59 @@ static unsafe class Replay
         Require(pool.IsEmpty(trail) && !pool.SetEmitter(trail, emitter) && pool.Slot(trail) == null, "it is stale");
     }
 
+    sealed class Anchor : IAnchor
+    {
+        public bool Exists { get; set; } = true;
+        public bool IsActive { get; set; } = true;
+        public Float3 Position { get; set; }
+        public Float4 Orientation => default(Float4);
+    }
+
+    /// <summary>What the Unity component does with an object that moves along X.</summary>
+    static void TryFollowers()
+    {
+        var followers = new Followers();
+        var bullet = new Anchor();
+        Follower follower = followers.Follow(bullet);
+        followers.Configure("history", "width=0.5; facing=plane; lifetime=1");
+        Action<float, float, int, string> step = (x, dt, quads, what) =>
+        {
+            bullet.Position = new Float3(x, 0, 0);
+            followers.Update(dt);
+            Require(followers.Pool.BuildMesh(new Float3(0, 0, 9)).IndexCount == 6 * quads, what);
+        };
+        step(0, 0.1f, 0, "it may be followed before there is a pool");
+        step(1, 0.1f, 1, "it follows");
+        follower.Teleport();
+        step(50, 0.1f, 1, "a jump is not drawn");
+        step(51, 0.1f, 2, "it draws on");
+        follower.Clear();
+        step(52, 0.1f, 0, "it is cleared");
+        step(53, 0.1f, 1, "it draws again");
+        bullet.IsActive = false;
+        step(60, 0.1f, 1, "an inactive object draws nothing");
+        bullet.IsActive = true;
+        step(70, 0.1f, 1, "one that is used again starts afresh");
+        Refuses(() => followers.Configure("history", "width=-1"), "`width` must be");
+        followers.Configure("history", "width=2; facing=plane; lifetime=1");
+        step(71, 0.1f, 0, "new settings start afresh");
+        step(72, 0.1f, 1, "it draws with them");
+        Require(followers.Pool.Part(0).Max.Y == 1, "they are the new ones");
+        bullet.Exists = false;
+        step(80, 0.1f, 1, "its trail outlasts it");
+        step(90, 2, 0, "and then fades");
+        followers.Dispose();
+    }
+
     static void TryCalls()
     {
+        TryFollowers();
         Refuses(() => new TrailPool("stédy"), "`stédy`; did you mean `steady`");
         var pool = new TrailPool("history");
         pool.SetSettings("width=0.5; facing=plane");
         pool.Reserve(2);
         Refuses(() => pool.Part(-1), "no slot");
-        Require(TrailPool.VertexWgsl.Contains("fn trail_vertex") && TrailPool.ScatterWgsl.Contains("fn scatter"), "the shaders");
+        Require(TrailPool.TrailWgsl.Contains("fn trail_vertex") && TrailPool.ScatterWgsl.Contains("fn scatter"), "the shaders");
         Shoot(pool);
         long allocated = GC.GetAllocatedBytesForCurrentThread();
         for (int shot = 0; shot < 1000; shot++) Shoot(pool);

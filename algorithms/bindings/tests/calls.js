@@ -1,13 +1,13 @@
 // The rest of the package, used well and badly, and its three.js object with no renderer.
 import assert from "node:assert/strict";
-import { Color, Object3D } from "three";
+import { Color, MeshBasicMaterial, Object3D, Scene } from "three";
 import { load } from "trailbench";
 import { Trails } from "trailbench/three";
 
 const trailbench = await load();
 assert.throws(() => trailbench.pool("stédy"), /`stédy`; did you mean `steady`/);
 assert.throws(() => trailbench.pool("steady", { width: -1 }), /`width` must be/);
-assert(trailbench.vertexWgsl.includes("fn trail_vertex") && trailbench.scatterWgsl.includes("fn scatter"));
+assert(trailbench.trailWgsl.includes("fn trail_vertex") && trailbench.scatterWgsl.includes("fn scatter"));
 
 // A shot that takes three steps of 1 along X, and fades.
 const pool = trailbench.pool("history");
@@ -38,9 +38,9 @@ pool.free();
 assert.throws(() => pool.update(1), /`pool` is null/);
 
 // The trail lies in its parent's space, however that moves.
-const parent = new Object3D();
+const parent = new Scene();
 const target = new Object3D();
-const trails = new Trails(trailbench.pool("history", { width: 1, facing: "plane" }));
+const trails = new Trails(trailbench.pool("history", { width: 1, facing: "plane" }), new MeshBasicMaterial());
 parent.add(target, trails);
 trails.follow(target).tint = 0x808080ff;
 for (let step = 1; step <= 3; step++) {
@@ -51,6 +51,22 @@ for (let step = 1; step <= 3; step++) {
 const { position, color } = trails.geometry.attributes;
 assert.deepEqual([trails.geometry.drawRange.count, position.getX(0), position.getX(7), Math.abs(position.getY(7))], [18, 3, 0, 0.5]);
 assert(Math.abs(color.getX(0) - new Color(0x808080).r) < 1e-4 && color.getW(0) === 1);
-trails.release(target);
+assert.deepEqual([trails.boundingBox.min.toArray(), trails.boundingBox.max.toArray()], [[0, -0.5, 0], [3, 0.5, 0]]);
+trails.wipe(target);
+target.position.x = 4;
+trails.update(0.1, parent);
+assert.deepEqual([trails.boundingBox.min.x, trails.boundingBox.max.x], [3, 4]);
+// An object that leaves the scene draws no more, wherever it goes.
+target.removeFromParent().position.x = 50;
+trails.update(0.1, parent);
+assert.equal(trails.boundingBox.max.x, 4);
 trails.update(2, parent);
 assert.equal(trails.geometry.drawRange.count, 0);
+
+// With its own material it is streamed, until the style is one that the shaders lack.
+const streamed = new Trails(trailbench.pool("steady"));
+streamed.update(0.1, parent);
+assert(streamed.isStreamed);
+streamed.pool.setSettings({ joins: "mitre" });
+streamed.update(0.1, parent);
+assert(!streamed.isStreamed);

@@ -1,12 +1,15 @@
 //! Trails that stay in a texture on the GPU, of which only what has changed is uploaded.
 
+mod bounds;
 mod ring;
 mod style;
 
 use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
 
 use crate::centreline::Inbox;
 use crate::ribbon::Ribbon;
+use bounds::Extent;
 use ring::{Kept, Sent};
 use style::{Layout, STYLE_TEXELS};
 
@@ -50,6 +53,9 @@ pub struct Stream {
     frame: u32,
     /// Of the trail that has most.
     quads: u32,
+    extent: Extent,
+    /// The width, and the highest key of its curve.
+    widths: (f32, f32),
     inbox: Inbox,
 }
 
@@ -107,6 +113,13 @@ impl Stream {
         6 * self.quads as usize
     }
 
+    /// The lowest and the highest corner of a box round all trails, to cull and sort them; `None` if nothing is drawn.
+    ///
+    /// It may still hold where they were a lifetime ago.
+    pub fn bounds(&self) -> Option<[Vec3; 2]> {
+        (self.quads > 0).then(|| self.extent.drawn(&self.layout, self.widths.0, self.widths.1))
+    }
+
     /// Makes the next writes hold everything, for a GPU that has lost its texture.
     pub fn reset(&mut self) {
         self.source = Source::default();
@@ -127,7 +140,8 @@ impl Stream {
         (self.inbox.segments, self.inbox.needs_distances) = (ribbon.segments, layout.has_distances);
         (self.clock, self.frame) =
             (ring::ticks(time / f64::from(source.lifetime)), self.frame.wrapping_add(1));
-        self.quads = 0;
+        (self.quads, self.extent) = (0, Extent::default());
+        self.widths = (ribbon.width, ribbon.width_curve.keys().iter().copied().fold(0.0, f32::max));
         let style = self.layout.style(ribbon, is_drawn);
         let last = self.style.replace(style);
         let changed =

@@ -5,6 +5,7 @@
 
 use glam::{UVec4, Vec3A};
 
+use super::bounds::Extent;
 use super::style::{DRAFT_PLACES, Layout, STYLE_TEXELS};
 use super::{Stream, StreamWrite, Texel};
 use crate::centreline::{Knot, Known, News, Upload};
@@ -40,6 +41,9 @@ pub(super) struct Sent {
     /// The oldest knot's count of quads, and the birth of the one after it.
     tail: Kept,
     header: Option<Texel>,
+    /// Round the knots of two stretches, and how many have settled in the newer. They hold all that is drawn.
+    extents: [Extent; 2],
+    settled: u16,
     drafts: [Texel; DRAFT_PLACES],
 }
 
@@ -90,7 +94,7 @@ impl Stream {
         let (sent, kept) = (&mut self.sent[trail], &mut self.kept[trail * layout.ring..][..layout.ring]);
         let (News { changes, is_whole, .. }, ring) = (news, layout.ring);
         if is_whole {
-            sent.count = 0;
+            (sent.count, sent.extents[0]) = (0, Extent::default());
         }
         while sent.count > 1 && news.reaches_tail(changes.clock - sent.tail.birth) {
             sent.count -= 1;
@@ -107,6 +111,9 @@ impl Stream {
             return false;
         }
 
+        if sent.settled >= sent.count {
+            (sent.extents, sent.settled) = ([Extent::default(), sent.extents[0]], 0);
+        }
         let (first_write, clock) = (writes.len(), ticks(changes.clock));
         let drafts = changes.unsettled.min(DRAFT_PLACES - 1);
         let (mut reached, mut newest, had) =
@@ -116,6 +123,7 @@ impl Stream {
             let joined = knot.joined && tail_quads.is_some();
             let [shape, distances] = reached.advance(layout, knot, joined, changes.odometer);
             tail_quads.get_or_insert(reached.quads);
+            sent.extents[0].add(knot, layout);
             let [x, y, z]: [u32; 3] = bytemuck::must_cast(knot.sample.position);
             let birth = clock.wrapping_sub((knot.sample.age * TICKS_PER_LIFETIME) as i32 as u32);
             let stamp = birth & !1 | u32::from(joined);
@@ -147,6 +155,7 @@ impl Stream {
                 kept[newest] =
                     Kept { birth: changes.clock - f64::from(knot.sample.age), quads: reached.quads };
                 (sent.reached, sent.newest, sent.count) = (reached, newest as u16, sent.count + 1);
+                sent.settled += 1;
             }
         }
         if had < 2 && sent.count > 0 {
@@ -162,6 +171,7 @@ impl Stream {
             return false;
         }
         self.quads = self.quads.max(quads.min(ring as u32));
+        self.extent.join(&sent.extents, look.width_scale);
         sent.known = news.known;
         let window = newest as u32 | (count as u32) << 14 | (drafts as u32) << 28;
         let lag = self.clock.wrapping_sub(clock);

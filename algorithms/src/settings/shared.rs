@@ -59,7 +59,7 @@ settings! {
         /// Projective UVs have no kink in a tapered or bent quad. They take four vertices a quad, and a `q`.
         uvs: Uvs = Uvs::Affine;
         /// The outside of a turn, under `camera`, `plane` and `ground`. Round joins add triangles, but no segments.
-        /// Plain mitres may fold, and are what a streamed trail has.
+        /// Plain mitres may fold.
         joins: Joins = Joins::Round;
         /// The ends of each piece, for any shape but a blade. Round caps add triangles, but no segments.
         caps: Caps = Caps::Flat;

@@ -158,6 +158,18 @@ fn the_texels_hold_the_mesh_through_wraps_breaks_long_frames_and_frames_that_are
             fleet.update(dt, &emitters);
             for (every, gpu) in gpus.iter_mut().filter(|(every, _)| frame.is_multiple_of(*every)) {
                 gpu.receive(&fleet);
+                let [min, max] = gpu.stream.bounds().unwrap_or([Vec3::INFINITY; 2]);
+                let mut mesh: Mesh = Mesh::default();
+                fleet.build_mesh(CAMERA, &mut mesh).unwrap();
+                for corner in
+                    mesh.indices().iter().map(|index| Vec3::from(mesh.vertices()[*index as usize].position))
+                {
+                    assert_eq!(
+                        corner.max(min).min(max),
+                        corner,
+                        "{name} {changes:?} {style:?} on frame {frame}"
+                    );
+                }
                 for trail in 0..3 {
                     let case = format!(
                         "{name} {changes:?} {style:?}, trail {trail} on frame {frame}, streamed every {every}"

@@ -3,7 +3,6 @@
 use std::process::Command;
 
 use serde_json::Value;
-use trailbench_algorithms::Registry;
 use trailbench_harness::Machine;
 use trailbench_harness::internal::figure;
 
@@ -14,8 +13,18 @@ fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
 }
 
+/// Nanoseconds for a trail.
+fn time_ogre() -> Outcome<f64> {
+    let script =
+        "c++ -O2 benches/engines/ogre.cpp $(pkg-config --cflags --libs OGRE) -o target/ogre && target/ogre";
+    let printed =
+        String::from_utf8(Command::new("sh").args(["-c", script]).current_dir(checkout()).output()?.stdout)?;
+    Ok(printed.split_whitespace().next().ok_or("OGRE did not run; install libogre-1.12-dev")?.parse()?)
+}
+
 pub fn tables() -> Outcome<Vec<Block>> {
-    let filter = "/(10000|100000)x32(-two-threads)?$|streamed/1000x(32|256)$";
+    let filter = "/10000x32(-two-threads)?$|streamed.*/1000x(32|256)$";
+    let before = time_ogre()?;
     if !Command::new(env!("CARGO"))
         .args(["bench", "--locked", "--", filter])
         .current_dir(checkout())
@@ -24,6 +33,7 @@ pub fn tables() -> Outcome<Vec<Block>> {
     {
         return Err("`cargo bench` failed".into());
     }
+    let ogre = before.min(time_ogre()?);
     // An example runs from `TARGET/PROFILE/examples`.
     let path = std::env::current_exe()?.with_file_name("../../trailbench/bench/bench.json");
     let bench: Value = serde_json::from_slice(&std::fs::read(path)?)?;
@@ -42,60 +52,42 @@ pub fn tables() -> Outcome<Vec<Block>> {
     let per_trail = |of: &Value, part: &str, threads: u32| {
         Some(value(of, "ns_per_frame", part, 10_000, 32, threads)? / 10_000.0)
     };
-    let in_a_millisecond = |of: &Value| Some(1e6 / per_trail(of, "frame", 1)?);
-    let row = |of: &&Value| {
-        let figures = [
-            per_trail(of, "frame", 1),
-            per_trail(of, "update", 1),
-            per_trail(of, "mesh", 1),
-            in_a_millisecond(of),
-            of["times_floor"].as_f64(),
-            of["lyon_over_this"].as_f64(),
-            per_trail(of, "frame", 1).zip(per_trail(of, "frame", 2)).map(|(one, two)| one / two),
-            value(of, "times_floor", "frame", 100_000, 32, 1),
-        ];
-        let label = of["variant"]
+    let label = |of: &Value| {
+        of["variant"]
             .as_str()
-            .map_or(text(&of["name"]), |variant| format!("{} ({variant})", text(&of["name"])));
-        std::iter::once(label).chain(figures.map(|value| value.map(figure).unwrap_or_default())).collect()
+            .map_or(text(&of["name"]), |variant| format!("{} ({variant})", text(&of["name"])))
     };
-    let headings = [
-        "Contender",
-        "ns a trail",
-        "Update alone",
-        "Mesh alone",
-        "Trails in 1 ms",
-        "× floor",
-        "lyon ÷ this",
-        "Speed-up on two threads",
-        "× floor at 100,000 trails",
-    ];
+    let row = |of: &&Value| {
+        let whole = per_trail(of, "frame", 1);
+        let figures = [
+            whole,
+            per_trail(of, "update", 1),
+            of["times_floor"].as_f64(),
+            whole.map(|own| own / ogre),
+            whole.zip(per_trail(of, "frame", 2)).map(|(one, two)| one / two),
+        ];
+        std::iter::once(label(of)).chain(figures.map(|value| value.map(figure).unwrap_or_default())).collect()
+    };
+    let headings =
+        ["Contender", "ns a trail", "Update alone", "× floor", "× OGRE", "Speed-up on two threads"];
 
-    let streamed = headline.iter().filter(|row| row["variant"] == "streamed").map(|of| {
+    let streamed = headline.iter().filter(|row| text(&row["variant"]).starts_with("streamed")).map(|of| {
         let per_trail = |key: &str, segments: u32| Some(value(of, key, "frame", 1000, segments, 1)? / 1000.0);
         let ratio = per_trail("ns_per_frame", 256)
             .zip(per_trail("ns_per_frame", 32))
             .map(|(long, short)| long / short);
-        vec![
-            text(&of["name"]),
-            figure(per_trail("bytes", 32)),
-            figure(per_trail("bytes", 256)),
-            figure(ratio),
-        ]
+        vec![label(of), figure(per_trail("bytes", 32)), figure(per_trail("bytes", 256)), figure(ratio)]
     });
     let streamed_headings =
         ["Streamed", "Bytes a trail at 32 segments", "At 256", "Time at 256 ÷ time at 32"];
 
-    let registry = Registry::builtin();
-    let algorithms = headline
-        .iter()
-        .filter(|row| row["variant"].is_null() && registry.algorithm(&text(&row["name"])).is_ok());
-    let mut speeds: Vec<f64> = algorithms.filter_map(|row| in_a_millisecond(row)).collect();
-    speeds.sort_by(f64::total_cmp);
-    let [slowest, fastest] = [speeds.first(), speeds.last()].map(|speed| figure(speed.copied()));
+    let [streams, meshes, lyon] = ["steady (streamed)", "steady", "lyon"].map(|name| {
+        figure(headline.iter().find(|row| label(row) == name).and_then(|row| per_trail(row, "frame", 1)))
+    });
     let speed = format!(
-        "One thread of {} updates and meshes {slowest} to {fastest} mitred trails of 32 segments in a millisecond, depending on the algorithm.",
-        Machine::this().cpu
+        "On one thread of {}, a frame of `steady` with round joins takes {streams} ns a trail when it is streamed, and {meshes} ns when it is meshed. OGRE's trail takes {} ns, and lyon's stroker {lyon} ns.",
+        Machine::this().cpu,
+        figure(ogre)
     );
     Ok(vec![
         Block::new(

@@ -116,30 +116,32 @@ typedef struct TrailbenchPart {
   float max[3];
 } TrailbenchPart;
 
-// A record and its place in the GPU's buffer, in 28 bytes.
+// A texel and its place in the GPU's texture, in 20 bytes.
 typedef struct TrailbenchWrite {
-  // The record's index.
+  // Its index, row after row.
   uint32_t slot;
-  // The top of `trailbench_vertex_wgsl` says what its words mean.
-  uint32_t record[6];
+  // The top of `trail.wgsl` says what its words mean.
+  uint32_t texel[4];
 } TrailbenchWrite;
 
 // One frame's upload for trails that stay on the GPU. Its pointers last until the pool streams again or is freed.
 typedef struct TrailbenchStream {
-  // What has changed, for `trailbench_scatter_wgsl`.
+  // What has changed, for the shader `scatter`.
   const struct TrailbenchWrite *writes;
   // How many there are.
   size_t write_count;
-  // The vertex shader's uniforms.
-  const void *style;
-  // Their size.
-  size_t style_bytes;
-  // How many records of 24 bytes the GPU's buffer must hold. When this changes, the writes hold everything.
-  size_t record_count;
+  // The width of the GPU's texture, of four 32-bit unsigned integers a texel. When its size changes, the writes hold everything.
+  size_t texture_width;
+  // Its height.
+  size_t texture_height;
   // How many instances to draw.
   size_t instance_count;
-  // How many vertices each has, as a list of triangles with no indices.
+  // How many vertices each has in this frame, as a list of triangles with no indices.
   size_t vertices_per_instance;
+  // The lowest corner of a box round all trails, or zero if nothing is drawn.
+  float min[3];
+  // The highest.
+  float max[3];
 } TrailbenchStream;
 
 #ifdef __cplusplus
@@ -167,16 +169,19 @@ enum TrailbenchStatus trailbench_mesh_part(struct TrailbenchPool *pool,
                                            struct TrailbenchPart *part);
 
 // Gives what has changed since the last call, in place of a mesh. With `is_whole`, for a GPU that has
-// lost its buffer or missed a call, it gives everything.
+// lost its texture or missed a call, it gives everything.
 enum TrailbenchStatus trailbench_stream(struct TrailbenchPool *pool,
                                         bool is_whole,
                                         struct TrailbenchStream *stream);
 
-// The compute shader that applies a stream's writes.
+// Fails, and names the setting, if the shaders lack the pool's style.
+enum TrailbenchStatus trailbench_check_streaming(struct TrailbenchPool *pool);
+
+// The shader that applies a stream's writes.
 const char *trailbench_scatter_wgsl(void);
 
-// The functions that build a streamed trail's vertices, for your vertex shader.
-const char *trailbench_vertex_wgsl(void);
+// The functions that draw a streamed trail, for your own shaders.
+const char *trailbench_trail_wgsl(void);
 
 // Makes a pool with no trails. `settings` are `KEY=VALUE`, divided by semicolons or newlines, and may be empty.
 // On an error, `*pool` is null.

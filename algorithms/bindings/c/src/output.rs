@@ -25,7 +25,7 @@ pub struct TrailbenchVertex {
 pub struct TrailbenchWrite {
     /// Its index, row after row.
     pub slot: u32,
-    /// The top of `trailbench_trail_wgsl` says what its words mean.
+    /// The top of `trail.wgsl` says what its words mean.
     pub texel: [u32; 4],
 }
 
@@ -66,7 +66,7 @@ pub struct TrailbenchPart {
 /// One frame's upload for trails that stay on the GPU. Its pointers last until the pool streams again or is freed.
 #[repr(C)]
 pub struct TrailbenchStream {
-    /// What has changed, for `trailbench_scatter_wgsl`.
+    /// What has changed, for the shader `scatter`.
     pub writes: *const TrailbenchWrite,
     /// How many there are.
     pub write_count: usize,
@@ -78,6 +78,10 @@ pub struct TrailbenchStream {
     pub instance_count: usize,
     /// How many vertices each has in this frame, as a list of triangles with no indices.
     pub vertices_per_instance: usize,
+    /// The lowest corner of a box round all trails, or zero if nothing is drawn.
+    pub min: [f32; 3],
+    /// The highest.
+    pub max: [f32; 3],
 }
 
 /// Builds every trail's ribbon, as seen from the camera's x, y and z.
@@ -158,7 +162,10 @@ pub extern "C" fn trailbench_stream(
         }
         pool.fleet().stream(own).map_err(|error| TrailbenchStatus::NotStreamed.because(error))?;
         let [texture_width, texture_height] = own.texture_size().map(|side| side as usize);
+        let [min, max] = own.bounds().unwrap_or_default().map(Into::into);
         stream.write(TrailbenchStream {
+            min,
+            max,
             writes: own.writes().as_ptr().cast(),
             write_count: own.writes().len(),
             texture_width,
@@ -167,6 +174,18 @@ pub extern "C" fn trailbench_stream(
             vertices_per_instance: own.vertices_per_trail(),
         });
         Ok(())
+    })
+}
+
+/// Fails, and names the setting, if the shaders lack the pool's style.
+#[unsafe(no_mangle)]
+pub extern "C" fn trailbench_check_streaming(pool: Option<&mut TrailbenchPool>) -> TrailbenchStatus {
+    with_pool(pool, |own| {
+        own.pool
+            .fleet()
+            .settings()
+            .check_streaming()
+            .map_err(|error| TrailbenchStatus::NotStreamed.because(error))
     })
 }
 

@@ -63,7 +63,7 @@ impl Shoot {
         let searched =
             (1..=SEARCHED).map(|step| step * last / SEARCHED).map(|frame| (frame, difference(frame)));
         let (worst, _) = searched.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
-        let first = (worst % 2..=worst).step_by(2).nth_back(8).unwrap_or(worst % 2);
+        let first = worst.saturating_sub(16).max(worst % 2);
         let (lens, ground) = (self.lens_at(worst), View::default().background().map(linear_from_gamma));
         let shown = |picture: Picture| {
             let pixels =
