@@ -5,13 +5,12 @@ mod centreline;
 mod emitter;
 mod fleet;
 mod gpu;
+mod memory;
 mod methods;
 mod output;
 mod pool;
-mod prefetch;
 mod registry;
 mod ribbon;
-mod ring;
 mod settings;
 
 pub use algorithm::{Description, Knob, TrailAlgorithm, Variant};

@@ -30,7 +30,9 @@ pub use replay::{
 };
 pub use study::*;
 pub use support::{Error, Machine, Progress};
-pub use tape::{BuiltinTape, Clock, Motion, Pacing, Plane, Reading, Sketch, Tape, TapeFacts};
+pub use tape::{
+    BladeEnds, BuiltinTape, Clock, Jumps, Motion, Pacing, Plane, Prop, Reading, Sketch, Tape, TapeFacts,
+};
 pub use view::View;
 
 /// What the command, the viewer and the benchmarks share.

@@ -10,7 +10,7 @@ use glam::{Vec3, Vec3A};
 use super::pose_history::History;
 use super::swing::LEAD;
 use crate::centreline::{Centreline, Changes, Knot, Known, News, Rung, Sample, Upload};
-use crate::prefetch::prefetch;
+use crate::memory::prefetch;
 use crate::settings::{Settings, Uvs};
 
 /// In blades: a quad is halved if an edge misses its arc by more than the first. So it is if its two triangles, which

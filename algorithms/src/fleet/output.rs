@@ -7,8 +7,8 @@ use glam::Vec3;
 use super::Fleet;
 use crate::emitter::Look;
 use crate::gpu::{Source, Stream};
+use crate::memory::AHEAD;
 use crate::output::{Mesh, Part};
-use crate::prefetch::AHEAD;
 use crate::ribbon::{MeshSize, Output, TrailEnd, Vertex};
 use crate::settings::{Error, Mapping};
 

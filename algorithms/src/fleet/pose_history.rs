@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::swing::LEAD;
-use crate::prefetch::prefetch;
+use crate::memory::prefetch;
 
 /// The stored values are brought up to date after so many frames, before `f32` loses what a frame adds.
 const MAX_PASSES: u8 = 128;

@@ -13,7 +13,7 @@ use super::swing::{LEAD, MAX_TURN, Swing};
 use super::tracker::{Tracker, carried, usable, usable_or_zero};
 use crate::centreline::{Centreline, Knot, News};
 use crate::emitter::Emitter;
-use crate::prefetch::AHEAD;
+use crate::memory::AHEAD;
 use crate::settings::{Facing, Settings};
 
 /// The minimum number of poses kept for one lifetime, which at 60 fps is one for each frame.

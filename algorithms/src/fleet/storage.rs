@@ -9,7 +9,7 @@ use crate::algorithm::TrailAlgorithm;
 use crate::centreline::{Centreline, Upload};
 use crate::emitter::Emitter;
 use crate::gpu::Stream;
-use crate::prefetch::{AHEAD, prefetch};
+use crate::memory::{AHEAD, prefetch};
 use crate::settings::Settings;
 
 /// In bytes: a smaller fleet's points stay in the cache, and are not fetched ahead.

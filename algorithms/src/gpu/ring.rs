@@ -10,8 +10,7 @@ use super::style::{DRAFT_PLACES, Layout, STYLE_TEXELS};
 use super::{Stream, StreamWrite, Texel};
 use crate::centreline::{Knot, Known, News, Upload};
 use crate::emitter::Look;
-use crate::prefetch::{AHEAD, prefetch};
-use crate::ring::ring_place;
+use crate::memory::{AHEAD, prefetch, ring_place};
 
 const TICKS_PER_LIFETIME: f32 = (1 << 24) as f32;
 /// Two readings of one time may differ by so many ticks.

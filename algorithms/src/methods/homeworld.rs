@@ -11,7 +11,7 @@ use glam::Vec3;
 use crate::algorithm::{Description, Knob, TrailAlgorithm, Variant};
 use crate::centreline::{Centreline, Changes, Knot, Sample, Upload};
 use crate::emitter::Step;
-use crate::ring::{around, ring_place};
+use crate::memory::{around, ring_place};
 use crate::settings::{Builder, Mapping, Range, Settings, choice, settings};
 
 settings! {

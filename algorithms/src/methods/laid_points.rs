@@ -10,7 +10,7 @@ use super::chain::SPARE_POINTS;
 use super::elapsed::Elapsed;
 use crate::centreline::{Centreline, Changes, Knot, Sample, Upload};
 use crate::emitter::Step;
-use crate::ring::{around, ring_place};
+use crate::memory::{around, ring_place};
 use crate::settings::{Settings, choice};
 
 choice! {
@@ -255,10 +255,11 @@ impl LaidPoints {
         let end = count.checked_sub(1).map(|last| sample(last).0.age);
         let changes = Changes {
             unsettled,
+            // A budget that grows brings old points back.
+            revision: rules.segments as u32,
             clock: self.time * f64::from(rules.inv_lifetime),
             odometer: self.odometer,
             end,
-            ..Changes::default()
         };
         let knot = |index: usize| {
             (self.added - f64::from(index as u16), Knot::new(sample(index).0, sample(index).1))

@@ -8,7 +8,7 @@ use trailbench_algorithms::{Algorithm, Registry, Settings};
 use crate::import::{TapeSource, TimeUnit};
 use crate::study::{Contender, Study};
 use crate::support::Error;
-use crate::tape::Plane;
+use crate::tape::{Jumps, Plane};
 use crate::view::View;
 
 /// `--set`.
@@ -122,15 +122,21 @@ pub struct TapeOptions {
     /// The plane in which ribbons lie [default: that of a flat motion, or else none]
     #[arg(long, value_name = "xy|xz|yz|none")]
     plane: Option<Plane>,
-    /// The track to use, in a file with several [default: the one that moves most]
+    /// The track to use, in a file with several [default: the weapon or the joint that moves most]
     #[arg(long, value_name = "NAME")]
     track: Option<String>,
-    /// The clip to use, or the take of a log by its number; each match of a glob is a motion
+    /// The clip to use, or the take of a log by its number; may be repeated. Each match of a glob or of {a,b} is a motion
     #[arg(long, value_name = "NAME|GLOB")]
-    clip: Option<String>,
-    /// Two tracks, between which the trail is a blade
-    #[arg(long, value_name = "BASE,TIP", conflicts_with = "track")]
+    clip: Vec<String>,
+    /// Make the trail a blade: along the mesh that the track carries, or between two tracks
+    #[arg(long, value_name = "auto|BASE,TIP")]
     blade: Option<String>,
+    /// When each clip emits: between these seconds, or while it is fast [default: swing with --blade auto, or else all]
+    #[arg(long, value_name = "FROM-TO[,FROM-TO…]|swing|all")]
+    emit: Option<String>,
+    /// What a jump with no event is [default: break]
+    #[arg(long, value_name = "break|draw", hide_possible_values = true)]
+    jumps: Option<Jumps>,
     /// Play a file's motion this many times
     #[arg(long = "loop", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     loops: Option<u32>,
@@ -147,13 +153,21 @@ impl TapeOptions {
         source.time_unit = self.time_unit.or(source.time_unit);
         source.sample_rate = self.sample_rate.or(source.sample_rate);
         if self.track.is_some() || self.blade.is_some() {
-            source.track = self.track.clone();
-            source.blade = self.blade.clone();
+            // A blade along a mesh goes with any track.
+            let is_auto = |blade: &Option<String>| blade.as_deref() == Some("auto");
+            source.track = self.track.clone().or(source.track.take().filter(|_| is_auto(&self.blade)));
+            source.blade = self.blade.clone().or(Some(source.blade.take()).filter(is_auto).flatten());
         }
         source.pattern = self.pattern.clone().or(source.pattern.take());
         source.plane = self.plane.or(source.plane);
         source.loops = self.loops.or(source.loops);
-        source.clip = self.clip.clone().or(source.clip.take());
+        source.emit = self.emit.clone().or(source.emit.take());
+        source.jumps = self.jumps.or(source.jumps);
+        source.clip = match &self.clip[..] {
+            [] => source.clip.take(),
+            [clip] => Some(clip.clone()),
+            clips => Some(format!("{{{}}}", clips.join(","))),
+        };
     }
 
     /// The seed that was given, or else the default.

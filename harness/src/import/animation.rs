@@ -1,12 +1,15 @@
 //! The path of one node in one clip, for any format that animates a hierarchy.
 
-use glam::DAffine3;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
 
 use super::TapeSource;
-use super::choice::{Odometer, choose, choose_clip, distinct_names, find};
+use super::choice::{Odometer, by_name_or_number, choose_clip, distinct_names};
+use super::skeleton::{choose_track, is_helper, is_weapon};
 use crate::support::error::quoted;
 use crate::support::{Error, limits};
-use crate::tape::{Motion, Reading, Rows};
+use crate::tape::{Character, Motion, Prop, Reading, Rows};
 
 /// A step is taken within this many seconds, and samples are no nearer than half of it.
 pub(super) const INSTANT: f64 = 2e-5;
@@ -15,13 +18,17 @@ pub(super) const INSTANT: f64 = 2e-5;
 const SURVEY_RATE: f64 = 120.0;
 const TAPE_RATE: f64 = 1200.0;
 const TAPE_SAMPLES: f64 = 400_000.0;
-const MAX_PROPS_NAMED: usize = 20;
+/// A mesh with more is shown as its box, and so is one that cannot be read.
+pub(super) const MAX_PROP_POINTS: usize = 100_000;
+/// A node that moves less than this share of the most is no part of the character.
+const STILL: f64 = 1e-6;
 
 pub(super) struct RigNode<'a> {
     /// `None` for one that is no part of the user's scene, and so no track.
     pub name: Option<&'a str>,
     pub parent: Option<usize>,
-    pub has_mesh: bool,
+    /// The box round the rigid mesh that it carries.
+    pub mesh: Option<[DVec3; 2]>,
 }
 
 pub(super) struct Rig<'a> {
@@ -123,6 +130,48 @@ impl<'a> Rig<'a> {
         }
         Ok(rows)
     }
+
+    /// The mesh of this node, or else the longest on a child of it.
+    fn prop(&self, clip: &impl Clip, node: usize, read_prop: impl Fn(usize) -> Option<Prop>) -> Prop {
+        let pose =
+            |own: usize| if own == node { DAffine3::IDENTITY } else { clip.local(own, clip.keys()[0]) };
+        let carried =
+            self.nodes.iter().enumerate().filter(|(own, child)| *own == node || child.parent == Some(node));
+        let meshes = carried.filter_map(|(own, child)| Some((own, child.mesh?)));
+        let size = |(own, [low, high]): &(usize, [DVec3; 2])| {
+            (*own == node, pose(*own).transform_vector3(high - low).length())
+        };
+        let Some((own, bounds)) =
+            meshes.max_by(|a, b| size(a).partial_cmp(&size(b)).unwrap_or(std::cmp::Ordering::Equal))
+        else {
+            return Prop::default();
+        };
+        let mut prop = read_prop(own).unwrap_or_else(|| Prop::of_box(bounds));
+        prop.points.iter_mut().for_each(|point| *point = pose(own).transform_point3(*point));
+        prop
+    }
+
+    fn character(&self, clip: &impl Clip, odometers: &[Odometer], holder: usize, prop: Prop) -> Character {
+        let most = odometers.iter().map(|own| own.length).fold(0.0, f64::max);
+        let is_body = |node: &usize| {
+            let RigNode { name, mesh, .. } = self.nodes[*node];
+            odometers[*node].length > STILL * most && !name.is_some_and(is_helper) && mesh.is_none()
+        };
+        let bone = |node: usize| Some([self.nodes[node].parent.filter(is_body)?, node]);
+        let bones = self.order.iter().copied().filter(is_body).filter_map(bone).collect();
+        let times = times(clip, 2.0 * SURVEY_RATE, 1);
+        let mut character = Character::new(bones, prop);
+        let times = times.clone().take(if character.has_room_for(times.count()) { usize::MAX } else { 0 });
+        let mut world = vec![DAffine3::IDENTITY; self.nodes.len()];
+        let is_needed = |node: &usize| odometers[*node].last.is_some();
+        let moved: Vec<usize> = self.order.iter().copied().filter(is_needed).collect();
+        self.pose(clip, 0.0, &self.order, &mut world);
+        for time in times {
+            self.pose(clip, time, &moved, &mut world);
+            character.add(time, &world, holder);
+        }
+        character
+    }
 }
 
 pub(super) fn read<'a, C: Clip>(
@@ -130,6 +179,7 @@ pub(super) fn read<'a, C: Clip>(
     rig: &Rig,
     clip_names: impl Iterator<Item = &'a str>,
     read_clip: impl Fn(usize) -> Result<C, Error>,
+    read_prop: impl Fn(usize) -> Option<Prop>,
     options: &TapeSource,
 ) -> Result<(Rows, Reading), Error> {
     options.refuse_column_options(format)?;
@@ -139,11 +189,14 @@ pub(super) fn read<'a, C: Clip>(
     let nodes: Vec<usize> = (0..rig.nodes.len()).filter(|node| rig.nodes[*node].name.is_some()).collect();
     let track_names = distinct_names("node", rig.nodes.iter().filter_map(|node| node.name));
     let clip_names = distinct_names("clip", clip_names);
+    let [track_names, clip_names]: [Vec<&str>; 2] =
+        [&track_names, &clip_names].map(|names| names.iter().map(String::as_str).collect());
+    let mesh = |node: usize| rig.nodes[node].mesh.map(|corners| corners.map(Into::into));
     let wanted_track =
         options.track.as_deref().map(|name| by_name_or_number("track", &track_names, name)).transpose()?;
     let surveyed = |index: usize, poses: &mut f64| {
         let both = read_clip(index).and_then(|clip| Ok((rig.survey(&clip, poses)?, clip)));
-        both.map_err(|error| Error::new(format!("in {}, {error}", quoted(&clip_names[index]))))
+        both.map_err(|error| Error::new(format!("in {}, {error}", quoted(clip_names[index]))))
     };
 
     let mut clips = Vec::new();
@@ -151,8 +204,10 @@ pub(super) fn read<'a, C: Clip>(
     for (index, name) in clip_names.iter().enumerate() {
         let (odometers, clip) = surveyed(index, &mut poses)?;
         let counted = wanted_track.map_or(&nodes[..], |track| &nodes[track..=track]);
-        let path_length = counted.iter().map(|node| odometers[*node].length).fold(0.0, f64::max);
-        clips.push(Motion { name: name.clone(), duration_s: duration(&clip), path_length });
+        let is_armed = counted.iter().any(|node| is_weapon(mesh(*node)) && odometers[*node].length > 0.0);
+        let counted = counted.iter().filter(|node| !is_armed || is_weapon(mesh(**node)));
+        let path_length = counted.map(|node| odometers[*node].length).fold(0.0, f64::max);
+        clips.push(Motion { name: name.to_string(), duration_s: duration(&clip), path_length, mesh: None });
     }
     if nodes.is_empty() || clips.iter().all(|clip| clip.duration_s == 0.0) {
         return Err(Error::new("the file has no animation that moves a node over time"));
@@ -161,33 +216,19 @@ pub(super) fn read<'a, C: Clip>(
     let named = |name: &str| by_name_or_number("clip", &clip_names, name);
     let (odometers, clip) =
         surveyed(choose_clip(&clips, options.clip.as_deref(), named, &mut reading)?, &mut 0.0)?;
-    let motion = |(node, name): (&usize, &String)| Motion {
+    let motion = |(node, name): (&usize, &&str)| Motion {
+        mesh: mesh(*node),
         duration_s: duration(&clip),
         ..odometers[*node].motion(name)
     };
     let tracks: Vec<Motion> = nodes.iter().zip(&track_names).map(motion).collect();
-    let track = choose("track", &tracks, wanted_track.map(|track| &*track_names[track]), &mut reading)?;
-    if let Some(warning) = reading.warnings.last_mut().filter(|_| wanted_track.is_none() && tracks.len() > 1)
-    {
-        let is_prop =
-            |(node, track): &(&usize, &Motion)| rig.nodes[**node].has_mesh && track.path_length > 0.0;
-        warning.extend(list_props(nodes.iter().zip(&tracks).filter(is_prop).map(|(_, track)| track)));
+    let node = nodes[choose_track(&tracks, wanted_track.map(|track| track_names[track]), &mut reading)?];
+    let rows = rig.sample(&clip, node)?;
+    if rows.len() > 1 {
+        reading.character =
+            Some(Arc::new(rig.character(&clip, &odometers, node, rig.prop(&clip, node, read_prop))));
     }
     reading.tracks = tracks;
     reading.clips = clips;
-    Ok((rig.sample(&clip, nodes[track])?, reading))
-}
-
-/// What moves most is often a helper of the rig, and what leaves a trail is mostly a prop.
-fn list_props<'a>(mut props: impl Iterator<Item = &'a Motion>) -> Option<String> {
-    let names: Vec<String> = props.by_ref().take(MAX_PROPS_NAMED).map(|prop| quoted(&prop.name)).collect();
-    let more = if props.next().is_some() { " and more" } else { "" };
-    (!names.is_empty()).then(|| format!(". These move and carry a mesh: {}{more}", names.join(", ")))
-}
-
-/// Nodes and clips count from 0, and need not have names.
-fn by_name_or_number(kind: &'static str, names: &[String], wanted: &str) -> Result<usize, Error> {
-    let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    find(kind, &names, wanted)
-        .or_else(|error| wanted.parse().ok().filter(|place| *place < names.len()).ok_or(error))
+    Ok((rows, reading))
 }

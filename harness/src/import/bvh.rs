@@ -1,13 +1,16 @@
 //! Tapes from BVH motion capture: the path of one joint, by forward kinematics.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::TapeSource;
-use super::choice::{Odometer, choose, distinct_names};
+use super::choice::{Odometer, distinct_names};
+use super::skeleton::choose_track;
 use super::text::line_of;
 use crate::support::error::quoted;
 use crate::support::{Error, limits};
-use crate::tape::{Reading, Rows};
+use crate::tape::{Character, Prop, Reading, Rows};
 
 #[derive(Clone, Copy)]
 enum Channel {
@@ -15,6 +18,8 @@ enum Channel {
     Position(usize),
     Rotation(usize),
     Scale(usize),
+    /// A position that its exporter left at 0, and meant to be added to the offset.
+    Unused,
 }
 
 struct Joint {
@@ -40,24 +45,20 @@ impl Joint {
                     rotation *= DQuat::from_axis_angle(DVec3::AXES[axis], value.to_radians())
                 }
                 Channel::Scale(axis) => scale[axis] = *value,
+                Channel::Unused => {}
             }
         }
         DAffine3::from_scale_rotation_translation(scale, rotation, position)
     }
 
-    /// `is_used` says which values of a frame are ever other than 0.
-    fn loses_its_offset(&self, is_used: &[bool]) -> bool {
-        let positions = || {
-            self.channels.iter().zip(&is_used[self.first_value..]).filter_map(|(channel, is_used)| {
-                match channel {
-                    Channel::Position(axis) => Some((self.offset[*axis], *is_used)),
-                    _ => None,
-                }
-            })
-        };
-        self.parent.is_some()
-            && positions().all(|(_, is_used)| !is_used)
-            && positions().any(|(offset, _)| offset != 0.0)
+    /// If its positions are all 0, the offset stays. `is_used` says which values of a frame are ever other than 0.
+    fn keep_offset(&mut self, is_used: &[bool]) {
+        let channels = self.channels.iter_mut().zip(&is_used[self.first_value..]);
+        let positions: Vec<_> =
+            channels.filter(|(channel, _)| matches!(channel, Channel::Position(_))).collect();
+        if self.parent.is_some() && positions.iter().all(|(_, is_used)| !**is_used) {
+            positions.into_iter().for_each(|(channel, _)| *channel = Channel::Unused);
+        }
     }
 }
 
@@ -65,13 +66,20 @@ pub(super) fn read(text: &str, options: &TapeSource) -> Result<(Rows, Reading), 
     options.refuse_column_options("BVH")?;
     options.refuse_clip()?;
     let mut words = Words { text, rest: text, latest: text };
-    let take = Take::read(&mut words, options.sample_rate).map_err(|error| error.on_line(words.line()))?;
+    let mut take =
+        Take::read(&mut words, options.sample_rate).map_err(|error| error.on_line(words.line()))?;
     let mut reading = Reading::of_format("bvh");
 
+    let moves = |joint: &Joint| joint.channels.iter().any(|channel| matches!(channel, Channel::Position(_)));
+    if take.joints.iter().any(|joint| joint.parent.is_some() && moves(joint)) {
+        let mut is_used = vec![false; take.values_per_frame];
+        take.pose_each_frame(|_, values, _| {
+            is_used.iter_mut().zip(values).for_each(|(own, value)| *own |= *value != 0.0)
+        })?;
+        take.joints.iter_mut().for_each(|joint| joint.keep_offset(&is_used));
+    }
     let mut odometers = vec![Odometer::default(); take.joints.len()];
-    let mut is_used = vec![false; take.values_per_frame];
-    let frames = take.pose_each_frame(|time, values, poses| {
-        is_used.iter_mut().zip(values).for_each(|(is_used, value)| *is_used |= *value != 0.0);
+    let frames = take.pose_each_frame(|time, _, poses| {
         odometers.iter_mut().zip(poses).for_each(|(odometer, pose)| odometer.add(time, pose.translation));
     })?;
     let miscount = format!("the header promises {} frames, but {frames} follow", take.stated_frames);
@@ -82,24 +90,21 @@ pub(super) fn read(text: &str, options: &TapeSource) -> Result<(Rows, Reading), 
         _ => return Err(Error::new(miscount + "; correct `Frames:`").on_line(take.frames_line)),
     }
     let names = distinct_names("joint", take.joints.iter().map(|joint| joint.name.as_str()));
-    let mut collapsed = take.joints.iter().zip(&names).filter(|(joint, _)| joint.loses_its_offset(&is_used));
-    if let Some((_, name)) = collapsed.next() {
-        let others = match collapsed.count() {
-            0 => String::new(),
-            count => format!(" and of {count} more"),
-        };
-        reading.warnings.push(format!(
-            "the position channels of {}{others} are all 0, so the limb collapses onto its parent. Here they replace the \
-             `OFFSET`, but other programs add the two; export with position channels for the root alone",
-            quoted(name)
-        ));
-    }
     let tracks: Vec<_> = odometers.iter().zip(&names).map(|(odometer, name)| odometer.motion(name)).collect();
-    let chosen = choose("track", &tracks, options.track.as_deref(), &mut reading)?;
+    let chosen = choose_track(&tracks, options.track.as_deref(), &mut reading)?;
     reading.tracks = tracks;
 
     let mut rows = Rows::default();
-    take.pose_each_frame(|time, _, poses| rows.push_pose(time, &poses[chosen]))?;
+    let bones = take.joints.iter().enumerate().filter_map(|(own, joint)| Some([joint.parent?, own]));
+    let mut character = Character::new(bones.collect(), Prop::default());
+    let has_room = character.has_room_for(frames);
+    take.pose_each_frame(|time, _, poses| {
+        rows.push_pose(time, &poses[chosen]);
+        if has_room {
+            character.add(time, poses, chosen);
+        }
+    })?;
+    reading.character = Some(Arc::new(character));
     Ok((rows, reading))
 }
 

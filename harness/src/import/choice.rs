@@ -1,12 +1,15 @@
 //! Which of a file's tracks or clips is used.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use glam::DVec3;
+use regex::Regex;
 
 use crate::support::Error;
 use crate::support::error::quoted;
 use crate::tape::{Motion, Reading};
+
+const MAX_GLOBS: usize = 1000;
 
 /// Sums up one track, without keeping its samples.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +29,7 @@ impl Odometer {
 
     pub(super) fn motion(&self, name: &str) -> Motion {
         let duration_s = self.last.map_or(0.0, |(time, _)| time - self.first_time);
-        Motion { name: name.to_owned(), duration_s, path_length: self.length }
+        Motion { name: name.to_owned(), duration_s, path_length: self.length, mesh: None }
     }
 }
 
@@ -42,14 +45,40 @@ pub(super) fn find(kind: &'static str, names: &[&str], wanted: &str) -> Result<u
     })
 }
 
-/// The places of the names that a glob matches, in any case. `None` if it is a name, or matches nothing.
-pub(super) fn matching(among: &[Motion], glob: &str) -> Option<Vec<usize>> {
-    let is_name = |motion: &Motion| motion.name.eq_ignore_ascii_case(glob.trim());
-    let pattern = glob::Pattern::new(glob.trim()).ok().filter(|_| !among.iter().any(is_name))?;
-    let options = glob::MatchOptions { case_sensitive: false, ..glob::MatchOptions::new() };
-    let matches: Vec<usize> =
-        (0..among.len()).filter(|place| pattern.matches_with(&among[*place].name, options)).collect();
-    (!matches.is_empty()).then_some(matches)
+/// The places of the names that a glob matches, in any case. `None` if it is a name, or is one glob and matches nothing.
+pub(super) fn matching(among: &[Motion], glob: &str) -> Result<Option<Vec<usize>>, Error> {
+    let names: Vec<&str> = among.iter().map(|motion| motion.name.as_str()).collect();
+    if find("clip", &names, glob).is_ok() {
+        return Ok(None);
+    }
+    let (mut matches, mut open) = (BTreeSet::new(), vec![glob.trim().to_owned()]);
+    let braces = Regex::new(r"\{([^{}]*)\}").expect("it is valid");
+    for _ in 0..MAX_GLOBS {
+        let Some(own) = open.pop() else { return Ok(Some(matches.into_iter().collect())) };
+        if let Ok(place) = find("clip", &names, &own) {
+            matches.insert(place);
+        } else if let Some(list) = braces.find(&own) {
+            let items = own[list.start() + 1..list.end() - 1].split(',');
+            open.extend(items.map(|item| [&own[..list.start()], item.trim(), &own[list.end()..]].concat()));
+        } else {
+            let options = glob::MatchOptions { case_sensitive: false, ..glob::MatchOptions::new() };
+            let pattern = glob::Pattern::new(&own).unwrap_or_default();
+            let found: Vec<usize> =
+                (0..names.len()).filter(|place| pattern.matches_with(names[*place], options)).collect();
+            match found.is_empty() {
+                true if own == glob.trim() => return Ok(None),
+                true => matches.extend([by_name_or_number("clip", &names, &own)?]),
+                false => matches.extend(found),
+            }
+        }
+    }
+    Err(Error::new(format!("the braces of --clip give more than the limit of {MAX_GLOBS} names")))
+}
+
+/// Nodes and clips count from 0, and need not have names.
+pub(super) fn by_name_or_number(kind: &'static str, names: &[&str], wanted: &str) -> Result<usize, Error> {
+    find(kind, names, wanted)
+        .or_else(|error| wanted.parse().ok().filter(|place| *place < names.len()).ok_or(error))
 }
 
 /// The one that was asked for, or else the first of those that move most. `reading` says which.
@@ -93,7 +122,7 @@ pub(super) fn choose_clip(
     named: impl Fn(&str) -> Result<usize, Error>,
     reading: &mut Reading,
 ) -> Result<usize, Error> {
-    let wanted = match wanted.and_then(|glob| matching(clips, glob)) {
+    let wanted = match wanted.map(|glob| matching(clips, glob)).transpose()?.flatten() {
         Some(matches) => {
             let matched: Vec<Motion> = matches.iter().map(|clip| clips[*clip].clone()).collect();
             Some(matches[choose("clip", &matched, None, reading)?])

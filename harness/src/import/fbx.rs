@@ -4,9 +4,9 @@ use glam::{DAffine3, DQuat, DVec3};
 use ufbx::{AllocatorOpts, AnimStack, FileFormat, InheritModeHandling, LoadOpts, Node, Scene};
 
 use super::TapeSource;
-use super::animation::{self, Rig, RigNode};
+use super::animation::{self, MAX_PROP_POINTS, Rig, RigNode};
 use crate::support::{Error, limits};
-use crate::tape::{Reading, Rows};
+use crate::tape::{Prop, Reading, Rows};
 
 /// The frames of a take are sampled exactly, unless its rate is outside this range.
 const RATES: std::ops::RangeInclusive<f64> = 1.0..=1000.0;
@@ -27,7 +27,6 @@ pub(super) fn read(bytes: &[u8], options: &TapeSource) -> Result<(Rows, Reading)
     let how = LoadOpts {
         temp_allocator: bounded(),
         result_allocator: bounded(),
-        ignore_geometry: true,
         ignore_embedded: true,
         file_format: FileFormat::Fbx,
         // With these, a joint that does not inherit its parent's scale is a plain child all the same.
@@ -38,17 +37,47 @@ pub(super) fn read(bytes: &[u8], options: &TapeSource) -> Result<(Rows, Reading)
         Error::new(format!("this FBX cannot be read: {}; export it again", &*error.description))
     })?;
     limits::check_poses(scene.anim_stacks.len() as f64 * scene.nodes.len() as f64)?;
-    let rig = Rig::new(scene.nodes.iter().map(|node| of_rig(node)).collect())?;
+    let rigid = |mesh: &ufbx::Mesh| {
+        let points = || mesh.vertices.iter().map(|point| DVec3::new(point.x, point.y, point.z));
+        mesh.skin_deformers.is_empty().then_some([points().reduce(DVec3::min)?, points().reduce(DVec3::max)?])
+    };
+    let boxes: Vec<Option<[DVec3; 2]>> = scene.meshes.iter().map(|mesh| rigid(mesh)).collect();
+    let rig = Rig::new(scene.nodes.iter().map(|node| of_rig(node, &boxes)).collect())?;
     let names = scene.anim_stacks.iter().map(|stack| &*stack.element.name);
-    animation::read("FBX", &rig, names, |take| Take::new(&scene, &scene.anim_stacks[take]), options)
+    let take = |take: usize| Take::new(&scene, &scene.anim_stacks[take]);
+    animation::read("FBX", &rig, names, take, |node| prop(&scene.nodes[node]), options)
 }
 
-fn of_rig(node: &Node) -> RigNode<'_> {
+/// From a mesh's own axes into its node's.
+fn placed(node: &Node, DVec3 { x, y, z }: DVec3) -> DVec3 {
+    let ufbx::Vec3 { x, y, z } = ufbx::transform_position(&node.geometry_to_node, ufbx::Vec3 { x, y, z });
+    DVec3::new(x, y, z)
+}
+
+fn of_rig<'a>(node: &'a Node, boxes: &[Option<[DVec3; 2]>]) -> RigNode<'a> {
+    let corners = node.mesh.as_ref().and_then(|mesh| boxes[mesh.element.typed_id as usize]).map(Prop::of_box);
+    let corners = || corners.iter().flat_map(|own| &own.points).map(|corner| placed(node, *corner));
     RigNode {
         name: (!node.is_root && !node.is_scale_helper).then_some(&*node.element.name),
         parent: node.parent.as_ref().map(|parent| parent.element.typed_id as usize),
-        has_mesh: node.mesh.is_some(),
+        mesh: corners().reduce(DVec3::min).zip(corners().reduce(DVec3::max)).map(Into::into),
     }
+}
+
+fn prop(node: &Node) -> Option<Prop> {
+    let mesh = node.mesh.as_ref().filter(|mesh| mesh.vertices.len() <= MAX_PROP_POINTS)?;
+    let fan = |face: &ufbx::Face| {
+        let first = face.index_begin as usize;
+        (first + 2..first + face.num_indices as usize).flat_map(move |last| [first, last - 1, last])
+    };
+    Some(Prop {
+        points: mesh
+            .vertices
+            .iter()
+            .map(|point| placed(node, DVec3::new(point.x, point.y, point.z)))
+            .collect(),
+        indices: mesh.faces.iter().flat_map(fan).map(|corner| mesh.vertex_indices[corner]).collect(),
+    })
 }
 
 struct Take<'a> {

@@ -1,6 +1,7 @@
 //! Where tapes come from.
 
 mod animation;
+mod blade;
 mod bvh;
 mod choice;
 mod fbx;
@@ -9,6 +10,7 @@ mod gltf;
 mod moveset;
 mod recording;
 mod size_check;
+mod skeleton;
 mod table;
 
 use std::path::Path;
@@ -21,7 +23,7 @@ use trailbench_algorithms::nearest_name;
 use crate::support::error::quoted;
 use crate::support::lenient::Number;
 use crate::support::{Error, json, limits, text};
-use crate::tape::{BuiltinTape, OwnTime, Plane, Reading, Rows, Tape};
+use crate::tape::{BuiltinTape, Jumps, OwnTime, Plane, Reading, Rows, Tape};
 pub use recording::is_recording;
 pub(crate) use recording::{
     IDEAL_SETTINGS, RECORDING_FORMAT, RECORDING_VERSION, RecordedBreak, Recording, Shape, Widening,
@@ -94,10 +96,14 @@ pub struct TapeSource {
     pub plane: Option<Plane>,
     /// Which of the file's tracks to use.
     pub track: Option<String>,
-    /// Which of the file's clips or takes to use. In a study or a profile, each match of a glob is a motion.
+    /// Which of the file's clips or takes to use. In a study or a profile, each match of a glob or of `{a,b}` is a motion.
     pub clip: Option<String>,
-    /// Two tracks, as `BASE,TIP`, between which the trail is a blade.
+    /// Two tracks, as `BASE,TIP`, between which the trail is a blade; or `auto`, for the mesh that the track carries.
     pub blade: Option<String>,
+    /// When the motion emits: `FROM-TO[,FROM-TO…]` in seconds, `swing` or `all`.
+    pub emit: Option<String>,
+    /// What a jump that no event marks is.
+    pub jumps: Option<Jumps>,
     /// How many times the motion is played.
     #[serde(rename = "loop", default, deserialize_with = "As::<Option<Number>>::deserialize")]
     pub loops: Option<u32>,
@@ -151,22 +157,20 @@ impl TapeSource {
     }
 
     fn read(&self, name: &str) -> Result<Tape, Error> {
-        let (rows, mut reading, blade) = match &self.blade {
-            Some(tracks) => {
-                self.read_blade(tracks).map(|(rows, reading, blade)| (rows, reading, Some(blade)))
-            }
-            None => self.read_rows().map(|(rows, reading)| (rows, reading, None)),
-        }?;
-        let rows = match self.loops {
-            Some(loops) => moveset::looped(rows, loops, &mut reading)?,
-            None => rows,
-        };
+        let (mut rows, mut reading, blade) = self.read_with_blade()?;
+        // A recording's meshes were drawn on its positions as they are.
+        if self.jumps != Some(Jumps::Draw) && !recording::is_recording(Path::new(&self.source)) {
+            rows = rows.without_jumps(&mut reading);
+        }
+        rows = self.emitting(rows, blade.as_ref().map(|blade| blade.tip), &mut reading)?;
+        if let Some(loops) = self.loops {
+            rows = moveset::looped(rows, loops, &mut reading)?;
+        }
+        reading.is_whole = reading.tells_of_whole();
         let (rows, own_time) = OwnTime::of(rows);
-        let jumps = rows.sudden_steps();
         let mut tape = Tape::from_rows(name, rows, reading)?;
         tape.stage.own_time = own_time;
         blade.map_or(Ok(()), |blade| blade.fit_to(&mut tape))?;
-        tape.discount(jumps);
         tape.set_plane(self.plane);
         Ok(tape)
     }

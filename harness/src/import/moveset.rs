@@ -1,89 +1,31 @@
-//! What turns a file's animation into a team's motions: a blade between two tracks, loops, and a glob of clips.
+//! What turns a file into a team's motions: its clips or its short lives, when they emit, and loops.
 
-use glam::{DQuat, DVec3, Mat3, Quat, Vec3};
+use std::sync::Arc;
+
+use glam::{DVec3, Quat};
 use rayon::prelude::*;
-use trailbench_algorithms::Settings;
 
 use super::TapeSource;
+use super::blade::AUTO;
 use super::choice::matching;
 use crate::support::error::quoted;
-use crate::support::number_format::figure;
-use crate::support::statistics::median;
 use crate::support::{Error, free_name, limits};
-use crate::tape::{Events, Reading, Row, Rows, Tape};
+use crate::tape::{Events, Motion, Reading, Row, Rows, SHORT_LIVED, Tape};
 
 /// A loop whose ends are further apart than this fraction of its path, or this many radians, is not closed.
 const MAX_GAP: f64 = 0.01;
 const MAX_TURN: f32 = 0.35;
-
-/// The line from the emitter to a second track, along the emitter's own Y axis.
-pub(super) struct Blade {
-    length: f64,
-    /// The size of the box round both its ends.
-    extent: DVec3,
-}
-
-impl Blade {
-    pub(super) fn fit_to(&self, tape: &mut Tape) -> Result<(), Error> {
-        tape.extent = tape.extent.max(self.extent);
-        let settings = &mut tape.stage.settings;
-        settings.set(&Settings::FACING, "blade")?;
-        settings.set(&Settings::BLADE_BASE, "0,0,0")?;
-        Ok(settings.set(&Settings::BLADE_TIP, format!("0,{},0", self.length as f32))?)
-    }
-}
+/// Of more short lives, so many are taken from the fastest to the slowest. The file is read once for each.
+const MAX_LIVES: usize = 64;
+const MAX_BYTES_READ: u64 = 2 << 30;
 
 impl TapeSource {
-    /// The base's rows, each turned so that its Y axis points at the tip.
-    pub(super) fn read_blade(&self, tracks: &str) -> Result<(Rows, Reading, Blade), Error> {
-        let malformed =
-            || Error::new(format!("--blade takes two tracks, as BASE,TIP, not {}", quoted(tracks)));
-        let (base, tip) = tracks.split_once(',').ok_or_else(malformed)?;
-        if self.track.is_some() {
-            return Err(Error::new("--blade names its own tracks, so --track cannot apply"));
-        }
-        let (tips, of_tip) = Self { track: Some(tip.trim().to_owned()), ..self.clone() }.read_rows()?;
-        let tips = tips.samples();
-        let clip = of_tip.choices.get("clip").cloned().or(self.clip.clone());
-        let (rows, mut reading) =
-            Self { track: Some(base.trim().to_owned()), clip, ..self.clone() }.read_rows()?;
-        let news: Vec<String> =
-            of_tip.warnings.into_iter().filter(|new| !reading.warnings.contains(new)).collect();
-        reading.warnings.extend(news);
-        let tip_at = |row: &Row| {
-            let time = row.time + (reading.epoch - of_tip.epoch);
-            let next = tips.partition_point(|tip| tip.time < time);
-            let [before, after] = [tips[next.saturating_sub(1)], tips[next.min(tips.len() - 1)]];
-            let fraction = (time - before.time) / (after.time - before.time).max(f64::MIN_POSITIVE);
-            before.position.lerp(after.position, fraction.clamp(0.0, 1.0))
-        };
-        let spans: Vec<DVec3> =
-            rows.iter().filter(|_| !tips.is_empty()).map(|row| tip_at(&row) - row.position).collect();
-        let length = median(spans.iter().map(|span| span.length())).filter(|length| *length > 0.0);
-        let length = length.ok_or_else(|| {
-            Error::new(format!("the two tracks of --blade {} lie on each other", quoted(tracks)))
-        })?;
-        let mut turn = DQuat::IDENTITY;
-        let turned = |(row, span): (Row, &DVec3)| {
-            // The shortest turn from the last row, so that the blade never rolls.
-            let was = turn * DVec3::Y;
-            turn = (DQuat::from_rotation_arc(was, span.normalize_or(was)) * turn).normalize();
-            let scale = Mat3::from_diagonal(Vec3::ONE.with_y((span.length() / length) as f32));
-            Row { orientation: Some(turn.as_quat().to_array()), scale: Some(scale), ..row }
-        };
-        let rows: Rows = rows.iter().zip(&spans).map(turned).collect();
-        let ends = || rows.iter().zip(&spans).flat_map(|(row, span)| [row.position, row.position + span]);
-        let extent = ends().fold(DVec3::MIN, DVec3::max) - ends().fold(DVec3::MAX, DVec3::min);
-        reading.choices.insert("blade", format!("{}, {} long", tracks.trim(), figure(length)));
-        Ok((rows, reading, Blade { length, extent }))
-    }
-
-    /// Each source's tape, or one for each clip that its glob matches, with the source that gives just that.
+    /// Each source's tape, or one for each clip that its glob matches or each short life, with the source that gives just that.
     /// No two have the same name.
     pub(crate) fn load_all(sources: &[Self], seed: u64) -> Result<Vec<(Self, Tape)>, Error> {
         let mut all: Vec<(Self, Tape)> = Vec::new();
         for source in sources {
-            for (source, mut tape) in source.load_each_clip(seed)? {
+            for (source, mut tape) in source.load_each(seed)? {
                 tape.name = free_name(&tape.name, |name| all.iter().any(|(_, other)| other.name == name));
                 all.push((source, tape));
             }
@@ -91,21 +33,79 @@ impl TapeSource {
         Ok(all)
     }
 
-    fn load_each_clip(&self, seed: u64) -> Result<Vec<(Self, Tape)>, Error> {
+    fn load_each(&self, seed: u64) -> Result<Vec<(Self, Tape)>, Error> {
         let first = self.load(seed)?;
-        let Some(clips) = self.clip.as_ref().and_then(|glob| matching(&first.reading.clips, glob)) else {
-            return Ok(vec![(self.clone(), first)]);
-        };
-        let load = |clip: usize| {
-            let name = first.reading.clips[clip].name.clone();
-            let source = Self { clip: Some(name.clone()), ..self.clone() };
+        let Reading { clips, tracks, choices, .. } = &first.reading;
+        let mut each: Vec<(String, Self)> = Vec::new();
+        if let Some(matches) = self.clip.as_ref().map(|glob| matching(clips, glob)).transpose()?.flatten() {
+            // All have the first one's track, and a pose has no motion to make a tape of.
+            let is_open =
+                first.reading.character.is_some() && self.blade.as_ref().is_none_or(|own| own == AUTO);
+            let track = choices.get("track").filter(|_| is_open).or(self.track.as_ref());
+            let moving = matches.into_iter().map(|clip| &clips[clip]).filter(|clip| clip.duration_s > 0.0);
+            let source =
+                |clip: &str| Self { clip: Some(clip.to_owned()), track: track.cloned(), ..self.clone() };
+            each.extend(moving.map(|clip| (clip.name.clone(), source(&clip.name))));
+        } else if choices.contains_key(SHORT_LIVED) && self.track.is_none() && self.blade.is_none() {
+            let mut lives: Vec<&Motion> = tracks.iter().filter(|track| track.path_length > 0.0).collect();
+            let bytes = std::fs::metadata(&self.source).map_or(u64::MAX, |file| file.len().max(1));
+            let room = MAX_LIVES.min((MAX_BYTES_READ / bytes) as usize).max(1);
+            if lives.len() > room {
+                lives.sort_by(|a, b| {
+                    (b.path_length / b.duration_s).total_cmp(&(a.path_length / a.duration_s))
+                });
+            }
+            let source = |track: &str| Self { track: Some(track.to_owned()), ..self.clone() };
+            let spread = lives.iter().step_by(lives.len().div_ceil(room).max(1));
+            each.extend(spread.map(|life| (format!("{} {}", first.name, life.name), source(&life.name))));
+        }
+        let load = |(name, source): (String, Self)| {
             let mut tape = source.load(seed)?;
             tape.name = name;
             Ok((source, tape))
         };
-        // A pose has no motion to make a tape of.
-        clips.into_par_iter().filter(|clip| first.reading.clips[*clip].duration_s > 0.0).map(load).collect()
+        if each.is_empty() {
+            Ok(vec![(self.clone(), first)])
+        } else {
+            each.into_par_iter().map(load).collect()
+        }
     }
+
+    /// The rows with the events that `emit` stands for. A file's own come first.
+    pub(super) fn emitting(
+        &self,
+        rows: Rows,
+        tip: Option<DVec3>,
+        reading: &mut Reading,
+    ) -> Result<Rows, Error> {
+        let default = if self.blade.as_deref() == Some(AUTO) { "swing" } else { "all" };
+        let windows = match self.emit.as_deref().unwrap_or(default).trim() {
+            "all" => return Ok(rows),
+            "swing" => rows.swings(tip.unwrap_or_default()),
+            given => parse_windows(given).ok_or_else(|| {
+                let given = quoted(given);
+                Error::new(format!(
+                    "--emit takes swing, all, or rising times such as 0.2-0.5,0.9-1.1, not {given}"
+                ))
+            })?,
+        };
+        if rows.samples().iter().any(|row| row.events.has(Events::START.with(Events::STOP))) {
+            reading.warnings.push("its own `start` and `stop` events are used, and not --emit".to_owned());
+            return Ok(rows);
+        }
+        let listed: Vec<String> = windows.iter().map(|[from, to]| format!("{from:.3}-{to:.3}")).collect();
+        reading.choices.insert("emit", if listed.is_empty() { "never".to_owned() } else { listed.join(",") });
+        Ok(rows.emitting_in(&windows))
+    }
+}
+
+fn parse_windows(text: &str) -> Option<Vec<[f64; 2]>> {
+    let window = |text: &str| {
+        let (from, to) = text.split_once('-')?;
+        Some([from.trim().parse().ok()?, to.trim().parse().ok()?])
+    };
+    let windows: Vec<[f64; 2]> = text.split(',').map(window).collect::<Option<_>>()?;
+    windows.as_flattened().is_sorted_by(|a, b| a < b).then_some(windows)
 }
 
 /// The rows so many times over. Each loop goes on from where the last one ends, as root motion does.
@@ -130,13 +130,30 @@ pub(super) fn looped(rows: Rows, loops: u32, reading: &mut Reading) -> Result<Ro
             "the motion does not end as it starts, so each loop goes on from the end of the last{how}"
         ));
     }
+    if let Some(character) = &mut reading.character {
+        Arc::make_mut(character).lap = Some(gap);
+    }
+    // Each lap starts to emit as the first does.
+    let switches = Events::START.with(Events::STOP);
+    let stops = rows
+        .samples()
+        .iter()
+        .rfind(|row| row.events.has(switches))
+        .is_some_and(|row| row.events.has(Events::STOP));
+    let restart = match (stops, first.events.has(Events::STOP)) {
+        _ if rows.samples()[1].events.has(switches) => Events::NONE,
+        (true, false) => Events::START,
+        (false, true) => Events::STOP,
+        _ => Events::NONE,
+    };
+    let restart = restart.with(if snaps { Events::TELEPORT } else { Events::NONE });
     let again = |lap: u32| {
         let lap = f64::from(lap);
         rows.iter().skip(1).enumerate().map(move |(index, row)| Row {
             time: row.time + lap * (last.time - first.time),
             position: row.position + lap * gap,
             camera: row.camera.map(|camera| camera + lap * gap),
-            events: row.events.with(if index == 0 && snaps { Events::TELEPORT } else { Events::NONE }),
+            events: row.events.with(if index == 0 { restart } else { Events::NONE }),
             ..row
         })
     };

@@ -52,7 +52,7 @@ pub(crate) struct Screen {
     up: DVec3,
     back: DVec3,
     /// One over the camera's distance; 0 without perspective.
-    nearness: f64,
+    pub nearness: f64,
     /// Pixels to a unit, at the target.
     pub scale: f64,
     /// The unit of the points that the metrics give it.
@@ -129,6 +129,11 @@ impl Screen {
         let depth = 1.0 - point.dot(self.back) * self.nearness;
         let enlarged = if depth > NEAR { depth.recip() } else { f64::NAN };
         (DVec2::new(point.dot(self.right), point.dot(self.up)) * enlarged, enlarged)
+    }
+
+    /// A point from the target: to the right, up, and towards the camera.
+    pub(crate) fn in_view(&self, point: DVec3) -> DVec3 {
+        DVec3::from([self.right, self.up, self.back].map(|axis| axis.dot(point - self.target)))
     }
 
     /// A point in widths, in pixels. It is not finite behind the camera.

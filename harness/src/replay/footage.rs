@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use trailbench_algorithms::{Mapping, Settings};
 
 use super::{Playback, Replay};
@@ -10,6 +10,7 @@ use crate::mesh::{FlatMesh, Triangles};
 use crate::metrics::{Ideal, IdealTrail, Metrics, Scene, Scorer, Screen, WorstMoment};
 use crate::perception::{Clip, Picture};
 use crate::support::Error;
+use crate::tape::Prop;
 
 /// So many steps of the true path are enough to frame it.
 const PATH_STEPS: usize = 64;
@@ -34,6 +35,12 @@ pub struct FlatFrame {
     pub mesh: FlatMesh,
     /// The ideal trail's centreline, piece by piece.
     pub path: Vec<Vec<DVec2>>,
+    /// The mesh's vertices before perspective, from the camera's target: to the right, up, and towards the camera.
+    pub points: Vec<DVec3>,
+    /// Likewise, if the tape has a character: both ends of each bone, and then the prop's origin and the ends of its axes.
+    pub character: Vec<DVec3>,
+    /// One over the camera's distance; 0 without perspective.
+    pub nearness: f64,
 }
 
 impl<'a> Replay<'a> {
@@ -60,6 +67,19 @@ impl Footage<'_> {
     /// What it aims at, with what the tape decides filled in.
     pub fn settings(&self) -> &Settings {
         &self.ideal.settings
+    }
+
+    /// The mesh that the tape's track carries.
+    pub fn prop(&self) -> Option<&Prop> {
+        self.ideal.path.reading.character.as_ref().map(|character| &character.prop)
+    }
+
+    /// The frame at which the most has just been drawn.
+    pub fn fastest_moment(&self) -> Option<f64> {
+        let drawn = |time: &f64| {
+            self.ideal.path.at(*time).drawn - self.ideal.path.at(time - 0.5 * self.ideal.now.lifetime).drawn
+        };
+        self.times.iter().copied().max_by(|a, b| drawn(a).total_cmp(&drawn(b)))
     }
 
     /// The mapping in force.
@@ -124,7 +144,12 @@ impl Footage<'_> {
             };
             scene.show(time, triangles);
             let path = ideal.centreline(time, PATH_STEPS).into_iter().map(flatten).collect();
-            frames.push(FlatFrame { mesh: scene.flat_mesh(triangles, &screen), path });
+            let carried = ideal.path.at(time).carry.all;
+            let mut character = ideal.path.character_at(time);
+            character.iter_mut().for_each(|point| *point = screen.in_view(*point - carried));
+            let points = triangles.positions.iter().map(|point| screen.in_view(point - carried)).collect();
+            let mesh = scene.flat_mesh(triangles, &screen);
+            frames.push(FlatFrame { mesh, path, points, character, nearness: screen.nearness });
         })?;
         Ok(frames)
     }

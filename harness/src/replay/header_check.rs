@@ -20,8 +20,22 @@ fn in_words(MappingFit { mapping, tile_length, .. }: MappingFit) -> String {
     }
 }
 
-/// The mapping that the meshes fit, if the header leaves it open, and a warning for each key that they contradict.
+/// The mapping that the meshes fit, if the header leaves it open. A header that they contradict is refused, unless it
+/// says that it is meant; then there is a warning for each key.
 pub(super) fn check(
+    recording: &Recording,
+    ideal: &Ideal,
+    fit: &Fit,
+) -> Result<(Option<MappingFit>, Vec<String>), Error> {
+    let (found, doubts) = compare(recording, ideal, fit)?;
+    if doubts.is_empty() || recording.aim.is_as_stated {
+        return Ok((found, doubts));
+    }
+    let remedy = r#"; correct the header, or give it "as_stated":true if that is what the trail aims at"#;
+    Err(Error::new(doubts.join("; ") + remedy).on_line(1).in_file(recording.path.display()))
+}
+
+fn compare(
     recording: &Recording,
     ideal: &Ideal,
     fit: &Fit,

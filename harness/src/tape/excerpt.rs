@@ -46,7 +46,7 @@ impl Tape {
     /// The same, as a stretch of a longer motion, which is not played out.
     pub(crate) fn stretch(&self, from: f64, to: f64) -> Result<Self, Error> {
         let mut stretch = self.excerpt(from, to)?;
-        stretch.reading.clips.clear();
+        stretch.reading.is_whole = false;
         Ok(stretch)
     }
 

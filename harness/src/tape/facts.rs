@@ -1,12 +1,18 @@
 //! What a tape says about itself.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_with::{As, Same};
+use trailbench_algorithms::Facing;
 
-use super::Tape;
+use super::{Character, Tape};
 use crate::support::{Interned, Name};
+
+/// Keys among a reading's choices: of a log whose objects come and go, and of a blade that moves along itself.
+pub(crate) const SHORT_LIVED: &str = "short_lived";
+pub(crate) const STAB: &str = "stab";
 
 /// How a tape was read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -27,6 +33,11 @@ pub struct Reading {
     /// Seconds that were taken off every row's time, to keep it precise.
     #[serde(skip)]
     pub(crate) epoch: f64,
+    /// Whether the tape is the whole of a motion, and so is played out.
+    #[serde(skip)]
+    pub(crate) is_whole: bool,
+    #[serde(skip)]
+    pub(crate) character: Option<Arc<Character>>,
 }
 
 impl Reading {
@@ -34,10 +45,10 @@ impl Reading {
         Self { choices: [("format", format.to_owned())].into(), ..Self::default() }
     }
 
-    /// Whether its clips are an animation's, and not the takes of a log.
-    pub(super) fn is_animation(&self) -> bool {
-        !self.clips.is_empty()
-            && self.choices.get("format").is_some_and(|format| ["gltf", "fbx"].contains(&&**format))
+    /// An animation's clip, a window of emission and one short life are each all there is of their motion.
+    pub(crate) fn tells_of_whole(&self) -> bool {
+        self.choices.get("format").is_some_and(|format| ["gltf", "fbx"].contains(&&**format))
+            || ["emit", SHORT_LIVED].iter().any(|key| self.choices.contains_key(key))
     }
 }
 
@@ -51,6 +62,19 @@ pub struct Motion {
     pub duration_s: f64,
     /// The distance travelled, with any jumps.
     pub path_length: f64,
+    /// The lowest and the highest corner of the rigid mesh that a track carries, in its own axes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mesh: Option<[[f64; 3]; 2]>,
+}
+
+/// A blade, in its track's own axes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BladeEnds {
+    /// At the grip.
+    pub base: [f32; 3],
+    /// The far end.
+    pub tip: [f32; 3],
 }
 
 /// What `trailbench inspect` says about a tape. Lengths are in the file's units.
@@ -73,6 +97,9 @@ pub struct TapeFacts {
     pub planar: bool,
     /// Whether it says how the emitter is turned.
     pub oriented: bool,
+    /// Its blade, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blade: Option<BladeEnds>,
     /// What `width=auto` stands for.
     pub default_width: f64,
     /// How often each event occurs.
@@ -88,8 +115,17 @@ impl TapeFacts {
         self.reading.choices.get("format").is_some_and(|format| format == "built-in")
     }
 
+    /// Whether its blade mostly moves along itself.
+    pub fn is_stab(&self) -> bool {
+        self.reading.choices.contains_key(STAB)
+    }
+
+    pub(crate) fn is_ranked_on(&self) -> bool {
+        !self.is_stab() && self.reading.choices.get("emit").is_none_or(|windows| windows != "never")
+    }
+
     pub(crate) fn is_log(&self) -> bool {
-        !self.is_builtin() && !self.reading.is_animation()
+        !self.is_builtin() && !self.reading.tells_of_whole()
     }
 }
 
@@ -100,8 +136,9 @@ impl Tape {
         for name in self.knots.iter().flat_map(|knot| knot.events.names()) {
             *events.entry(name).or_default() += 1;
         }
-
+        let [base, tip] = self.stage.settings.blade().map(Into::into);
         TapeFacts {
+            blade: (self.stage.settings.facing == Some(Facing::Blade)).then_some(BladeEnds { base, tip }),
             name: self.name.clone(),
             samples: self.knots.len(),
             duration_s: self.last().time,

@@ -1,6 +1,9 @@
 //! Jumps that no event marks, such as a respawn, a screen wrap or a first row at the origin.
 
-use super::{Events, Rows, Tape};
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Events, Reading, Row, Rows, width_for};
 use crate::support::number_format::figure;
 
 /// A step is held against so many to either side of it. Steps at rest do not count.
@@ -10,17 +13,22 @@ const MIN_NEIGHBOURS: usize = 4;
 const LONGER: f64 = 8.0;
 const FASTER: f64 = 4.0;
 
-/// One step, in seconds from the first sample.
-#[derive(Clone, Copy)]
-pub(crate) struct Jump {
-    from: f64,
-    to: f64,
-    /// 0 in a format that has no lines.
-    line: u32,
+/// What a jump that no event marks is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Jumps {
+    /// A teleport, or a stray row.
+    #[default]
+    Break,
+    /// Motion, which the trail is drawn across.
+    Draw,
 }
 
 impl Rows {
-    pub(crate) fn sudden_steps(&self) -> Vec<Jump> {
+    /// The rows on which they end.
+    fn sudden_steps(&self) -> Vec<usize> {
         let samples = self.samples();
         let length =
             |end: &u32| samples[*end as usize].position.distance(samples[*end as usize - 1].position);
@@ -35,50 +43,68 @@ impl Rows {
             let mut alike = near.iter().filter(|other| length(other) > bounds[0] || speed(other) > bounds[1]);
             near.len() > MIN_NEIGHBOURS && alike.nth(2).is_none()
         };
-        let jump = |(_, end): (usize, &u32)| {
-            let [from, to] = [end - 1, *end].map(|sample| samples[sample as usize].time - samples[0].time);
-            Jump { from, to, line: samples[*end as usize].line }
-        };
-        moving.iter().enumerate().filter(is_sudden).map(jump).collect()
+        moving.iter().enumerate().filter(is_sudden).map(|(_, end)| *end as usize).collect()
     }
-}
 
-impl Tape {
-    /// Warns of the steps that are longer than a trail is wide, and keeps them out of the auto width.
-    pub(crate) fn discount(&mut self, mut jumps: Vec<Jump>) {
-        if jumps.is_empty() {
-            return;
+    fn step_to(&self, end: usize) -> f64 {
+        self.samples()[end].position.distance(self.samples()[end - 1].position)
+    }
+
+    /// The trail's auto width, if these steps are not drawn.
+    fn width_without(&self, jumps: &[usize]) -> f64 {
+        let samples = self.samples();
+        let is_jump =
+            |end: usize| samples[end].events.has(Events::JUMPS) || jumps.binary_search(&end).is_ok();
+        let drawn = |end: usize| if is_jump(end) { 0.0 } else { self.step_to(end) };
+        let (mut start, mut second, mut longest) = (0, 0.0, 0.0_f64);
+        for end in 1..samples.len() {
+            second += drawn(end);
+            while start + 1 < end && samples[end].time - samples[start].time > 1.0 {
+                start += 1;
+                second -= drawn(start);
+            }
+            longest = longest.max(second);
         }
-        let width = self.width_for(self.longest_second_without(&jumps));
-        jumps.retain(|jump| self.drawn_in(jump) > width);
-        let Some(first) = jumps.first() else { return };
-        let (place, remedy) = match first.line {
-            0 => (format!("at {:.3} s", first.to), "cut it out of the motion"),
-            line => (
-                format!("in line {line}"),
-                "put `teleport` in an `event` column of that row, or remove a stray row",
-            ),
+        width_for(longest, DVec3::INFINITY)
+    }
+
+    /// Makes a teleport of each sudden step that is longer than a trail is wide. Rows at the origin before the first
+    /// are dropped, and so is a row that is jumped to and straight back from.
+    pub(crate) fn without_jumps(self, reading: &mut Reading) -> Self {
+        let mut jumps = self.sudden_steps();
+        let width = if jumps.is_empty() { 0.0 } else { self.width_without(&jumps) };
+        jumps.retain(|end| self.step_to(*end) > width);
+        let (Some(&first), samples) = (jumps.first(), self.samples()) else { return self };
+        let is_unset = samples[..first].iter().all(|sample| sample.position == DVec3::ZERO);
+        let is_jump = |end: usize| jumps.binary_search(&end).is_ok();
+        let is_stray = |row: usize| match row < first {
+            true => is_unset,
+            false => {
+                is_jump(row)
+                    && is_jump(row + 1)
+                    && FASTER * samples[row - 1].position.distance(samples[row + 1].position)
+                        < self.step_to(row)
+            }
+        };
+        let place = match samples[first].line {
+            0 => format!("at {:.3} s", samples[first].time - samples[0].time),
+            line => format!("in line {line}"),
         };
         let more =
             if jumps.len() > 1 { format!(", the first of {} jumps", jumps.len()) } else { String::new() };
-        self.reading.warnings.push(format!(
-            "{place} the emitter jumps by {} with no event{more}. The auto width ignores that, but the trail is drawn \
-             across it; if it is a respawn or a wrap, {remedy}",
-            figure(self.drawn_in(first))
+        let how =
+            if is_unset || is_stray(first) { "The stray row is dropped" } else { "The trail breaks there" };
+        reading.warnings.push(format!(
+            "{place} the emitter jumps by {} with no event{more}. {how}; if it is motion, give --jumps draw",
+            figure(self.step_to(first))
         ));
-        self.longest_second = Some(self.longest_second_without(&jumps));
-    }
-
-    fn drawn_in(&self, jump: &Jump) -> f64 {
-        self.at(jump.to).drawn - self.at(jump.from).drawn
-    }
-
-    fn longest_second_without(&self, jumps: &[Jump]) -> f64 {
-        let mut skipped = vec![0.0];
-        jumps.iter().for_each(|jump| skipped.push(skipped[skipped.len() - 1] + self.drawn_in(jump)));
-        self.longest_by(1.0, |time| {
-            let passed = jumps.partition_point(|jump| jump.to <= time);
-            self.at(jumps.get(passed).map_or(time, |next| time.min(next.from))).drawn - skipped[passed]
-        })
+        let marked = |(index, row): (usize, Row)| {
+            let breaks = is_jump(index) && !is_stray(index - 1);
+            Row { events: row.events.with(if breaks { Events::TELEPORT } else { Events::NONE }), ..row }
+        };
+        let mut kept: Self =
+            self.iter().enumerate().filter(|(index, _)| !is_stray(*index)).map(marked).collect();
+        kept.repeats = self.repeats;
+        kept
     }
 }

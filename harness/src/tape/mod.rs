@@ -6,8 +6,10 @@
 mod breaks;
 pub(crate) mod builtin;
 mod camera_path;
+mod character;
 mod clock;
 mod coarse;
+mod emission;
 mod event;
 mod excerpt;
 mod facts;
@@ -36,10 +38,14 @@ use crate::support::{Error, limits};
 pub(crate) use breaks::Break;
 pub use builtin::BuiltinTape;
 pub(crate) use camera_path::CameraPath;
+pub(crate) use character::Character;
+pub use character::Prop;
 pub use clock::{Clock, Pacing};
 pub(crate) use clock::{EVENT_TIME, HITCHES};
 pub(crate) use event::{Events, UnknownEvents};
-pub use facts::{Motion, Reading, TapeFacts};
+pub use facts::{BladeEnds, Motion, Reading, TapeFacts};
+pub(crate) use facts::{SHORT_LIVED, STAB};
+pub use jumps::Jumps;
 pub(crate) use outline::{OutlinePoint, PathCorner, angle, corners};
 pub(crate) use own_time::OwnTime;
 pub use plane::Plane;
@@ -64,8 +70,6 @@ pub struct Tape {
     pub(crate) extent: DVec3,
     /// Of the plane in which it lies.
     pub(crate) normal: Option<DVec3>,
-    /// The most that it draws in a second, where jumps that no event marks are left out of that.
-    longest_second: Option<f64>,
     /// The first and last position, as the file gives them.
     ends: [DVec3; 2],
     pub(crate) stage: Stage,
@@ -160,6 +164,12 @@ pub(crate) struct Place {
     pub piece: u32,
 }
 
+/// A twentieth of the most that is drawn in one second, but small beside the whole motion.
+fn width_for(longest_second: f64, extent: DVec3) -> f64 {
+    let width = (longest_second / 20.0).min(extent.length() / 5.0);
+    if width > 0.0 { width } else { 1.0 }
+}
+
 impl Tape {
     pub(crate) fn from_rows(name: &str, rows: impl Into<Rows>, mut reading: Reading) -> Result<Self, Error> {
         let rows: Rows = rows.into();
@@ -227,7 +237,6 @@ impl Tape {
             origin,
             extent: high - low,
             normal: (high.z - low.z <= 1e-9 * high.distance(low)).then_some(DVec3::Z),
-            longest_second: None,
             ends: [first.position, last.position],
             stage: Stage {
                 camera_path: camera_path.map(|path| path.around(origin)),
@@ -250,9 +259,9 @@ impl Tape {
         self.last().time + self.coda
     }
 
-    /// Whether it is an animation's clip, which is the whole of a motion and not a sample of it.
+    /// Whether it is the whole of a motion, as an animation's clip is, and not a sample of it.
     pub(crate) fn is_clip(&self) -> bool {
-        self.reading.is_animation()
+        self.reading.is_whole
     }
 
     /// A clip goes on until its trail is gone.
@@ -273,14 +282,7 @@ impl Tape {
     }
 
     pub(crate) fn default_width(&self) -> f64 {
-        let derived = || self.width_for(self.longest_second.unwrap_or_else(|| self.longest_trail(1.0)));
-        self.stage.settings.width.unwrap_or_else(derived)
-    }
-
-    /// A twentieth of the most that is drawn in one second, but small beside the whole motion.
-    fn width_for(&self, longest_second: f64) -> f64 {
-        let width = (longest_second / 20.0).min(self.extent.length() / 5.0);
-        if width > 0.0 { width } else { 1.0 }
+        self.stage.settings.width.unwrap_or_else(|| width_for(self.longest_trail(1.0), self.extent))
     }
 
     /// The camera looks along the thinnest side of the box, tilted so that no axis is end-on.
@@ -292,10 +294,7 @@ impl Tape {
 
     /// The greatest length of the ideal trail, looked at sixteen times a lifetime.
     pub(crate) fn longest_trail(&self, lifetime: f64) -> f64 {
-        self.longest_by(lifetime, |time| self.at(time).drawn)
-    }
-
-    fn longest_by(&self, lifetime: f64, drawn_at: impl Fn(f64) -> f64) -> f64 {
+        let drawn_at = |time: f64| self.at(time).drawn;
         let looks = (16.0 * self.duration() / lifetime).ceil() as usize;
         // Between two samples nothing changes, so on a coarse tape those are enough to look at.
         let count = looks.min(self.knots.len());

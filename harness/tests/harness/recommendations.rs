@@ -324,11 +324,11 @@ fn among_those_that_miss_by_as_much_the_rule_names_the_nearest() {
 fn every_cost_can_be_a_limit() {
     let limited = |limit: &str| {
         recommend(&format!(
-            "motions = ['line']\nalgorithms = ['ronimo', 'hermite']\nlook.segments = 32\ntrials = 1\n{limit}"
+            "motions = ['line']\nalgorithms = ['resampled', 'hermite']\nlook.segments = 32\ntrials = 1\n{limit}"
         ))
     };
-    // A mesh of 30 quads takes 1,960 bytes, and a spline's ten control points far less.
-    let answer = limited("limits.shader_upload_bytes = 1000");
+    // `resampled` moves all of its 30 quads' points, at 20 bytes or more each, and a spline sends only its head.
+    let answer = limited("limits.shader_upload_bytes = 300");
     assert_eq!(
         (choice(&answer), answer.rejected[0].limit.as_deref()),
         ("hermite", Some("shader_upload_bytes"))

@@ -27,15 +27,21 @@ pub(super) fn run(arguments: &Inspect, out: &mut impl Write) -> Result<(), Failu
         ("default_width", rounded(facts.default_width)),
         ("events", if events.is_empty() { "none".to_owned() } else { listed(&events) }),
     ];
-    for (name, value) in rows.into_iter().chain(facts.reading.choices) {
+    let point = |point: [f64; 3]| point.map(figure).join(", ");
+    let blade = facts.blade.map(|own| [own.base, own.tip].map(|end| point(end.map(f64::from))).join(" to "));
+    for (name, value) in
+        rows.into_iter().chain(blade.map(|blade| ("blade", blade))).chain(facts.reading.choices)
+    {
         writeln!(out, "{name:<17} {}", printable(&value))?;
     }
     for (heading, motions) in [("clip", &facts.reading.clips), ("track", &facts.reading.tracks)] {
         if !motions.is_empty() {
             writeln!(out, "\n{:>12}{:>14}  {heading}", "duration_s", "path_length")?;
         }
-        for Motion { name, duration_s, path_length, .. } in motions {
-            writeln!(out, "{:>12}{:>14}  {}", figure(*duration_s), figure(*path_length), printable(name))?;
+        for Motion { name, duration_s, path_length, mesh, .. } in motions {
+            let mesh = mesh.map(|corners| format!(", with a mesh from {}", corners.map(point).join(" to ")));
+            let [duration, length] = [*duration_s, *path_length].map(figure);
+            writeln!(out, "{duration:>12}{length:>14}  {}{}", printable(name), mesh.unwrap_or_default())?;
         }
     }
     Ok(())

@@ -17,6 +17,7 @@ use table::Table;
 
 /// Near the top of every page, where it marks the page as ours.
 pub(crate) const SIGNATURE: &str = r#"<meta name="generator" content="Trailbench">"#;
+const PAINTER: &str = include_str!("../../templates/painter.js");
 const PLAYER: &str = include_str!("../../templates/player.js");
 
 #[derive(Template)]
@@ -48,7 +49,7 @@ impl<'a> Page<'a> {
         Ok(Self {
             results,
             lead: Lead::new(results),
-            pictures: inputs.map(|inputs| Pictures::new(inputs, entries)).transpose()?,
+            pictures: inputs.map(|inputs| Pictures::new(results, inputs, entries)).transpose()?,
             notes,
             charts: charts.main()?,
             pareto: pareto_chart(&results.answer, registry)?,

@@ -197,7 +197,7 @@ pub(crate) fn remarks(results: &Results) -> Vec<(&'static str, String)> {
             "Left out",
             (!left_out.is_empty()).then(|| {
                 format!(
-                    "The answer leaves out {}. A motion does not count if no trail keeps the bounds on it, and server-lag counts only where it is asked for.",
+                    "The answer leaves out {}. A motion does not count if it is a stab or if no trail keeps the bounds on it, and server-lag only where it is asked for.",
                     listed(&left_out)
                 )
             }),

@@ -148,8 +148,8 @@ fn no_scenes_controls_widen_the_sidebar() {
 fn the_fleet_scene_counts_its_upload_and_labels_a_software_driver() {
     // On this tape no ship runs out within the first frames, in which each lays one quad a frame.
     let fleet = "circle --algorithm homeworld --set segments=60 --fleet 10 --at 0.5";
-    // While it is paused, each ship sends only its header and its head.
-    assert!(User::starts(fleet).waits(2).sees("560 B  a frame: changed records"));
+    // While it is paused, each ship sends only its head, of two texels, and the fleet its clock.
+    assert!(User::starts(fleet).waits(2).sees("420 B  a frame: changed texels"));
     let mut user = User::starts(&format!("{fleet} --shape mesh"));
     let bytes = 10 * (61 * 2 * 20 + 60 * 6 * 4);
     assert_eq!(user.scene.views[0].trails[0].geometry.upload_bytes(), bytes);

@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
-const BINDINGS: [&str; 4] = ["bevy", "c", "csharp", "js"];
+const BINDINGS: [&str; 3] = ["c", "csharp", "js"];
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 fn main() -> Result<()> {
@@ -41,13 +41,6 @@ fn main() -> Result<()> {
     let named: Vec<String> = env::args().skip(1).collect();
     for binding in if named.is_empty() { BINDINGS.map(String::from).into() } else { named } {
         match binding.as_str() {
-            "bevy" => {
-                // The plugin finds the trails two folders up, as in the checkout.
-                let folder = start("trailbench-rust")?;
-                for part in ["Cargo.toml", "README.md", "src", "examples", "bindings/bevy"] {
-                    copy(&checkout.join("algorithms").join(part), &folder.join(part))?;
-                }
-            }
             "c" => {
                 let folder = start("libtrailbench")?;
                 library(folder.join("lib"), &["a", "so", "dylib", "dll", "dll.lib", "lib"])?;

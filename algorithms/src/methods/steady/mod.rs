@@ -20,7 +20,7 @@ use crate::algorithm::{Description, TrailAlgorithm};
 use crate::centreline::{Centreline, KeyPlaces, Upload};
 use crate::emitter::Step;
 use crate::settings::{Builder, Facing, Mapping, Range, Settings, settings};
-use ring::{Knot, Ring};
+use ring::{Knot, Ring, Stored};
 use tremor::Tremor;
 
 settings! {
@@ -101,7 +101,7 @@ impl TrailAlgorithm for Steady {
     .with_carrying()
     .with_curves();
     type State = State;
-    type Point = Knot;
+    type Point = Stored;
 
     fn new(settings: &Settings) -> Self {
         let lifetime = settings.lifetime() as f32;
@@ -140,7 +140,7 @@ impl TrailAlgorithm for Steady {
     }
 
     #[inline(always)]
-    fn update(&self, state: &mut State, knots: &mut [Knot], step: &Step) {
+    fn update(&self, state: &mut State, knots: &mut [Stored], step: &Step) {
         state.ring.fit(knots);
         state.spent = (state.spent - self.ration * step.dt / self.lifetime as f32).max(0.0);
         if !step.drawing {
@@ -160,19 +160,19 @@ impl TrailAlgorithm for Steady {
         self.keep_to_budget(&mut state.ring, knots);
     }
 
-    fn translate(&self, state: &mut State, knots: &mut [Knot], offset: Vec3) {
-        let offset = Vec3A::from(offset);
+    fn translate(&self, state: &mut State, knots: &mut [Stored], offset: Vec3) {
         knots.iter_mut().for_each(|knot| knot.position += offset);
+        let offset = Vec3A::from(offset);
         state.path.points.iter_mut().for_each(|point| point.position += offset);
     }
 
     #[inline(always)]
-    fn centreline(&self, state: &State, knots: &[Knot], line: &mut Centreline) {
+    fn centreline(&self, state: &State, knots: &[Stored], line: &mut Centreline) {
         state.ring.draw(knots, self.lifetime, line);
     }
 
     #[inline(always)]
-    fn stream(&self, state: &State, knots: &[Knot], upload: Upload<'_>) {
+    fn stream(&self, state: &State, knots: &[Stored], upload: Upload<'_>) {
         state.ring.stream(knots, self.lifetime, usize::from(state.path.drafts) + 1, upload);
     }
 
@@ -185,7 +185,7 @@ impl TrailAlgorithm for Steady {
         true
     }
 
-    fn stored_positions(&self, state: &State, knots: &[Knot]) -> Option<Vec<Vec3>> {
+    fn stored_positions(&self, state: &State, knots: &[Stored]) -> Option<Vec<Vec3>> {
         Some((0..state.ring.len()).map(|index| state.ring.get(knots, index).position.into()).collect())
     }
 }
@@ -213,7 +213,7 @@ struct PathEstimator {
     /// Newest first, without the tremor.
     points: [Point; 3],
     /// The velocity at the oldest of those.
-    tangent: Vec3A,
+    tangent: Vec3,
     /// How the chords' velocity changed there, and at the point before.
     changes: [Vec3A; 2],
     tremor: Tremor,
@@ -232,9 +232,9 @@ impl PathEstimator {
 impl Steady {
     /// Takes in the arc that this frame settles, or the two of a corner, and adds the drafts.
     #[inline(always)]
-    fn advance(&self, state: &mut State, knots: &mut [Knot], step: &Step) {
+    fn advance(&self, state: &mut State, knots: &mut [Stored], step: &Step) {
         let path = &mut state.path;
-        let ([p1, p2, p3], frames, at_p3) = (path.points, path.frames, path.tangent);
+        let ([p1, p2, p3], frames, at_p3) = (path.points, path.frames, path.tangent.into());
         let (time, odometer) = (p1.time + f64::from(step.dt), p1.odometer + f64::from(step.distance));
         path.frames = (frames + 1).min(3);
         if self.is_blade {
@@ -264,7 +264,7 @@ impl Steady {
         let at_head = last.velocity + 0.5 * gentler(changes[0], changes[1]);
         // A corner accounts for both of its changes, which then bend nothing else.
         path.changes = if corner_in_c2.is_some() { [Vec3A::ZERO; 2] } else { [changes[1], changes[2]] };
-        (path.points, path.tangent, path.drafts) = ([p0, p1, p2], at_p2, path.frames.min(2));
+        (path.points, path.tangent, path.drafts) = ([p0, p1, p2], at_p2.into(), path.frames.min(2));
 
         if frames > 1 {
             let mut arc = Knot::new(p2, c2.bends([at_p3, at_p2]));
@@ -284,7 +284,7 @@ impl Steady {
 
     /// A frame that is not drawn settles the drafts as they are.
     #[inline(never)]
-    fn break_off(&self, state: &mut State, knots: &mut [Knot], step: &Step) {
+    fn break_off(&self, state: &mut State, knots: &mut [Stored], step: &Step) {
         let mut drafts = [Knot::default(); 2];
         let drafts = &mut drafts[..std::mem::take(&mut state.path).drafts.into()];
         drafts.iter_mut().rev().for_each(|draft| *draft = state.ring.pop(knots));
@@ -293,7 +293,7 @@ impl Steady {
     }
 
     #[inline(never)]
-    fn take_in_all(&self, state: &mut State, knots: &mut [Knot], arcs: &[Knot]) {
+    fn take_in_all(&self, state: &mut State, knots: &mut [Stored], arcs: &[Knot]) {
         arcs.iter().for_each(|arc| self.take_in(state, knots, *arc));
     }
 }
@@ -367,10 +367,10 @@ fn gentler(first: Vec3A, second: Vec3A) -> Vec3A {
 impl Steady {
     /// Lengthens the open span by an arc, or else settles it and opens another.
     #[inline(always)]
-    fn take_in(&self, State { ring, spent, error, .. }: &mut State, knots: &mut [Knot], arc: Knot) {
-        let open = *ring.get(knots, 0);
+    fn take_in(&self, State { ring, spent, error, .. }: &mut State, knots: &mut [Stored], arc: Knot) {
+        let open = ring.get(knots, 0);
         if !open.starts_piece {
-            let start = ring.get(knots, 1);
+            let start = &ring.get(knots, 1);
             let duration = arc.duration(start);
             let share = open.duration(start) / duration;
             let tangents = [
@@ -398,8 +398,8 @@ impl Steady {
 
     /// Adds a span at the head, with the quads that it needs.
     #[inline(always)]
-    fn add(&self, ring: &mut Ring, knots: &mut [Knot], knot: Knot) {
-        let older = ring.get(knots, 0);
+    fn add(&self, ring: &mut Ring, knots: &mut [Stored], knot: Knot) {
+        let older = &ring.get(knots, 0);
         let sagitta = squared_sagitta(&knot, older).sqrt();
         let by_bend = (sagitta / self.tolerance).sqrt();
         let quads = by_bend.max(self.min_rate * knot.duration(older)).min(self.segments as f32 - 1.0);
@@ -407,7 +407,7 @@ impl Steady {
     }
 
     #[inline(always)]
-    fn keep_to_budget(&self, ring: &mut Ring, knots: &mut [Knot]) {
+    fn keep_to_budget(&self, ring: &mut Ring, knots: &mut [Stored]) {
         while !self.is_blade
             && ring.quads(knots, self.lifetime) > self.segments
             && let Some(index) = self.missed_least(ring, knots)
@@ -417,11 +417,11 @@ impl Steady {
     }
 
     /// The span that shows least with one quad fewer. With none, its knot is passed over.
-    fn missed_least(&self, ring: &Ring, knots: &[Knot]) -> Option<usize> {
+    fn missed_least(&self, ring: &Ring, knots: &[Stored]) -> Option<usize> {
         let now = ring.get(knots, 0).time;
         let mut least = (f32::INFINITY, None);
         // The nearest that is drawn, of the same piece.
-        let mut newer: Option<&Knot> = None;
+        let mut newer: Option<Knot> = None;
         for index in 0..ring.len() - 1 {
             let knot = ring.get(knots, index);
             if knot.quads == 0 {
@@ -433,10 +433,10 @@ impl Steady {
                 (1, Some(newer)) => {
                     let mut older = (index + 1..ring.len()).map(|index| ring.get(knots, index));
                     let older = older.find(|older| older.quads > 0 || older.starts_piece)?;
-                    self.squared_miss([newer, knot, older], index == 1)
+                    self.squared_miss([&newer, &knot, &older], index == 1)
                 }
                 (quads, _) => {
-                    squared_sagitta(knot, ring.get(knots, index + 1)) / f32::from(quads - 1).powi(4)
+                    squared_sagitta(&knot, &ring.get(knots, index + 1)) / f32::from(quads - 1).powi(4)
                 }
             };
             let shown = miss * (1.0 - self.fading * (now - knot.time) as f32).powi(2);

@@ -2,16 +2,15 @@
 
 use std::ops::Range;
 
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 
 use super::Point;
 use crate::centreline::{self, Centreline, Changes, Sample, Upload};
-use crate::ring::ring_place;
+use crate::memory::ring_place;
 
 /// A sample that matters, and the cubic Hermite span that ends on it.
 #[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub struct Knot {
+pub(super) struct Knot {
     pub(super) position: Vec3A,
     /// How much the tangents at the span's start and end differ from its chord.
     pub(super) bends: [Vec3A; 2],
@@ -21,6 +20,18 @@ pub struct Knot {
     pub(super) starts_piece: bool,
     pub(super) time: f64,
     pub(super) odometer: f64,
+}
+
+/// A knot as it is kept, without the padding of its vectors.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Stored {
+    pub(super) position: Vec3,
+    bends: [Vec3; 2],
+    quads: u16,
+    starts_piece: bool,
+    time: f64,
+    odometer: f64,
 }
 
 impl Knot {
@@ -86,13 +97,22 @@ impl Ring {
     }
 
     #[inline(always)]
-    pub(super) fn get<'a>(&self, knots: &'a [Knot], index: usize) -> &'a Knot {
-        &knots[self.place(index)]
+    pub(super) fn get(&self, knots: &[Stored], index: usize) -> Knot {
+        let Stored { position, bends: [early, late], quads, starts_piece, time, odometer } =
+            knots[self.place(index)];
+        Knot {
+            position: position.into(),
+            bends: [early.into(), late.into()],
+            quads,
+            starts_piece,
+            time,
+            odometer,
+        }
     }
 
     /// A trail's memory grows with its settings.
     #[inline(always)]
-    pub(super) fn fit(&mut self, knots: &mut [Knot]) {
+    pub(super) fn fit(&mut self, knots: &mut [Stored]) {
         if usize::from(self.size) != knots.len() {
             knots[..self.size.into()].rotate_left(self.head.into());
             (self.head, self.size) = (0, knots.len() as u16);
@@ -101,19 +121,27 @@ impl Ring {
 
     /// Only a trail in very many pieces fills the ring, and then loses its oldest.
     #[inline(always)]
-    pub(super) fn push(&mut self, knots: &mut [Knot], knot: Knot) {
+    pub(super) fn push(&mut self, knots: &mut [Stored], knot: Knot) {
         if self.live == self.size {
             self.drop_oldest(knots);
         }
         self.head = self.head.checked_sub(1).unwrap_or(self.size - 1);
         self.live += 1;
         self.quads += u32::from(knot.quads);
-        knots[usize::from(self.head)] = knot;
+        let Knot { position, bends: [early, late], quads, starts_piece, time, odometer } = knot;
+        knots[usize::from(self.head)] = Stored {
+            position: position.into(),
+            bends: [early.into(), late.into()],
+            quads,
+            starts_piece,
+            time,
+            odometer,
+        };
     }
 
     #[inline(always)]
-    pub(super) fn pop(&mut self, knots: &[Knot]) -> Knot {
-        let knot = *self.get(knots, 0);
+    pub(super) fn pop(&mut self, knots: &[Stored]) -> Knot {
+        let knot = self.get(knots, 0);
         self.head = self.place(1) as u16;
         self.live -= 1;
         self.quads -= u32::from(knot.quads);
@@ -123,12 +151,12 @@ impl Ring {
     /// Makes the newest span a gap that ends at `position`, and adds to its time and its length.
     pub(super) fn extend_gap(
         &mut self,
-        knots: &mut [Knot],
+        knots: &mut [Stored],
         position: Vec3A,
         dt: f32,
         distance: f32,
     ) -> Point {
-        let last = if self.live > 0 { *self.get(knots, 0) } else { Knot::default() };
+        let last = if self.live > 0 { self.get(knots, 0) } else { Knot::default() };
         if last.starts_piece {
             self.pop(knots);
         }
@@ -142,7 +170,7 @@ impl Ring {
     }
 
     #[inline(always)]
-    fn drop_oldest(&mut self, knots: &mut [Knot]) {
+    fn drop_oldest(&mut self, knots: &mut [Stored]) {
         self.live -= 1;
         let oldest = &mut knots[self.place(self.len() - 1)];
         self.quads -= u32::from(std::mem::take(&mut oldest.quads));
@@ -151,7 +179,7 @@ impl Ring {
 
     /// One expired knot stays for the tail to glide from, and so do the `drafts`.
     #[inline(always)]
-    pub(super) fn expire(&mut self, knots: &mut [Knot], lifetime: f64, drafts: usize) {
+    pub(super) fn expire(&mut self, knots: &mut [Stored], lifetime: f64, drafts: usize) {
         let expiry = self.get(knots, 0).time - lifetime;
         while self.len() > drafts + 1 && self.get(knots, self.len() - 2).time <= expiry {
             self.drop_oldest(knots);
@@ -160,14 +188,14 @@ impl Ring {
 
     /// How many are drawn.
     #[inline(always)]
-    pub(super) fn quads(&self, knots: &[Knot], lifetime: f64) -> usize {
+    pub(super) fn quads(&self, knots: &[Stored], lifetime: f64) -> usize {
         let Some(oldest) = self.len().checked_sub(2) else { return 0 };
         let expiry = self.get(knots, 0).time - lifetime;
-        let (_, expired) = self.get(knots, oldest).before(self.get(knots, oldest + 1), expiry);
+        let (_, expired) = self.get(knots, oldest).before(&self.get(knots, oldest + 1), expiry);
         (self.quads - u32::from(expired)) as usize
     }
 
-    pub(super) fn give_up_quad(&mut self, knots: &mut [Knot], index: usize) {
+    pub(super) fn give_up_quad(&mut self, knots: &mut [Stored], index: usize) {
         knots[self.place(index)].quads -= 1;
         self.quads -= 1;
     }
@@ -180,7 +208,7 @@ impl Ring {
     }
 
     #[inline(always)]
-    pub(super) fn draw(&self, knots: &[Knot], lifetime: f64, line: &mut Centreline) {
+    pub(super) fn draw(&self, knots: &[Stored], lifetime: f64, line: &mut Centreline) {
         let Some(head) = (self.live > 0).then(|| self.get(knots, 0)) else { return };
         line.set_odometer(head.odometer);
         let (expiry, inv_lifetime) = (head.time - lifetime, (lifetime as f32).recip());
@@ -193,22 +221,22 @@ impl Ring {
                 continue;
             }
             let [age, duration] =
-                [(head.time - knot.time) as f32 * inv_lifetime, knot.duration(older) * inv_lifetime];
+                [(head.time - knot.time) as f32 * inv_lifetime, knot.duration(&older) * inv_lifetime];
             let [behind, length] =
                 [(head.odometer - knot.odometer) as f32, (knot.odometer - older.odometer) as f32];
-            let paces = (!line.ignores_distances).then(|| knot.paces(older));
+            let paces = (!line.ignores_distances).then(|| knot.paces(&older));
             // The sample a fraction `s` of the span's time back from its knot.
             let back = |s: f32| {
                 let along = paces.map_or(0.0, |[early, late]| {
                     ((length - (early * s - late * (1.0 - s)) * (1.0 - s)) * s).min(length).max(0.0)
                 });
                 (
-                    Sample::new(knot.back(older, s).into(), age + duration * s, behind + along),
+                    Sample::new(knot.back(&older, s).into(), age + duration * s, behind + along),
                     distance + along,
                 )
             };
             let is_last = older.starts_piece || older.time < expiry;
-            let (tail, expired) = if is_last { knot.before(older, expiry) } else { (0.0, 0) };
+            let (tail, expired) = if is_last { knot.before(&older, expiry) } else { (0.0, 0) };
             let step = f32::from(knot.quads).recip();
             line.extend_by_index((knot.quads - expired).into(), |quad| back(quad * step));
             if is_last {
@@ -222,7 +250,7 @@ impl Ring {
 
     /// So many of the newest knots are `unsettled`.
     #[inline(always)]
-    pub(super) fn stream(&self, knots: &[Knot], lifetime: f64, unsettled: usize, upload: Upload<'_>) {
+    pub(super) fn stream(&self, knots: &[Stored], lifetime: f64, unsettled: usize, upload: Upload<'_>) {
         let Some(head) = (self.live > 0).then(|| self.get(knots, 0)) else { return };
         let (inv_lifetime, needs_distances) = (lifetime.recip(), upload.needs_distances());
         let streamed = |index: usize| {
@@ -230,7 +258,7 @@ impl Ring {
             let age = ((head.time - knot.time) * inv_lifetime) as f32;
             let sample = Sample::new(knot.position.into(), age, (head.odometer - knot.odometer) as f32);
             let has_paces = needs_distances && !knot.starts_piece && knot.bends != [Vec3A::ZERO; 2];
-            let paces = if has_paces { knot.paces(self.get(knots, index + 1)) } else { [0.0; 2] };
+            let paces = if has_paces { knot.paces(&self.get(knots, index + 1)) } else { [0.0; 2] };
             let bends = [knot.bends[0].extend(paces[0]), knot.bends[1].extend(paces[1])];
             let chord = centreline::Knot::new(sample, !knot.starts_piece);
             (knot.time, centreline::Knot { bends, quads: knot.quads.into(), ..chord })

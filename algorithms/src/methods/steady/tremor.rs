@@ -2,7 +2,7 @@
 //!
 //! Noise shows as jolts that turn back from one frame to the next, which no real motion does for long.
 
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 
 use crate::emitter::Step;
 
@@ -22,7 +22,7 @@ const MIN_REST: f32 = 0.2;
 pub(super) struct Tremor {
     /// The emitter's last step, and how that differed from the one before.
     step: Vec3A,
-    jolt: Vec3A,
+    jolt: Vec3,
     dt: f32,
     /// The size of the latest jolt that turned back, as it is forgotten, and the mean of such sizes.
     latest: f32,
@@ -53,14 +53,15 @@ impl Tremor {
             return [if self.noise > 0.0 { from } else { to }, to];
         }
         let jolt = if self.dt > 0.0 { moved - self.step * (step.dt / self.dt) } else { Vec3A::ZERO };
-        let turned_back = (-jolt.dot(self.jolt)).min(jolt.length_squared()).min(self.jolt.length_squared());
+        let turned_back =
+            (-jolt.dot(self.jolt.into())).min(jolt.length_squared()).min(self.jolt.length_squared());
         let size = turned_back.max(0.0).sqrt().min(MAX_TREMOR * width);
         // One such jolt alone is a bounce.
         let noise = self.noise + RATE * (size.min(self.latest) - self.noise);
         // Left to decay, these would become subnormal, and slow.
         let [latest, noise] = [size.max(self.latest * (1.0 - RATE)), noise]
             .map(|own| if own > 1e-6 * width { own } else { 0.0 });
-        *self = Self { step: moved, jolt, dt: step.dt, latest, noise, ..*self };
+        *self = Self { step: moved, jolt: jolt.into(), dt: step.dt, latest, noise, ..*self };
         let unseen = width * if self.in_whole_steps.is_finite() { MAX_TREMOR } else { UNSEEN };
         let tremor = (PER_NOISE[0] * noise).max(unseen.min(PER_NOISE[1] * noise));
         let followed = to.distance_squared(from) / tremor.min(MAX_TREMOR * width).powi(2);

@@ -1,6 +1,6 @@
 //! The part of glTF 2.0 that moves nodes, and the GLB container.
 //!
-//! Meshes, materials and their extensions are never looked at, so no file is refused for them.
+//! What is said of meshes is kept as it is, and materials are never looked at, so no file is refused for them.
 //! The specification lets an integer be written as `3.0`.
 
 use serde::Deserialize;
@@ -15,6 +15,7 @@ use crate::support::{Error, json};
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
     pub nodes: Vec<Node>,
+    pub meshes: serde_json::Value,
     pub animations: Vec<Animation>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
@@ -51,7 +52,8 @@ pub(super) struct Node {
     pub name: String,
     #[serde(deserialize_with = "As::<Vec<Number>>::deserialize")]
     pub children: Vec<usize>,
-    pub mesh: Option<serde::de::IgnoredAny>,
+    pub mesh: serde_json::Value,
+    pub skin: Option<IgnoredAny>,
     pub matrix: Option<Box<[f64; 16]>>,
     pub translation: Option<[f64; 3]>,
     pub rotation: Option<[f64; 4]>,
@@ -117,6 +119,10 @@ pub(super) struct Accessor {
     #[serde(rename = "type")]
     pub shape: String,
     pub sparse: Option<Sparse>,
+    #[serde(default)]
+    pub min: serde_json::Value,
+    #[serde(default)]
+    pub max: serde_json::Value,
 }
 
 #[derive(Deserialize)]

@@ -3,6 +3,7 @@
 mod buffers;
 mod curve;
 mod document;
+mod mesh;
 mod scene;
 
 use std::path::Path;
@@ -41,7 +42,8 @@ pub(super) fn read(
     let buffers = Buffers::new(&document, binary_chunk, Path::new(&options.source));
     let names = document.animations.iter().map(|clip| clip.name.as_str());
     let read_clip = |clip: usize| Clip::read(&document.animations[clip], &document.nodes, &buffers);
-    animation::read("glTF", &rig, names, read_clip, options)
+    let read_prop = |node: usize| mesh::prop(&document, &document.nodes[node], &buffers);
+    animation::read("glTF", &rig, names, read_clip, read_prop, options)
 }
 
 /// Holds the counts that the file states to the limits, before anything is made that large.

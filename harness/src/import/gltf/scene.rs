@@ -10,8 +10,11 @@ use crate::support::Error;
 use crate::support::error::quoted;
 
 pub(super) fn rig<'a>(document: &'a Document) -> Result<Rig<'a>, Error> {
-    let of_rig =
-        |node: &'a Node| RigNode { name: Some(&node.name), parent: None, has_mesh: node.mesh.is_some() };
+    let of_rig = |node: &'a Node| RigNode {
+        name: Some(&node.name),
+        parent: None,
+        mesh: super::mesh::bounds(document, node),
+    };
     let mut nodes: Vec<RigNode> = document.nodes.iter().map(of_rig).collect();
     for (parent, node) in document.nodes.iter().enumerate() {
         for &child in &node.children {

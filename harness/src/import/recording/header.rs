@@ -58,6 +58,8 @@ struct Header {
     /// Unless it is an object it is passed over, since an engine may log its own under this name.
     #[serde(default)]
     layout: serde_json::Value,
+    #[serde(default)]
+    as_stated: bool,
 }
 
 /// What a recording's meshes aim at.
@@ -67,6 +69,8 @@ pub(crate) struct Aim {
     /// `None` where it is left to be found.
     pub mapping: Option<Mapping>,
     pub camera: Option<DVec3>,
+    /// Whether the header holds even where the meshes contradict it.
+    pub is_as_stated: bool,
     /// Whether the header says which way the ribbons face.
     pub(super) names_facing: bool,
     pub(super) layout: GivenLayout,
@@ -113,5 +117,13 @@ pub(super) fn read(line: &str) -> Result<Aim, Error> {
     let layout = layout
         .map_err(|error| Error::new(format!("in `layout`: {}", json::cause(&error))))?
         .unwrap_or_default();
-    Ok(Aim { contender, settings, mapping, names_facing, layout, camera: header.camera.map(DVec3::from) })
+    Ok(Aim {
+        contender,
+        settings,
+        mapping,
+        names_facing,
+        layout,
+        is_as_stated: header.as_stated,
+        camera: header.camera.map(DVec3::from),
+    })
 }

@@ -94,7 +94,9 @@ impl Layout {
             let line_start = offset;
             offset += whole_line.len();
             if whole_line.len() > LONGEST_HEADER {
-                return Err(Error::past_a_limit("the line is too long for a table").on_line(line_number));
+                return Err(Error::past_a_limit(format!(
+                    "the line is too long for a table, whose limit is {LONGEST_HEADER} bytes; give each track rows of its own, and a column `track`"
+                )).on_line(line_number));
             }
             let line = whole_line.trim_end_matches('\n').trim_start_matches(['#', '/', '%']);
             let numbers = Delimiter::ALL.into_iter().find(|delimiter| match &numbered {

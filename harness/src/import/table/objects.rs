@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 use super::Table;
-use crate::tape::{Events, Row};
+use crate::tape::{Events, Row, Rows};
 
 const MAX_SUSPECTS: usize = 8;
 /// So many values may come before any is repeated, and so many are enough to judge by.
@@ -19,7 +19,7 @@ const LEAP: f64 = 4.0;
 pub(super) struct Suspect {
     pub column: usize,
     /// Whether it has a name such as `id`. Any other counts only if it holds words.
-    pub is_named: bool,
+    is_named: bool,
     /// Each value's last position, and whether it stayed for only one row there.
     last_seen: HashMap<String, (DVec3, bool)>,
     before: Option<DVec3>,
@@ -87,4 +87,18 @@ impl Suspect {
             && 2 * self.last_seen.len() <= self.rows
             && self.across > leap * own_step * self.changes as f64
     }
+}
+
+/// How many objects take turns in these rows, if each row is far nearer to the one so many before it than to the last.
+pub(super) fn taking_turns(rows: &Rows) -> Option<usize> {
+    let rows = &rows.samples()[..rows.len().min(MAX_VALUES)];
+    let does = |count: &usize| {
+        let steps = || {
+            rows.windows(count + 1)
+                .map(|rows| [0, count - 1].map(|from| rows[from].position.distance(rows[*count].position)))
+        };
+        let leaps = steps().filter(|[own, across]| *across > 2.0 * LEAP * own).count();
+        rows.len() > 10 * count && 10 * leaps > 9 * steps().count() && steps().any(|[own, _]| own > 0.0)
+    };
+    (2..=MAX_SUSPECTS).find(does)
 }

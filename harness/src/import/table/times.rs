@@ -5,8 +5,8 @@ use jiff::{Timestamp, tz::Offset};
 
 use super::number::DecimalMark;
 use crate::import::{TapeSource, TimeUnit};
+use crate::support::Error;
 use crate::support::error::quoted;
-use crate::support::{Error, limits};
 use crate::tape::{Reading, Row, Rows};
 
 const DAY: i64 = 86_400;
@@ -162,8 +162,8 @@ impl<'a> Times<'a> {
     }
 
     /// Says how the times were read, and what about that is in doubt.
-    pub(super) fn describe(self, rows: &mut Rows, reading: &mut Reading) {
-        let (Some(mut origin), [first, .., last]) = (self.origin, rows.samples()) else { return };
+    pub(super) fn describe(self, rows: &mut Rows, reading: &mut Reading) -> Result<(), Error> {
+        let (Some(mut origin), [first, .., last]) = (self.origin, rows.samples()) else { return Ok(()) };
         let step = (last.time - first.time) / (rows.len() - 1) as f64;
         let is_unstated =
             origin.unit == "s" && self.options.time_unit.is_none() && self.stated_unit.is_none();
@@ -183,13 +183,16 @@ impl<'a> Times<'a> {
                 "by their size, times are read as a spreadsheet's dates; if not, give --time-unit".into(),
             );
         } else if is_unstated && step > 1.0 && rows.len() > 9 {
-            let hint = limits::TIME_UNIT_HINT;
-            reading.warnings.push(format!("samples are {step:.1} s apart; {hint}"));
+            let unit = ["ms", "us", "ns"][((step.log10() / 3.0) as usize).min(2)];
+            return Err(Error::new(format!(
+                "samples would be {step:.1} s apart, so the times cannot be seconds; give --time-unit {unit}, or --time-unit s if they are"
+            )));
         }
         if self.passes_midnight {
             reading.warnings.push("the clock is taken to pass one midnight".into());
         }
         reading.epoch = origin.whole as f64 / origin.per_second;
         reading.choices.insert("time_unit", origin.unit);
+        Ok(())
     }
 }

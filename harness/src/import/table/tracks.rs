@@ -3,17 +3,19 @@
 use std::collections::HashMap;
 
 use super::number::DecimalMark;
-use super::objects::Suspect;
+use super::objects::{Suspect, taking_turns};
 use super::rows::RowParser;
 use super::{Record, Table, cell};
 use crate::import::TapeSource;
 use crate::import::choice::{Odometer, choose};
 use crate::support::error::{counted, quoted};
 use crate::support::{Error, limits};
-use crate::tape::{Events, Motion, Reading, Row, Rows, UnknownEvents, median_step};
+use crate::tape::{Events, Motion, Reading, Row, Rows, SHORT_LIVED, UnknownEvents, median_step};
 
 /// A step this many times the usual one is a gap.
 const GAP: f64 = 3.5;
+/// Objects come and go if none lasts for this share of the log.
+const SHORT_LIFE: f64 = 0.5;
 /// So many columns are tried as the one that tells tracks apart.
 const MAX_TRIES: usize = 4;
 const TRACK_HINT: &str = "; if the file holds several tracks, call their column `track`";
@@ -25,6 +27,8 @@ struct Track {
     odometer: Odometer,
     /// How many rows have no whole sample, and the first one's line and empty column.
     skipped: Option<(usize, usize, usize)>,
+    /// It refuses this track alone.
+    fault: Option<Error>,
 }
 
 impl Track {
@@ -76,24 +80,37 @@ pub(super) fn read(table: &dyn Table, options: &TapeSource, reading: &mut Readin
     // Only times that clash show that a column such as `id` or `name` means a track.
     if columns.track.is_none()
         && (options.track.is_some() && columns.bodies.len() == 1
-            || first.as_ref().map_or(true, Scan::clashes))
+            || first
+                .as_ref()
+                .map_or(true, |scan| scan.clashes() || scan.tracks.iter().all(|own| own.fault.is_some())))
     {
-        let sorts = |scan: &Scan| !scan.clashes() && scan.samples >= 2 * scan.tracks.len();
+        let sorts = |scan: &Scan| {
+            !scan.clashes()
+                && scan.tracks.iter().any(|own| own.fault.is_none())
+                && scan.samples >= 2 * scan.tracks.len()
+        };
         let mut tries = header.possible_tracks().take(MAX_TRIES).map(|column| scan(Some(column), 0));
         first = tries.find(|scan| scan.as_ref().is_ok_and(sorts)).unwrap_or(first);
     }
     let mut scanned = first?;
-    if let Some(column) = scanned
-        .suspects
-        .iter()
-        .find(|suspect| suspect.is_named && suspect.tells_objects_apart())
-        .map(|suspect| suspect.column)
+    if let Some(column) =
+        scanned.suspects.iter().find(|suspect| suspect.tells_objects_apart()).map(|suspect| suspect.column)
     {
         drop(scanned);
         scanned = scan(Some(column), 0)?;
     }
     let tracks: Vec<Motion> = scanned.tracks.iter().map(|track| track.odometer.motion(&track.name)).collect();
     let chosen = choose("track", &tracks, options.track.as_deref(), reading)?;
+    if let Some(fault) = scanned.tracks.get_mut(chosen).and_then(|track| track.fault.take()) {
+        return Err(fault);
+    }
+    let ends = || {
+        scanned.tracks.iter().filter_map(|track| Some([track.odometer.first_time, track.odometer.last?.0]))
+    };
+    let span = ends().flatten().fold(f64::MIN, f64::max) - ends().flatten().fold(f64::MAX, f64::min);
+    if tracks.len() > 2 && tracks.iter().all(|track| track.duration_s < SHORT_LIFE * span) {
+        reading.choices.insert(SHORT_LIVED, counted(tracks.len(), "object"));
+    }
     if chosen != scanned.kept {
         let track_column = scanned.track_column;
         drop(scanned);
@@ -174,7 +191,25 @@ impl<'a> Scan<'a> {
         10 * self.repeated_times > self.samples
     }
 
+    /// A fault in one of several tracks waits until that is chosen.
     fn add(
+        &mut self,
+        table: &dyn Table,
+        record: &dyn Record,
+        place: Place,
+        index: usize,
+    ) -> Result<(), Error> {
+        if self.tracks[index].fault.is_some() {
+            return Ok(());
+        }
+        let is_alone = self.track_column.is_none() && table.columns().bodies.len() == 1;
+        self.read(table, record, place, index).or_else(|fault| {
+            self.tracks[index].fault = Some(fault.clone().on_line(place.line));
+            if is_alone { Err(fault) } else { Ok(()) }
+        })
+    }
+
+    fn read(
         &mut self,
         table: &dyn Table,
         record: &dyn Record,
@@ -254,18 +289,20 @@ impl<'a> Scan<'a> {
         // One cell that never holds four numbers is an angle, or three.
         let lacks_turns = unturned > 0 && (body.orientation.len() == 4 || unturned < self.rows.len());
         let unfilmed = self.rows.iter().filter(|row| row.camera.is_none()).count();
-        let suspect = self.suspects.iter().find(|suspect| suspect.tells_objects_apart());
+        if let Some(count) = taking_turns(&self.rows).filter(|_| self.track_column.is_none()) {
+            let cause =
+                format!("the rows go back and forth between {count} paths, but no column names the objects");
+            return Err(
+                Error::new(cause + "; log a column `track`").on_line(self.rows.samples()[1].line as usize)
+            );
+        }
         let doubts = [
             self.unknown_events.warning(),
-            suspect.map(|suspect| {
-                let label = quoted(&header.label(suspect.column));
-                format!("the position leaps where {label} changes; if that column tells objects apart, call it `track`")
-            }),
             (1..self.rows.len()).contains(&unfilmed).then(|| {
                 format!("the camera is bridged over {} in which it has no position", counted(unfilmed, "row"))
             }),
             self.totals_line.map(|line| format!("the totals in line {line} are skipped")),
-            (self.track_column.is_none() && suspect.is_none() && self.clashes() && self.repeated_times > 1)
+            (self.track_column.is_none() && self.clashes() && self.repeated_times > 1)
                 .then(|| format!("many rows share their time{TRACK_HINT}")),
             (body.is_guess && columns.bodies.len() == 1).then(|| {
                 format!(
@@ -280,7 +317,7 @@ impl<'a> Scan<'a> {
                 .then(|| format!("{unturned} rows have no usable orientation, and keep the one before")),
         ];
         reading.warnings.extend(doubts.into_iter().flatten());
-        self.parser.times.describe(&mut self.rows, reading);
+        self.parser.times.describe(&mut self.rows, reading)?;
         reading.warnings.extend(gaps(&self.rows));
         Ok(self.rows)
     }

@@ -161,6 +161,23 @@ impl<'a> Setup<'a> {
         faults.max_by(|a, b| a.times_threshold.total_cmp(&b.times_threshold))
     }
 
+    /// The run that rules it out or shows its most visible fault, and the time at which that is largest.
+    pub fn worst_moment(&self) -> Option<(&'a Run, f64)> {
+        let moment = |run: &&'a Run| {
+            let worst = Self { runs: vec![run], goal: self.goal }.most_visible()?;
+            let time =
+                run.visible_at.get(worst.fault.name()).copied().or(run.worst_moment.map(|own| own.time))?;
+            Some((*run, time, worst.times_threshold))
+        };
+        let is_out = |run: &Run| run.unranked.is_some();
+        let worst = self
+            .runs
+            .iter()
+            .filter_map(moment)
+            .max_by(|a, b| is_out(a.0).cmp(&is_out(b.0)).then(a.2.total_cmp(&b.2)));
+        worst.map(|(run, time, _)| (run, time))
+    }
+
     /// That of its worst run. `None` if nothing is drawn.
     pub fn severity(&self) -> Option<f64> {
         self.runs.iter().filter_map(|run| self.goal.severity(&run.metrics)).reduce(f64::max)
@@ -179,7 +196,10 @@ impl Results {
             self.tapes.iter().map(|tape| &tape.name).eq(BuiltinTape::ALL.iter().map(|tape| tape.name));
         let runs = || self.all_runs().filter(|run| run.recording.is_none() && run.sweep.is_on_a_line());
         let mut takes: Vec<(&str, Option<f64>)> = Vec::new();
-        for run in runs().filter(|run| run.unranked.is_none() && !(is_default && run.tape == SERVER_LAG)) {
+        let mut left_out: Vec<&str> =
+            self.tapes.iter().filter(|tape| !tape.is_ranked_on()).map(|tape| &*tape.name).collect();
+        left_out.extend(is_default.then_some(SERVER_LAG));
+        for run in runs().filter(|run| run.unranked.is_none() && !left_out.contains(&&*run.tape)) {
             takes.extend(Some((&*run.tape, run.take)).filter(|take| !takes.contains(take)));
         }
         runs().filter(|run| takes.is_empty() || takes.contains(&(&run.tape, run.take))).collect()

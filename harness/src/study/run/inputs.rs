@@ -11,7 +11,7 @@ use crate::study::results::{MotionSplit, Results, Run};
 use crate::study::spec::Study;
 use crate::support::error::quoted;
 use crate::support::{Error, Progress};
-use crate::tape::{Clock, Tape, TapeFacts};
+use crate::tape::{Clock, STAB, Tape, TapeFacts};
 
 /// A study with its files loaded.
 pub struct Inputs {
@@ -42,6 +42,13 @@ impl Inputs {
                 .iter()
                 .find_map(|contender| tape.blade_warning(&study.settings_of(contender)));
             tape.reading.warnings.extend(warning);
+            if let Some(share) = tape.stab_share(&study.settings)? {
+                let share = format!("{:.0}% of its tip's way is along the blade", 100.0 * share);
+                tape.reading.warnings.push(format!(
+                    "it is a stab, which sweeps next to nothing and is not ranked on: {share}"
+                ));
+                tape.reading.choices.insert(STAB, share);
+            }
             if let Some(smooth) = study.unround(tape)? {
                 facts.push(std::mem::replace(tape, smooth).facts());
             }
@@ -82,6 +89,10 @@ impl Inputs {
             if motion.is_none() || tape.stage.recorded.is_some() {
                 inputs.takes.push(Take::new(tape, None, study.seed));
             }
+        }
+        let counts = |take: &Take| take.tape.facts().is_ranked_on();
+        if inputs.tuning_takes.iter().any(counts) {
+            inputs.tuning_takes.retain(counts);
         }
         Ok(inputs)
     }

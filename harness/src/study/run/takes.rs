@@ -26,6 +26,7 @@ const FINE_ENOUGH: f64 = 1.9;
 const PLACES: u32 = 256;
 
 const STRETCHES: &str = "stretches";
+const PHASES: &str = "phases";
 
 /// A motion or a part of one, with the work that its runs share.
 pub(crate) struct Take {
@@ -52,15 +53,14 @@ pub(super) fn split(
     whole: &Tape,
     motions: usize,
 ) -> Result<(MotionSplit, Vec<Take>, Vec<Take>), Error> {
-    let (split_by, takes) = match reseeded(source, whole, study.seed)?
-        .filter(|_| whole.duration() >= shortest_take(study))
-    {
-        Some(takes) => ("seeds", takes),
-        None if whole.is_clip() && whole.duration() * study.fps <= FRAMES => {
-            ("phases", phases(whole, study, motions)?)
-        }
-        None => (STRETCHES, stretches(whole, study, motions).map_err(|error| error.in_file(&source.source))?),
-    };
+    let (split_by, takes) =
+        match reseeded(source, whole, study.seed)?.filter(|_| whole.duration() >= shortest_take(study)) {
+            Some(takes) => ("seeds", takes),
+            None if whole.is_clip() && whole.duration() * study.fps <= FRAMES => {
+                (PHASES, phases(whole, study, motions)?)
+            }
+            None => stretches(whole, study, motions).map_err(|error| error.in_file(&source.source))?,
+        };
     let take_s = takes[0].1.duration();
     let (mut tuning, mut held_out) = (Vec::new(), Vec::new());
     for (index, (mark, mut tape)) in takes.into_iter().enumerate() {
@@ -127,8 +127,8 @@ fn phases(clip: &Tape, study: &Study, motions: usize) -> Result<Vec<(f64, Tape)>
     starts.map(|from| Ok((from, clip.excerpt(from, clip.duration())?))).collect()
 }
 
-/// Two or more stretches that overlap by a frame at most, and in which the emitter draws.
-fn stretches(tape: &Tape, study: &Study, motions: usize) -> Result<Vec<(f64, Tape)>, Error> {
+/// Two or more stretches that overlap by a frame at most, and in which the emitter draws. One short window has phases.
+fn stretches(tape: &Tape, study: &Study, motions: usize) -> Result<(&'static str, Vec<(f64, Tape)>), Error> {
     let clock = Clock::new(study.fps, study.pacing, study.seed)?;
     let path = Replay::new(tape, &study.contenders[0].algorithm, &study.settings, clock)?
         .with_view(&study.view)
@@ -138,6 +138,11 @@ fn stretches(tape: &Tape, study: &Study, motions: usize) -> Result<Vec<(f64, Tap
     let (start, moving) = ends.map_or((0.0, 0.0), |(first, last)| (first.time, last.time - first.time));
     let lifetime = study.settings.lifetime();
     let min = 2.0 * shortest_take(study);
+    if moving < min && moving * study.fps >= 2.0 && tape.facts().events.contains_key("stop") {
+        let from = (start - study.fps.recip()).max(0.0);
+        let window = tape.excerpt(from, (start + moving + lifetime).min(tape.duration()))?;
+        return Ok((PHASES, phases(&window, study, motions)?));
+    }
     if moving < min {
         return Err(Error::new(format!(
             "the emitter draws for {} s; it takes {} s to tune on one half and report on the other",
@@ -162,5 +167,6 @@ fn stretches(tape: &Tape, study: &Study, motions: usize) -> Result<Vec<(f64, Tap
         .filter_map(busiest)
         .map(on_sample)
         .map(|from| Ok((from, tape.stretch(from, from + length)?)))
-        .collect()
+        .collect::<Result<_, _>>()
+        .map(|takes| (STRETCHES, takes))
 }

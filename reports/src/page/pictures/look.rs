@@ -24,6 +24,7 @@ pub(crate) struct Look {
 /// One contender that the player can show.
 pub(crate) struct Panel {
     pub label: String,
+    pub algorithm: String,
     /// The keys from head to tail, each as sRGB and alpha from 0 to 1.
     pub colours: String,
     pub repeats: bool,
@@ -54,6 +55,7 @@ impl Panel {
         let settings = footage.settings();
         Ok(Self {
             label: name(entry.candidate).to_owned(),
+            algorithm: entry.candidate.algorithm.clone(),
             colours: list(inputs.study.view.colours(settings).keys().iter().flat_map(|key| key.to_array())),
             repeats: matches!(footage.mapping(), Mapping::Tile | Mapping::World)
                 || settings.scrolled(0.0)[0].is_some(),

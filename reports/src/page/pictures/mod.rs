@@ -9,12 +9,13 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use trailbench_harness::internal::{Failure, listed};
-use trailbench_harness::{Inputs, Metric, Results, Run, WorstMoment};
+use trailbench_harness::{Inputs, Metric, Results, Run};
 
 use crate::charts::Entry;
 use crate::text::candidate::is_recording;
 use clip::Clip;
 use look::{Look, Panel};
+use playlist::Cue;
 use still::Still;
 
 /// Pictures are of the first so many, which keeps the page small whatever the study.
@@ -27,29 +28,41 @@ pub(super) struct Pictures {
     /// The player starts with the first two.
     pub panels: Vec<Panel>,
     pub clips: Vec<Clip>,
+    /// For each of the first clips, which are the motions: a cue for each panel.
+    pub cues: Vec<Vec<Cue>>,
     pub stills: Vec<Still>,
 }
 
 impl Pictures {
-    pub(super) fn new(inputs: &Inputs, entries: &[Entry]) -> Result<Self, Failure> {
+    pub(super) fn new<'a>(
+        results: &'a Results,
+        inputs: &Inputs,
+        entries: &[Entry<'a>],
+    ) -> Result<Self, Failure> {
         let mut shown: Vec<&Entry> = entries.iter().collect();
         // The team's own trail stands beside the best of the rest.
         shown[1..].sort_by_key(|entry| !is_recording(entry.candidate));
         shown.truncate(MAX_PANELS);
-        let playlist = playlist::playlist(&shown, &inputs.study.view);
-        let frames: usize = playlist.iter().map(|item| item.frames).sum();
+        let (playlist, cues) = playlist::playlist(results, &shown);
+        let share = clip::share_of_frames(&playlist, &shown);
         Ok(Self {
             look: Look::new(&inputs.study.view)?,
             panels: shown.iter().map(|entry| Panel::new(inputs, entry)).collect::<Result<_, _>>()?,
             clips: playlist
                 .into_par_iter()
-                .map(|item| Clip::new(inputs, &shown, item, frames))
+                .map(|item| Clip::new(inputs, &shown, item, share))
                 .collect::<Result<_, _>>()?,
+            cues,
             stills: shown
                 .par_iter()
                 .filter_map(|entry| Still::new(inputs, entry).transpose())
                 .collect::<Result<_, _>>()?,
         })
+    }
+
+    /// Where this algorithm's candidate is at its worst.
+    pub(super) fn worst_of(&self, algorithm: &str) -> Option<&Cue> {
+        self.cues.iter().flatten().find(|cue| cue.is_worst && self.panels[cue.panel].algorithm == algorithm)
     }
 }
 
@@ -79,18 +92,6 @@ pub(crate) fn caveat(results: &Results, inputs: &Inputs) -> Result<Option<String
             "The pictures are drawn by this version, in which {names} no longer {verb} the stored figures."
         )
     }))
-}
-
-/// The run and the moment of the most visible fault. A run that is out of bounds fails in plainer ways, and counts
-/// only if there is no other.
-fn worst_of<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Option<(&'a Run, WorstMoment)> {
-    let moments = runs.into_iter().filter_map(|run| Some((run, run.worst_moment?)));
-    moments.max_by(|a, b| {
-        a.0.unranked
-            .is_none()
-            .cmp(&b.0.unranked.is_none())
-            .then(a.1.times_threshold.total_cmp(&b.1.times_threshold))
-    })
 }
 
 /// The seconds of up to `count` frames with this time as near to their middle as the tape allows.

@@ -1,86 +1,103 @@
-//! Which stretches of which runs the player holds.
+//! Which stretches of which runs the player holds, and the cues that open them at a contender's worst moment.
 
-use trailbench_harness::internal::Texture;
-use trailbench_harness::{Metric, Run, View};
+use trailbench_harness::{Results, Run, Setup};
 
-use super::worst_of;
 use crate::charts::Entry;
-use crate::text::candidate::name;
 
-/// A clip of one moment is short, so that playing it keeps to that moment.
-const MOMENT_SECONDS: f64 = 1.0;
 const MAX_FRAMES: usize = 120;
-const MAX_TAPES: usize = 12;
+/// Round a fault on another take than the one that its motion is played on.
+const MOMENT_FRAMES: usize = 24;
+const MAX_TAPES: usize = 64;
 
 pub(super) struct Item<'a> {
-    pub title: String,
     /// A run on its take, at its frame rate.
     pub case: &'a Run,
     /// The time to play round. With none, it is when the trails have grown.
     pub moment: Option<f64>,
     pub frames: usize,
-    /// The panel whose worst moment it is.
-    pub worst_of: Option<usize>,
+    /// The panels that it holds, where it is only for one's fault.
+    pub only: Option<[usize; 2]>,
 }
 
-/// Where the first two differ most, then each tape, and then each panel's worst moment.
-pub(super) fn playlist<'a>(entries: &[&Entry<'a>], view: &View) -> Vec<Item<'a>> {
-    let of_moment = |title: &str, case: &'a Run, time: f64, worst_of: Option<usize>| Item {
-        title: format!("{title}: {}, {time:.2} s", case.tape),
-        case,
-        moment: Some(time),
-        frames: ((MOMENT_SECONDS * case.fps) as usize).clamp(2, MAX_FRAMES),
-        worst_of,
-    };
+/// One contender on one motion.
+pub(crate) struct Cue {
+    pub panel: usize,
+    /// The item to play, and the time to open it at.
+    pub reel: usize,
+    pub time: f64,
+    /// For the grid: its mark, its class in the style sheet, and the same in words.
+    pub mark: String,
+    pub kind: &'static str,
+    pub meaning: String,
+    /// Whether this is where the contender is at its worst.
+    pub is_worst: bool,
+}
+
+/// Each motion, with the one that decided first, and then any further moments. With them, each motion's cues.
+pub(super) fn playlist<'a>(results: &'a Results, entries: &[&Entry<'a>]) -> (Vec<Item<'a>>, Vec<Vec<Cue>>) {
+    let worst: Vec<Option<(&Run, f64)>> = entries.iter().map(|entry| entry.setup.worst_moment()).collect();
+    // The second one's fault decided, if it has one that can be seen.
+    let lost = |panel: &usize| entries.get(*panel).is_some_and(|own| !own.candidate.visible.is_empty());
+    let decided = worst[Some(1).filter(lost).unwrap_or(0)];
     let runs = || entries.iter().flat_map(|entry| &entry.setup.runs).copied();
-    let mut items = Vec::new();
-    if let [first, second, ..] = entries {
-        let difference = greatest_difference(first, second, view.texture() != Texture::Glow);
-        items.extend(difference.map(|(case, time)| of_moment("Where the two differ most", case, time, None)));
-    }
-    // A recording's tape comes first, on the recording's own frames.
-    let mut tapes: Vec<&Run> = Vec::new();
-    for run in runs().filter(|run| run.recording.is_some()).chain(runs()) {
-        tapes.extend(
-            Some(run).filter(|run| tapes.len() < MAX_TAPES && tapes.iter().all(|own| own.tape != run.tape)),
+    let mut firsts: Vec<&Run> = Vec::new();
+    let recorded = runs().filter(|run| run.recording.is_some());
+    for run in decided.map(|(run, _)| run).into_iter().chain(recorded).chain(runs()).chain(&results.runs) {
+        firsts.extend(
+            Some(run).filter(|run| firsts.len() < MAX_TAPES && firsts.iter().all(|own| own.tape != run.tape)),
         );
     }
-    for first in tapes {
-        let is_shown = |run: &&Run| {
-            if first.recording.is_some() { run.is_same_case(first) } else { run.tape == first.tape }
+
+    let among = |runs: Vec<&'a Run>| Setup { runs, goal: &results.goal };
+    let whole = |first: &&'a Run| {
+        // A recording has only its own frames.
+        let pinned = runs().find(|run| run.recording.is_some() && run.tape == first.tape);
+        let shown = among(
+            runs().filter(|run| pinned.map_or(run.tape == first.tape, |own| run.is_same_case(own))).collect(),
+        );
+        let fault = decided
+            .filter(|(run, _)| run.tape == first.tape && pinned.is_none_or(|own| run.is_same_case(own)));
+        let fault = fault.or(shown.worst_moment().filter(|_| !shown.visible().is_empty()));
+        let case = fault.map_or(pinned.unwrap_or(first), |(run, _)| run);
+        Item { case, moment: fault.map(|(_, time)| time), frames: MAX_FRAMES, only: None }
+    };
+    let mut items: Vec<Item> = firsts.iter().map(whole).collect();
+    let mut cues: Vec<Vec<Cue>> = firsts.iter().map(|_| Vec::new()).collect();
+    for (motion, (panel, entry)) in
+        (0..firsts.len()).flat_map(|motion| entries.iter().enumerate().map(move |own| (motion, own)))
+    {
+        let (case, middle) = (items[motion].case, items[motion].moment);
+        let own = among(entry.setup.runs.iter().copied().filter(|run| run.tape == case.tape).collect());
+        let is_stab = results.tapes.iter().any(|tape| tape.name == case.tape && tape.is_stab());
+        let (mark, kind, meaning) = match own.most_visible() {
+            _ if !own.is_ranked() => ("×".to_owned(), "over", "out of bounds".to_owned()),
+            Some(fault) if fault.is_visible() => {
+                (figure_of(fault.times_threshold), "visible", fault.to_string())
+            }
+            Some(_) => ("✓".to_owned(), "clean", "no visible fault".to_owned()),
+            None => (
+                "–".to_owned(),
+                "",
+                if is_stab { "a stab, which is not ranked on" } else { "it does not count" }.to_owned(),
+            ),
         };
-        let worst = worst_of(runs().filter(is_shown)).filter(|(_, moment)| moment.times_threshold >= 1.0);
-        let (case, moment) = worst.map_or((first, None), |(run, moment)| (run, Some(moment.time)));
-        items.push(Item { title: first.tape.clone(), case, moment, frames: MAX_FRAMES, worst_of: None });
+        let is_worst = worst[panel].is_some_and(|(run, _)| run.tape == case.tape);
+        let (mut reel, mut time) = (motion, middle.unwrap_or_default());
+        if let Some((run, moment)) = own.worst_moment() {
+            let is_held = run.is_same_case(case) && middle == Some(moment);
+            if !is_held && (is_worst || kind != "clean") {
+                reel = items.len();
+                let only = Some([panel, usize::from(panel == 0 && entries.len() > 1)]);
+                items.push(Item { case: run, moment: Some(moment), frames: MOMENT_FRAMES, only });
+            }
+            time = moment;
+        }
+        cues[motion].push(Cue { panel, reel, time, mark, kind, meaning, is_worst });
     }
-    for (panel, entry) in entries.iter().enumerate() {
-        let title = format!("{} at its worst", name(entry.candidate));
-        let worst = worst_of(entry.setup.runs.iter().copied());
-        items.extend(worst.map(|(case, moment)| of_moment(&title, case, moment.time, Some(panel))));
-    }
-    items
+    (items, cues)
 }
 
-/// The run in which one fault of the two is the most thresholds apart, and when the worse one has it.
-fn greatest_difference<'a>(
-    first: &Entry<'a>,
-    second: &Entry<'a>,
-    shows_flicker: bool,
-) -> Option<(&'a Run, f64)> {
-    let gap = |fault: Metric, [one, other]: [&'a Run; 2]| {
-        let gap = one.metrics.times_threshold(fault)? - other.metrics.times_threshold(fault)?;
-        let worse = if gap > 0.0 { one } else { other };
-        let of_worst = worse.worst_moment.filter(|moment| moment.fault == fault).map(|moment| moment.time);
-        // A texture that is the same all along hides flicker, so any other difference shows more.
-        let weight = if fault == Metric::FlickerPx && !shows_flicker { 0.1 } else { 1.0 };
-        Some((weight * gap.abs(), worse, worse.visible_at.get(fault.name()).copied().or(of_worst)?))
-    };
-    let pair = |one: &&'a Run| Some([*one, *second.setup.runs.iter().find(|other| other.is_same_case(one))?]);
-    let gaps = first
-        .setup
-        .runs
-        .iter()
-        .filter_map(pair)
-        .flat_map(|pair| Metric::FAULTS.iter().filter_map(move |fault| gap(*fault, pair)));
-    gaps.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, run, time)| (run, time))
+/// Short enough for a phone's grid.
+fn figure_of(times: f64) -> String {
+    if times < 9.95 { format!("{times:.1}") } else { format!("{:.0}", times.min(99.0)) }
 }

@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use trailbench_harness::internal::{Failure, Picture};
 use trailbench_harness::{Inputs, Metric};
 
-use super::{seconds_around, worst_of};
+use super::seconds_around;
 use crate::charts::Entry;
 use crate::text::candidate::in_full;
 
@@ -28,7 +28,8 @@ pub(crate) struct Still {
 impl Still {
     /// `None` for a contender that draws nothing.
     pub(super) fn new(inputs: &Inputs, entry: &Entry) -> Result<Option<Self>, Failure> {
-        let Some((run, moment)) = worst_of(entry.setup.runs.iter().copied()) else { return Ok(None) };
+        let worst = entry.setup.worst_moment().and_then(|(run, _)| Some((run, run.worst_moment?)));
+        let Some((run, moment)) = worst else { return Ok(None) };
         let footage = inputs.footage(run)?;
         let Some([still, ideal]) = footage.pictures(&moment, SIZE)? else { return Ok(None) };
         // No single frame shows flicker.
