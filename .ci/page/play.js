@@ -1,5 +1,5 @@
 // Works two pages in a browser, on a desktop and on a phone: a report of `homeworld` and `hermite` on `line`
-// and `circle`, and a recommendation.
+// and `circle`, and a recommendation. A third has a character.
 
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
@@ -8,7 +8,7 @@ import { chromium } from "playwright-core";
 const SCREENS = [{ width: 1400, height: 900 }, { width: 390, height: 844 }];
 const quiet = ["--disable-background-networking", "--disable-component-update"];
 const browser = await chromium.launch({ executablePath: "/usr/bin/chromium", args: quiet });
-const [report, recommendation] = process.argv.slice(2).map((path) => pathToFileURL(path).href);
+const [report, recommendation, character] = process.argv.slice(2).map((path) => pathToFileURL(path).href);
 const complaints = [];
 
 async function open(url, viewport) {
@@ -56,7 +56,9 @@ async function checkFirstScreen(page, { width, height }) {
   boxes.forEach((box) => assert.ok(box.x + box.width <= width && box.y + box.height <= height, JSON.stringify(box)));
   const [left, right] = boxes.slice(-2);
   assert.ok(left.y === right.y && left.x + left.width <= right.x, "the two are side by side");
-  assert.match(await page.locator("#reel option:checked").textContent(), /differ most/);
+  // If the runner-up lost for a fault, it plays the motion that has that.
+  const lostOn = (await page.getByText("Runner-up:").locator("..").textContent()).match(/shows .* on (\w+)/);
+  if (lostOn) assert.equal(await page.locator("#reel option:checked").textContent(), lostOn[1]);
   await timeMovesOn(page, await time(page));
   assert.equal(await page.locator("main > .charts svg").count(), 3);
 }
@@ -79,6 +81,36 @@ function assertDrawn(shown, widthsAcross) {
   const area = 20 / (0.75 * widthsAcross ** 2);
   assert.equal(shown.length, 2);
   shown.forEach(([drawn]) => assert.ok(Math.abs(drawn / area - 1) < 0.1, `${drawn} is drawn, not ${area}`));
+}
+
+/** After the action, the player rests at the link's moment, with its contender on this side. */
+async function followsCue(page, link, action, side) {
+  const [panel, reel, moment] = (await link.getAttribute("data-cue")).split(" ").map(Number);
+  await page.locator("#player output").evaluate((output) => (output.textContent = ""));
+  await action();
+  await page.waitForFunction((moment) => Math.abs(parseFloat(document.querySelector("#player output").value) - moment) < 0.001, moment);
+  const chosen = (label) => page.getByLabel(label, { exact: true }).evaluate((select) => select.selectedIndex);
+  assert.deepEqual([await chosen(side), await chosen("Tape"), await page.locator("#play").textContent()], [panel, reel, "Play"]);
+}
+
+async function checkCharacter(page, screen) {
+  await checkLayout(page, screen);
+  const rejection = page.locator("#reasons dd", { hasText: "Watch it" }).last();
+  const link = rejection.getByRole("link");
+  await followsCue(page, link, () => link.click(), "Right");
+  const [, motion] = (await rejection.textContent()).match(/ on ([\w.]+),/);
+  assert.equal(await page.locator("#reel option:checked").textContent(), motion);
+
+  const judged = await pictures(page);
+  const canvas = page.locator("canvas").first();
+  await canvas.hover();
+  const { x, y, width, height } = await canvas.boundingBox();
+  await page.mouse.down();
+  await page.mouse.move(x + 0.8 * width, y + 0.6 * height);
+  await page.mouse.up();
+  (await pictures(page)).forEach(([drawn, sum], side) => assert.ok(drawn > 0 && sum !== judged[side][1], "both orbit"));
+  await click(page, "Judged view");
+  assert.deepEqual(await pictures(page), judged);
 }
 
 async function checkPlayer(page) {
@@ -105,9 +137,9 @@ async function checkPlayer(page) {
   await chooseTape(page, "circle");
   assertDrawn(await scrubTo(page, 40), 15 / 0.75);
 
-  await click(page, "Its worst");
-  const [, moment] = (await page.locator("#reel option:checked").textContent()).match(/^homeworld at its worst: \w+, (.*) s/);
-  await page.waitForFunction((moment) => Math.abs(parseFloat(document.querySelector("#player output").value) - moment) < 0.006, moment);
+  await click(page, "Next frame");
+  assert.deepEqual(await pictures(page), await scrubTo(page, 41));
+  await followsCue(page, page.locator("[data-worst][aria-label^=homeworld]"), () => click(page, "Its worst"), "Left");
 
   const area = async () => page.locator("canvas").first().boundingBox().then(({ width, height }) => width * height);
   const small = await area();
@@ -142,6 +174,9 @@ for (const screen of SCREENS) {
     await checkBackButton(page);
     await page.close();
   }
+}
+for (const screen of [...SCREENS, { width: 320, height: 568 }, { width: 568, height: 320 }]) {
+  await checkCharacter(await open(character, screen), screen);
 }
 assert.deepEqual(complaints, []);
 await browser.close();

@@ -1,9 +1,12 @@
 // Swings the installed package's sword in Chromium, and leaves a picture of each algorithm's trail in the folder that is named.
+// Then holds the shaders' pixels to those of our mesh, and compiles them in WebGPU's compatibility mode.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { chromium } from "playwright-core";
 
 const ORIGIN = "http://localhost";
-const args = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"];
+const args = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader",
+  "--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
 const browser = await chromium.launch({ executablePath: "/usr/bin/chromium", args });
 const page = await browser.newPage({ viewport: { width: 900, height: 600 } });
 /** @type {string[]} */
@@ -36,7 +39,7 @@ async function pointAt(angle) {
   return page.evaluate("drawFrame()");
 }
 
-for (const algorithm of await page.locator("option").allTextContents()) {
+for (const algorithm of await page.getByLabel("Algorithm").locator("option").allTextContents()) {
   await page.getByLabel("Algorithm").selectOption(algorithm, { force: true });
   let lit = 0;
   for (let frame = 0; frame < 30; frame++) lit = await pointAt(3.6);
@@ -45,5 +48,10 @@ for (const algorithm of await page.locator("option").allTextContents()) {
   assert(lit > 200, `${algorithm} shows only ${lit} pixels`);
   await page.screenshot({ path: `${process.argv[2]}/sword-${algorithm}.png` });
 }
+
+const counts = await page.evaluate("import('/pixels.js').then((test) => test.countPixels())");
+for (const { name, lit, unlike } of counts) assert(lit > 2000 && 50 * unlike < lit, `${name}: ${unlike} of ${lit} pixels differ`);
+const shaders = ["scatter", "draw"].map((name) => readFileSync(`libtrailbench/shaders/${name}.wgsl`, "utf8"));
+await page.evaluate(`import('/pixels.js').then((test) => test.compileInCompatibilityMode(...${JSON.stringify(shaders)}))`);
 await browser.close();
 assert.deepEqual(complaints, []);

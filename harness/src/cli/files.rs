@@ -37,11 +37,11 @@ impl StagedFile {
         Ok(Self { out: BufWriter::new(file), path: path.to_owned() })
     }
 
-    /// A file with this text, which is already on the disk.
-    pub fn with_text(path: &Path, text: &str) -> Result<Self, Failure> {
+    /// A file with these bytes, which is already on the disk.
+    pub fn with_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Failure> {
         let mut file = Self::create(path)?;
         file.out
-            .write_all(text.as_bytes())
+            .write_all(bytes)
             .and_then(|()| file.sync())
             .map_err(|error| Failure::cannot_write(path, error))?;
         Ok(file)
@@ -66,5 +66,5 @@ impl StagedFile {
 
 /// Writes the text whole or not at all.
 pub fn write_file(path: &Path, text: &str) -> Result<(), Failure> {
-    StagedFile::with_text(path, text)?.commit()
+    StagedFile::with_bytes(path, text.as_bytes())?.commit()
 }

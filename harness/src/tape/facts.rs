@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_with::{As, Same};
+use serde_with::{As, DefaultOnError, Same};
 use trailbench_algorithms::Facing;
 
 use super::{Character, Tape};
@@ -97,8 +97,12 @@ pub struct TapeFacts {
     pub planar: bool,
     /// Whether it says how the emitter is turned.
     pub oriented: bool,
-    /// Its blade, if it has one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// Its blade, if it has one. Stored results may have a sentence here, which is passed over.
+    #[serde(
+        default,
+        deserialize_with = "As::<DefaultOnError>::deserialize",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub blade: Option<BladeEnds>,
     /// What `width=auto` stands for.
     pub default_width: f64,

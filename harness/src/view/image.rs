@@ -106,6 +106,24 @@ impl Image {
         (size, &texels[..(size[0] * size[1]) as usize])
     }
 
+    /// The largest copy as a PNG for an engine, whose alpha is not premultiplied. It names its `maker`.
+    pub fn to_png(&self, maker: &str) -> Result<Vec<u8>, png::EncodingError> {
+        let straight = |texel: &[u8]| {
+            let alpha = f32::from(texel[3].max(1)) / 255.0;
+            [0, 1, 2]
+                .map(|part| f32_to_srgb8(srgb8_to_f32(texel[part]) / alpha))
+                .into_iter()
+                .chain([texel[3]])
+        };
+        let texels = self.texels.chunks(4).take((self.size[0] * self.size[1]) as usize).flat_map(straight);
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.add_text_chunk("Software".to_owned(), maker.to_owned())?;
+        encoder.write_header()?.write_image_data(&texels.collect::<Vec<u8>>())?;
+        Ok(bytes)
+    }
+
     fn with_levels(size: [u32; 2], mut level: Vec<Vec4>) -> Self {
         let mut image = Self { size, levels: 0, texels: Vec::new() };
         let [mut width, mut height] = size.map(|side| side as usize);

@@ -68,7 +68,7 @@ fn the_joint_that_moves_most_is_taken_and_all_are_listed() {
         let lengths: Vec<f64> =
             facts.reading.tracks.iter().map(|track| track.path_length.powi(2).round()).collect();
         assert_eq!((lengths, facts.duration_s, facts.oriented), (vec![9.0, 209.0, 305.0], 0.5, true));
-        assert!(facts.reading.warnings[0].contains("_End` moves most"), "{facts:?}");
+        assert!(facts.reading.warnings[0].contains("_End` is the joint that moves most"), "{facts:?}");
     }
 }
 
@@ -94,14 +94,14 @@ fn bad_bvh_is_refused_with_line_and_cause() {
 }
 
 #[test]
-fn position_channels_that_are_all_0_get_a_warning() {
-    let warnings = |x: u32| {
+fn position_channels_that_are_all_0_keep_the_offset() {
+    let ends = |x: u32| {
         let take = format!(
             "HIERARCHY\nROOT Hips {{ OFFSET 0 9 0 CHANNELS 2 Xposition Yposition\nJOINT Hand {{ OFFSET 10 0 0 CHANNELS 1 Xposition }} }}\n\
              MOTION\nFrames: 2\nFrame Time: 1\n0 0 0\n1 0 {x}\n"
         );
-        crate::support::tape(take).unwrap().facts().reading.warnings.concat()
+        let facts = read(&take, Some("Hand")).unwrap().facts();
+        [facts.first_position[0], facts.last_position[0]]
     };
-    assert!(warnings(0).contains("channels of `Hand` are all 0") && warnings(0).contains("`OFFSET`"));
-    assert!(!warnings(10).contains("all 0"));
+    assert_eq!([ends(0), ends(4)], [[10.0, 11.0], [0.0, 5.0]]);
 }

@@ -81,6 +81,21 @@ pub fn arm() -> Vec<Node> {
     vec![header, Node("Objects", Vec::new(), objects), Node("Connections", Vec::new(), links)]
 }
 
+#[test]
+fn a_blade_lies_along_the_mesh_of_a_node() {
+    let mut nodes = arm();
+    let corners = leaf("Vertices", &[Reals(vec![0.0, 0.0, -4.0, 0.2, 0.0, 1.0, -0.2, 0.0, 1.0])]);
+    let face = leaf("PolygonVertexIndex", &[Wholes(vec![0, 1, -3])]);
+    nodes[1].2.push(Node(
+        "Geometry",
+        vec![Whole(99), Name("Geometry", "sword"), Text("Mesh")],
+        vec![corners, face],
+    ));
+    nodes[2].2.push(leaf("C", &[Text("OO"), Whole(99), Whole(2)]));
+    let facts = tape_with(ascii(&nodes), |source| source.blade = Some("auto".to_owned())).unwrap().facts();
+    assert_eq!((facts.blade.unwrap().tip, &*facts.reading.choices["track"]), ([0.0, 0.0, -4.0], "tip"));
+}
+
 pub fn ascii(nodes: &[Node]) -> String {
     let array = |items: Vec<String>| format!("*{} {{\na: {}\n}}", items.len(), items.join(","));
     let value = |value: &Value| match value {

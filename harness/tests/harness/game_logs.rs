@@ -2,9 +2,11 @@
 
 use glam::{DQuat, DVec3};
 use trailbench_algorithms::Registry;
-use trailbench_harness::{Plane, Replay, Tape};
+use trailbench_harness::{Jumps, Plane, Replay, Study, Sweeps, Tape};
 
-use crate::support::{assert_refused, assert_same, builtin, dump, score, settings, steady, tape, tape_with};
+use crate::support::{
+    assert_refused, assert_same, builtin, dump, file, score, settings, source, steady, tape, tape_with,
+};
 use crate::tape_files::assert_reads;
 
 /// Two seconds at 100 Hz. `row` gets a sample's number, its time, and its place on a circle of radius 3 at 6 units a second.
@@ -21,29 +23,63 @@ fn warnings(contents: impl AsRef<[u8]>) -> String {
 }
 
 #[test]
-fn a_jump_that_no_event_marks_is_named_and_kept_out_of_the_auto_width() {
-    type Offset = fn(u32) -> f64;
-    let cases: [(Offset, &str); 4] = [
+fn a_jump_that_no_event_marks_is_a_teleport_and_a_stray_row_is_dropped() {
+    type Place = fn(u32, f64) -> f64;
+    let cases: [(Place, &str, usize, usize); 4] = [
         (
-            |sample| if sample < 50 { 0.0 } else { 200.0 },
+            |sample, x| x + if sample < 50 { 0.0 } else { 200.0 },
             "in line 52 the emitter jumps by 200 with no event.",
+            1,
+            201,
         ),
-        (|sample| if sample == 0 { 0.0 } else { 500.0 }, "in line 3 the emitter jumps by 500"),
-        (|sample| if sample == 70 { 90.0 } else { 0.0 }, "the first of 2 jumps"),
-        (|sample| f64::from(sample / 30 % 2) * 16.0, "the first of 6 jumps"),
+        (|sample, x| if sample == 0 { 0.0 } else { x + 500.0 }, "in line 3 the emitter jumps by 503", 0, 200),
+        (|sample, x| x + if sample == 70 { 90.0 } else { 0.0 }, "the first of 2 jumps", 0, 200),
+        (|sample, x| x + f64::from(sample / 30 % 2) * 16.0, "the first of 6 jumps", 6, 201),
     ];
-    for (offset, words) in cases {
-        let facts =
-            tape(log("time,x,y", |sample, time, [x, y]| format!("{time},{},{y}", x + offset(sample))))
-                .unwrap()
-                .facts();
-        // A twentieth of the 6 units that are drawn in a second, less the steps that jump.
-        assert!((facts.default_width - 0.3).abs() < 0.01, "{facts:?}");
+    for (place, words, teleports, samples) in cases {
+        let contents = log("time,x,y", |sample, time, [x, y]| format!("{time},{},{y}", place(sample, x)));
+        let facts = tape(&contents).unwrap().facts();
+        // It draws 6 units in a second, and the width is a twentieth of that.
         assert!(
-            matches!(&facts.reading.warnings[..], [only] if only.contains(words) && only.contains("`teleport`")),
+            (facts.default_width - 0.3).abs() < 0.01 && (facts.path_length - 12.0).abs() < 0.07,
             "{facts:?}"
         );
+        assert_eq!((facts.events.get("teleport").copied().unwrap_or(0), facts.samples), (teleports, samples));
+        assert!(matches!(&facts.reading.warnings[..], [only] if only.contains(words)), "{facts:?}");
+        let drawn = tape_with(contents, |source| source.jumps = Some(Jumps::Draw)).unwrap().facts();
+        assert!(drawn.path_length > 100.0 && drawn.events.is_empty());
     }
+}
+
+#[test]
+fn times_that_cannot_be_seconds_and_objects_with_no_names_are_refused_by_their_cause() {
+    assert_refused(
+        tape(log("time,x,y", |sample, _, [x, y]| format!("{},{x},{y}", 8 * sample))),
+        &["--time-unit ms"],
+    );
+    let two = log("time,x,y", |_, time, [x, y]| format!("{time},{x},{y}\n{},{},{y}", time + 3e-4, x + 20.0));
+    assert_refused(tape(two), &["line 3", "between 2 paths", "`track`"]);
+}
+
+#[test]
+fn a_fault_in_one_track_does_not_refuse_another() {
+    let contents =
+        log("time,track,x,y", |sample, time, [x, y]| format!("{time},good,{x},{y}\n{},bad,0,0", sample % 50));
+    let read = |track: &str| tape_with(&contents, |source| source.track = Some(track.to_owned()));
+    assert_eq!(read("good").unwrap().facts().samples, 201);
+    assert_refused(read("bad"), &["line 103", "backwards"]);
+}
+
+#[test]
+fn each_short_lived_object_is_a_motion() {
+    let bullets =
+        file(log("time,id,x,y", |sample, time, _| format!("{time},{},{},0", sample / 41, sample % 41)));
+    let mut study = Study::standard(&Registry::builtin(), Default::default()).unwrap();
+    (study.tapes, study.sweeps) = (vec![source(&bullets)], Sweeps::default());
+    study.contenders.truncate(1);
+    let lengths: Vec<f64> =
+        study.compare(|_| ()).unwrap().0.tapes.iter().map(|tape| tape.path_length).collect();
+    assert_eq!(lengths, [40.0, 40.0, 40.0, 40.0, 36.0]);
 }
 
 #[test]
@@ -78,16 +114,18 @@ fn objects_that_take_turns_or_follow_each_other_are_tracks() {
         })
     };
     let bullets = log("time,id,x,y", |sample, time, _| format!("{time},{},{},0", sample / 67, sample % 67));
-    for (contents, count, length) in
-        [(in_turns("name", 10.0), 2, 12.0), (in_turns("bone", 0.1), 2, 12.0), (bullets, 3, 66.0)]
-    {
+    for (contents, count, length) in [
+        (in_turns("name", 10.0), 2, 12.0),
+        (in_turns("who", 10.0), 2, 12.0),
+        (in_turns("bone", 0.1), 2, 12.0),
+        (bullets, 3, 66.0),
+    ] {
         let facts = tape(contents).unwrap().facts();
         assert!(
             facts.reading.tracks.len() == count && (facts.path_length - length).abs() < 0.01,
             "{facts:?}"
         );
     }
-    assert!(warnings(in_turns("who", 10.0)).contains("the position leaps where `who` changes"));
 
     // One object, whose state changes as it starts from rest and stops.
     let states = log("time,state_name,x,y", |sample, time, _| {

@@ -60,6 +60,17 @@ impl Model {
         self
     }
 
+    /// The arm carries a flat sword, which runs from 1 behind its grip to this tip.
+    pub fn armed(mut self, [x, y]: [f32; 2]) -> Self {
+        let back = -1.0 / x.hypot(y);
+        let points = self.floats(&[x, y, 0.0, back * x, back * y, 0.2, back * x, back * y, -0.2], 3);
+        self.json["accessors"][points]["min"] = json!([x.min(back * x), y.min(back * y), -0.2]);
+        self.json["accessors"][points]["max"] = json!([x.max(back * x), y.max(back * y), 0.2]);
+        self.json["meshes"] = json!([{ "primitives": [{ "attributes": { "POSITION": points } }] }]);
+        self.json["nodes"][2]["mesh"] = 0.into();
+        self
+    }
+
     fn with_uri(&self, uri: &str) -> String {
         let mut json = self.json.clone();
         json["buffers"][0]["uri"] = uri.into();
@@ -80,6 +91,20 @@ impl Model {
             [28 + json.len() + self.buffer.len(), json.len(), self.buffer.len()].map(word);
         [b"glTF", &word(2)[..], &whole, &first, b"JSON", &json, &second, b"BIN\0", &self.buffer].concat()
     }
+}
+
+/// The arm turns by 10° in a second, by 90° in the next 0.2 s, and rests. Or it thrusts along Y.
+pub fn fencer() -> Model {
+    let turns = [0.0_f32, 10.0, 100.0, 100.0].map(|degrees| (0.5 * degrees).to_radians().sin_cos());
+    Model::new()
+        .clip(
+            "cut",
+            "rotation",
+            "LINEAR",
+            &[0.0, 1.0, 1.2, 2.0],
+            turns.map(|(sin, cos)| [0.0, 0.0, sin, cos]).as_flattened(),
+        )
+        .clip("thrust", "translation", "LINEAR", &[0.0, 0.3], &[0.0, 0.0, 0.0, 0.3, 6.0, 0.0])
 }
 
 /// Each clip lasts 2 s. The turn's second key is the negative of the usual quaternion.

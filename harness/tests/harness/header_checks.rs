@@ -2,11 +2,12 @@
 
 use trailbench_harness::MeshReading;
 
-use crate::support::{builtin, dump, score_in, steady};
+use crate::support::{assert_refused, builtin, dump, score, score_in, steady};
 
 const MAPPINGS: [&str; 4] = ["stretch", "age", "tile", "world"];
 
 /// A dump with a lifetime of 0.5, a width of 0.4 and tiles of 3, after one change to its header.
+/// What it is warned of when the header says that it is meant, it is refused for otherwise.
 fn read(algorithm: &str, tape: &str, setting: (&str, &str), [from, to]: [&str; 2]) -> MeshReading {
     let tape = builtin(tape);
     let recording = dump(
@@ -16,11 +17,16 @@ fn read(algorithm: &str, tape: &str, setting: (&str, &str), [from, to]: [&str; 2
         steady(30.0),
     );
     assert!(recording.lines().next().unwrap().contains(from));
-    score_in(recording.replacen(from, to, 1), Some(&tape), "", false).mesh
+    let changed = recording.replacen(from, to, 1);
+    let mesh = score_in(changed.replacen('{', r#"{"as_stated":true,"#, 1), Some(&tape), "", false).mesh;
+    mesh.warnings
+        .iter()
+        .for_each(|warning| assert_refused(score(&changed, Some(&tape)), &["line 1", warning]));
+    mesh
 }
 
 #[test]
-fn the_mapping_is_found_and_a_wrong_one_gets_a_warning_that_names_the_right_one() {
+fn the_mapping_is_found_and_a_wrong_one_is_refused_with_the_right_one() {
     for (algorithm, tape) in [("classic", "sword"), ("hermite", "platformer"), ("ronimo", "zigzag")] {
         for (index, mapping) in MAPPINGS.into_iter().enumerate() {
             let key = format!("\"mapping\":\"{mapping}\",");
@@ -37,7 +43,7 @@ fn the_mapping_is_found_and_a_wrong_one_gets_a_warning_that_names_the_right_one(
 }
 
 #[test]
-fn a_wrong_lifetime_width_or_tile_gets_a_warning_that_names_the_right_one() {
+fn a_wrong_lifetime_width_or_tile_is_refused_with_the_right_one() {
     let cases = [
         (
             ("mapping", "age"),

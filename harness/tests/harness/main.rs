@@ -5,6 +5,7 @@ mod brief_and_missing;
 mod builtin_tapes;
 mod bvh_files;
 mod changing_blades;
+mod characters;
 mod claims;
 mod console_logs;
 mod engine_meshes;

@@ -56,16 +56,21 @@ fn loops_go_on_from_each_others_ends() {
 }
 
 #[test]
-fn each_clip_that_a_glob_matches_is_a_motion() {
+fn each_clip_that_a_glob_or_a_list_matches_is_a_motion() {
     let model = file(every_feature().glb());
-    let mut study = Study::standard(&Registry::builtin(), Default::default()).unwrap();
-    study.tapes = vec![source(&model)];
-    study.tapes[0].clip = Some("*R*".to_owned());
-    study.contenders.truncate(1);
-    study.sweeps = Sweeps::default();
-    let names: Vec<String> =
-        study.compare(|_| ()).unwrap().0.tapes.into_iter().map(|tape| tape.name).collect();
-    assert_eq!(names, ["turn", "arc"]);
+    let names = |clips: &str| {
+        let mut study = Study::standard(&Registry::builtin(), Default::default()).unwrap();
+        study.tapes = vec![source(&model)];
+        study.tapes[0].clip = Some(clips.to_owned());
+        study.contenders.truncate(1);
+        study.sweeps = Sweeps::default();
+        study
+            .compare(|_| ())
+            .map(|(results, _)| results.tapes.into_iter().map(|tape| tape.name).collect::<Vec<_>>())
+    };
+    assert_eq!(names("*R*").unwrap(), ["turn", "arc"]);
+    assert_refused(names("{slide,{t,x}urn}"), &["`xurn`"]);
+    assert_eq!(names("{slide, t*,3}").unwrap(), ["slide", "turn", "arc"]);
 }
 
 #[test]
@@ -74,19 +79,6 @@ fn a_clip_is_played_until_its_trail_is_gone() {
     let frames = frames(&dump("classic", &tape, &[("lifetime", "0.5")], steady(20.0)));
     assert_eq!((tape.facts().duration_s, frames.len()), (2.0, 51));
     assert!(frames[45]["indices"][0].is_number() && frames[50]["indices"][0].is_null());
-}
-
-#[test]
-fn the_warning_about_the_default_track_lists_the_props_that_move() {
-    let props = every_feature().embedded().replace(r#""name":"arm""#, r#""name":"arm","mesh":0"#);
-    let warnings = tape_with(props.replace(r#""matrix""#, r#""mesh":1,"matrix""#), |source| {
-        source.clip = Some("slide".to_owned())
-    });
-    let warnings = warnings.unwrap().facts().reading.warnings;
-    assert!(
-        warnings.iter().any(|warning| warning.ends_with("These move and carry a mesh: `arm`")),
-        "{warnings:?}"
-    );
 }
 
 #[test]

@@ -172,10 +172,7 @@ fn tracks_may_lie_in_rows_or_in_columns() {
         |_| (),
     );
     let unnamed = tape("who,time,x,y\na,0,0,0\nb,0,5,5\na,1,1,0\nb,1,6,5").unwrap().facts();
-    assert!(
-        unnamed.reading.warnings.concat().contains("`who` changes; if that column tells objects apart"),
-        "{unnamed:?}"
-    );
+    assert!(unnamed.reading.tracks.len() == 2 && unnamed.path_length == 1.0, "{unnamed:?}");
     // A number for each row is no track.
     assert_reads(
         table("id,time,x,y,z", |place, [x, y, z]| format!("{place},{},{x},{y},{z}", time(place))),

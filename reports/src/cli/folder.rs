@@ -94,24 +94,24 @@ impl<'a> Folder<'a> {
     /// Writes the texts of the files that it claimed. One that has none is removed.
     pub(crate) fn write<'c>(
         &self,
-        texts: &'c [(File, Option<String>)],
+        texts: &'c [(File, Option<Vec<u8>>)],
         drawn: impl Iterator<Item = &'c Chart>,
     ) -> Result<(), Failure> {
         let kept = self.kept();
         self.refuse_foreign_files()?;
         let root = self.root;
         let charts = self.root.join(CHARTS);
-        let (mut files, mut stale): (Vec<(PathBuf, &str)>, Vec<PathBuf>) = Default::default();
+        let (mut files, mut stale): (Vec<(PathBuf, &[u8])>, Vec<PathBuf>) = Default::default();
         for chart in drawn {
             refuse_if_foreign(&charts.join(&chart.file_name), &signature(&chart.file_name))?;
-            files.push((charts.join(&chart.file_name), &chart.svg));
+            files.push((charts.join(&chart.file_name), chart.svg.as_bytes()));
         }
         for (file, text) in texts.iter().filter(|(file, _)| self.files.contains(file)) {
             let text = text.as_deref();
             let path = root.join(file.name());
             match (file, text) {
                 (File::Editable(name, key), _) if kept.contains(name) => {
-                    if fs::read_to_string(&path).ok().as_deref() != text {
+                    if fs::read(&path).ok().as_deref() != text {
                         let path = path.display();
                         warn(&format!(
                             "{path} is your own, and is left as it is; the report holds this run's {key}"
@@ -124,7 +124,7 @@ impl<'a> Folder<'a> {
         }
 
         // Nothing is replaced until everything is on the disk.
-        let staged = files.iter().map(|(path, text)| StagedFile::with_text(path, text));
+        let staged = files.iter().map(|(path, text)| StagedFile::with_bytes(path, text));
         staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(StagedFile::commit)?;
         // What an earlier report left would pass for part of this.
         for entry in fs::read_dir(&charts).map_err(|error| Failure::cannot_write(&charts, error))?.flatten() {

@@ -19,7 +19,8 @@ impl Lock {
         let made = inner.ancestors().take_while(|folder| !folder.exists()).map(Path::to_owned).collect();
         fs::create_dir_all(inner).map_err(|error| Failure::cannot_write(root, error))?;
         let path = root.join(format!("{}lock", StagedFile::PREFIX));
-        let opened = File::options().create(true).append(true).open(&path);
+        // Windows cannot lock a file that is open for appending only.
+        let opened = File::options().create(true).truncate(false).write(true).open(&path);
         let file = opened.map_err(|error| Failure::cannot_write(root, error))?;
         // A run that has just ended has removed the file, and its lock would then hold nothing.
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.exists() {

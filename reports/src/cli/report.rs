@@ -19,17 +19,20 @@ const PAGE: File = File::Signed("index.html", SIGNATURE);
 const STUDY: File = File::Editable("study.toml", "study");
 const SPREADSHEET: File = File::Signed("results.csv", spreadsheet::FIRST_COLUMNS);
 const PROFILE: File = File::Editable("profile.toml", "profile");
-const PROGRAMS: [File; 4] = [
+const TEXTURE: File = File::Signed("trail-texture.png", MAKER);
+const MAKER: &str = "Trailbench";
+const PROGRAMS: [File; 5] = [
     File::Editable("trail.rs", "snippet"),
     File::Editable("trail.c", "snippet_c"),
     File::Editable("trail.cs", "snippet_csharp"),
     File::Editable("trail.js", "snippet_javascript"),
+    File::Editable("engines.md", "snippet_engines"),
 ];
 
 /// What a report's folder gets, the page last.
 pub(super) fn files(has_runs: bool, is_tuned: bool) -> Vec<File> {
     let of_runs = [RESULTS, SPREADSHEET].into_iter().filter(|_| has_runs);
-    let of_tuning = [RECOMMENDATION, PROFILE].into_iter().chain(PROGRAMS).filter(|_| is_tuned);
+    let of_tuning = [RECOMMENDATION, PROFILE, TEXTURE].into_iter().chain(PROGRAMS).filter(|_| is_tuned);
     of_runs.chain(of_tuning).chain([STUDY, PAGE]).collect()
 }
 
@@ -92,9 +95,18 @@ pub(super) fn write(
             own.snippet_c,
             own.snippet_csharp,
             own.snippet_javascript,
+            own.snippet_engines,
         ]));
     }
     texts.push((PAGE, Some(page.render().map_err(Failure::other)?)));
+    let mut texts: Vec<_> =
+        texts.into_iter().map(|(file, text)| (file, text.map(String::into_bytes))).collect();
+    if let Some(inputs) = inputs.filter(|_| results.tuned.is_some()) {
+        texts.push((
+            TEXTURE,
+            Some(inputs.study.view.texture().image().to_png(MAKER).map_err(Failure::other)?),
+        ));
+    }
     folder.write(&texts, page.all_charts())?;
     Ok(recommendation)
 }
@@ -109,6 +121,13 @@ pub(super) fn print(results: &Results, root: &Path, out: &mut impl Write) -> Res
         let others =
             if programs.snippet_c.is_some() { ", and beside it trail.c, trail.cs and trail.js" } else { "" };
         programs.snippet.iter().try_for_each(|_| writeln!(out, "Snippet: {}{others}", program.display()))?;
+        if programs.snippet_engines.is_some() {
+            writeln!(
+                out,
+                "Engines: {}, for Bevy, three.js and Unity",
+                root.join(PROGRAMS[4].name()).display()
+            )?;
+        }
     }
     Ok(())
 }

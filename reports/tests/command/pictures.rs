@@ -49,14 +49,14 @@ fn the_page_shows_the_meshes_and_their_flicker() {
     let sway = edges.clone().max().unwrap() - edges.min().unwrap();
     assert!((8..=10).contains(&sway), "{sway}");
 
-    // After the choice's camera and seven lists comes Homeworld's camera, and the x of its 42 vertices.
+    // After the prop, the camera, the character and the choice's eight lists comes the x of Homeworld's 42 vertices.
     let mut bytes = Vec::new();
     flate2::read::ZlibDecoder::new(&embedded(&page, "data-reel=\"")[0][..]).read_to_end(&mut bytes).unwrap();
     let numbers: Vec<i32> = bytes.as_chunks().0.iter().map(|bytes| i32::from_le_bytes(*bytes)).collect();
-    let numbers = (0..7).fold(&numbers[2..], |rest, _| &rest[1 + rest[0] as usize..]);
+    let numbers = (0..11).fold(&numbers[..], |rest, _| &rest[1 + rest[0] as usize..]);
     // 20 widths of trail and 3 of margin fill 6,400 units, so a segment of one width is 278.
     assert!(
-        numbers[2] == 42 && numbers[7..45].iter().all(|step| (step + 278).abs() <= 1),
+        numbers[0] == 42 && numbers[5..43].iter().all(|step| (step + 278).abs() <= 1),
         "{:?}",
         &numbers[..45]
     );

@@ -1,6 +1,6 @@
 //! The chosen trail as a program in each language.
 
-use trailbench_algorithms::{Facing, Registry, Settings, Value};
+use trailbench_algorithms::{Facing, Mapping, Registry, Settings, Value};
 
 use super::decide::Setup;
 use super::results::Programs;
@@ -23,6 +23,7 @@ const C_SHARP: Language =
     Language { template: include_str!("trail.cs.in"), setting: r#"        "KEY=VALUE;" +"# };
 const JAVASCRIPT: Language =
     Language { template: include_str!("trail.js.in"), setting: r#"  "KEY": "VALUE","# };
+const ENGINES: Language = Language { template: include_str!("engines.md.in"), setting: "" };
 
 impl Inputs {
     pub(super) fn programs(&self, choice: &Setup) -> Result<Programs, Error> {
@@ -37,12 +38,19 @@ impl Inputs {
             &given,
             Clock::new(study.fps, study.pacing, study.seed)?,
         )?;
-        let chosen = Chosen { replay, given, trails: study.goal.trails };
+        let chosen =
+            Chosen { replay, given, trails: study.goal.trails, is_additive: study.view.is_additive() };
         // The bindings hold only the built-in algorithms.
         let is_builtin = Registry::builtin().algorithm(contender.algorithm.description().name).is_ok();
-        let [snippet_c, snippet_csharp, snippet_javascript] =
-            [C, C_SHARP, JAVASCRIPT].map(|language| is_builtin.then(|| chosen.write(&language)));
-        Ok(Programs { snippet: Some(chosen.write(&RUST)), snippet_c, snippet_csharp, snippet_javascript })
+        let [snippet_c, snippet_csharp, snippet_javascript, snippet_engines] =
+            [C, C_SHARP, JAVASCRIPT, ENGINES].map(|language| is_builtin.then(|| chosen.write(&language)));
+        Ok(Programs {
+            snippet: Some(chosen.write(&RUST)),
+            snippet_c,
+            snippet_csharp,
+            snippet_javascript,
+            snippet_engines,
+        })
     }
 }
 
@@ -51,6 +59,7 @@ struct Chosen<'a> {
     /// The settings that the replay was given; the tape decided the rest.
     given: Settings,
     trails: usize,
+    is_additive: bool,
 }
 
 impl Chosen<'_> {
@@ -71,7 +80,21 @@ impl Chosen<'_> {
             None => Some(line),
         };
         let text: String = language.template.split_inclusive('\n').filter_map(line).collect();
+        let listed = |pattern: &str, between: &str| {
+            let each = settings
+                .chosen()
+                .map(|(key, value)| pattern.replace("KEY", key).replace("VALUE", &value.to_string()));
+            each.collect::<Vec<_>>().join(between)
+        };
+        let repeats = matches!(self.replay.mapping(), Mapping::Tile | Mapping::World)
+            || settings.scrolled(0.0)[0].is_some();
         text.replace("$ALGORITHM", algorithm.description().name)
+            .replace("$PAIRS", &listed(r#"("KEY", "VALUE")"#, ", "))
+            .replace("$OBJECT", &listed(r#""KEY": "VALUE""#, ", "))
+            .replace("$TEXT", &listed("KEY=VALUE", "; "))
+            .replace("$ADDITIVE", &self.is_additive.to_string())
+            .replace("$BLENDING", if self.is_additive { "AdditiveBlending" } else { "NormalBlending" })
+            .replace("$WRAP", if repeats { "RepeatWrapping" } else { "ClampToEdgeWrapping" })
             .replace("$TRAILS", &self.trails.to_string())
             .replace("$WIDTH", &format!("{:?}", settings.width() as f32))
             .replace("$BLADE", &format!("{:?}", settings.blade()[0].distance(settings.blade()[1])))

@@ -45,6 +45,8 @@ pub struct Programs {
     pub snippet_csharp: Option<String>,
     /// In JavaScript.
     pub snippet_javascript: Option<String>,
+    /// The few lines for each engine, in Markdown.
+    pub snippet_engines: Option<String>,
 }
 
 /// How one motion was used.
