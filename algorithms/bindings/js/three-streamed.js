@@ -93,7 +93,7 @@ export class Streamed {
 
   /** Brings the texture up to date, and turns the trails to this camera. @param {import("three").WebGLRenderer} renderer @param {Camera} camera @param {Matrix4} matrixWorld */
   prepare(renderer, camera, matrixWorld) {
-    if (!renderer.isWebGLRenderer || !renderer.capabilities.isWebGL2 || this.#size[0] > renderer.capabilities.maxTextureSize) {
+    if (!("isWebGLRenderer" in renderer) || !renderer.capabilities.isWebGL2 || this.#size[0] > renderer.capabilities.maxTextureSize) {
       this.#isPossible = false;
       this.geometry.instanceCount = 0;
       return;

@@ -16,6 +16,8 @@ struct Header {
     version: u32,
     contender: &'static str,
     lifetime: f64,
+    /// The trail may well miss it.
+    confirmed_lifetime: f64,
     width: f64,
     mapping: &'static str,
     tile_length: f64,
@@ -59,6 +61,7 @@ impl Replay<'_> {
             version: RECORDING_VERSION,
             contender: self.algorithm.description().name,
             lifetime: ideal.now.lifetime,
+            confirmed_lifetime: ideal.now.lifetime,
             width: ideal.now.width,
             mapping: ideal.mapping.name(),
             tile_length: ideal.now.tile_length,

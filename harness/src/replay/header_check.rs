@@ -20,22 +20,11 @@ fn in_words(MappingFit { mapping, tile_length, .. }: MappingFit) -> String {
     }
 }
 
-/// The mapping that the meshes fit, if the header leaves it open. A header that they contradict is refused, unless it
-/// says that it is meant; then there is a warning for each key.
+/// The mapping that the meshes fit, if the header leaves it open, and a warning for each key that they contradict.
+///
+/// A lifetime that they contradict is refused, unless the header confirms it, or a texture by age does not fit the other.
+/// Any other misfit may as well be the trail's own fault.
 pub(super) fn check(
-    recording: &Recording,
-    ideal: &Ideal,
-    fit: &Fit,
-) -> Result<(Option<MappingFit>, Vec<String>), Error> {
-    let (found, doubts) = compare(recording, ideal, fit)?;
-    if doubts.is_empty() || recording.aim.is_as_stated {
-        return Ok((found, doubts));
-    }
-    let remedy = r#"; correct the header, or give it "as_stated":true if that is what the trail aims at"#;
-    Err(Error::new(doubts.join("; ") + remedy).on_line(1).in_file(recording.path.display()))
-}
-
-fn compare(
     recording: &Recording,
     ideal: &Ideal,
     fit: &Fit,
@@ -49,10 +38,20 @@ fn compare(
         let outlasts =
             better > 0.95 * (recording.rows[recording.rows.len() - 1].time - recording.rows[0].time);
         let or_more = if outlasts { " or more" } else { "" };
-        warnings.push(format!(
+        let cause = format!(
             "the mesh fits a `lifetime` of {}{or_more} better than the header's {given}",
             rounded(better)
-        ));
+        );
+        let by_age = fit.mapping(Mapping::Age, better, ideal.now.tile_length);
+        let is_confirmed = recording.aim.confirmed_lifetime == Some(given)
+            || (recording.aim.mapping == Some(Mapping::Age)
+                && fit.best_mapping(better).0.is_better_than(&by_age));
+        if !is_confirmed && !outlasts {
+            let remedy =
+                format!(r#"; correct that, or add "confirmed_lifetime":{given} if the trail misses its aim"#);
+            return Err(Error::new(cause + &remedy).on_line(1).in_file(recording.path.display()));
+        }
+        warnings.push(cause);
     }
     let shows_width =
         is_constant && recording.layout.shape != Shape::Line && !ideal.facing.follows_orientation();

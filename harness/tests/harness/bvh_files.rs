@@ -100,7 +100,7 @@ fn position_channels_that_are_all_0_keep_the_offset() {
             "HIERARCHY\nROOT Hips {{ OFFSET 0 9 0 CHANNELS 2 Xposition Yposition\nJOINT Hand {{ OFFSET 10 0 0 CHANNELS 1 Xposition }} }}\n\
              MOTION\nFrames: 2\nFrame Time: 1\n0 0 0\n1 0 {x}\n"
         );
-        let facts = read(&take, Some("Hand")).unwrap().facts();
+        let facts = read(&take, Some("Hand")).unwrap();
         [facts.first_position[0], facts.last_position[0]]
     };
     assert_eq!([ends(0), ends(4)], [[10.0, 11.0], [0.0, 5.0]]);

@@ -7,7 +7,6 @@ use crate::support::{assert_refused, builtin, dump, score, score_in, steady};
 const MAPPINGS: [&str; 4] = ["stretch", "age", "tile", "world"];
 
 /// A dump with a lifetime of 0.5, a width of 0.4 and tiles of 3, after one change to its header.
-/// What it is warned of when the header says that it is meant, it is refused for otherwise.
 fn read(algorithm: &str, tape: &str, setting: (&str, &str), [from, to]: [&str; 2]) -> MeshReading {
     let tape = builtin(tape);
     let recording = dump(
@@ -17,16 +16,11 @@ fn read(algorithm: &str, tape: &str, setting: (&str, &str), [from, to]: [&str; 2
         steady(30.0),
     );
     assert!(recording.lines().next().unwrap().contains(from));
-    let changed = recording.replacen(from, to, 1);
-    let mesh = score_in(changed.replacen('{', r#"{"as_stated":true,"#, 1), Some(&tape), "", false).mesh;
-    mesh.warnings
-        .iter()
-        .for_each(|warning| assert_refused(score(&changed, Some(&tape)), &["line 1", warning]));
-    mesh
+    score_in(recording.replacen(from, to, 1), Some(&tape), "", false).mesh
 }
 
 #[test]
-fn the_mapping_is_found_and_a_wrong_one_is_refused_with_the_right_one() {
+fn the_mapping_is_found_and_a_wrong_one_gets_a_warning_that_names_the_right_one() {
     for (algorithm, tape) in [("classic", "sword"), ("hermite", "platformer"), ("ronimo", "zigzag")] {
         for (index, mapping) in MAPPINGS.into_iter().enumerate() {
             let key = format!("\"mapping\":\"{mapping}\",");
@@ -43,14 +37,26 @@ fn the_mapping_is_found_and_a_wrong_one_is_refused_with_the_right_one() {
 }
 
 #[test]
-fn a_wrong_lifetime_width_or_tile_is_refused_with_the_right_one() {
+fn a_wrong_lifetime_is_refused_with_the_right_one_unless_it_is_confirmed() {
+    for (name, (mapping, wrong)) in ["circle", "stop-and-go"]
+        .into_iter()
+        .flat_map(|name| [("age", "1"), ("stretch", "0.3")].map(|case| (name, case)))
+    {
+        let tape = builtin(name);
+        let recording = dump("history", &tape, &[("lifetime", "0.5"), ("mapping", mapping)], steady(30.0));
+        let cause = format!("a `lifetime` of 0.5 better than the header's {wrong}");
+        let changed = recording.replacen("\"lifetime\":0.5", &format!("\"lifetime\":{wrong}"), 1);
+        assert_refused(score(changed, Some(&tape)), &["line 1", &cause]);
+        let confirmed = recording.replacen("lifetime\":0.5", &format!("lifetime\":{wrong}"), 2);
+        assert!(
+            matches!(&score_in(confirmed, Some(&tape), "", false).mesh.warnings[..], [only] if only.contains(&cause))
+        );
+    }
+}
+
+#[test]
+fn a_wrong_width_or_tile_gets_a_warning_that_names_the_right_one() {
     let cases = [
-        (
-            ("mapping", "age"),
-            ["\"lifetime\":0.5", "\"lifetime\":1"],
-            "a `lifetime` of 0.5 better than the header's 1",
-        ),
-        (("mapping", "stretch"), ["\"lifetime\":0.5", "\"lifetime\":0.3"], "a `lifetime` of 0.5 better"),
         (
             ("mapping", "age"),
             ["\"width\":0.4", "\"width\":0.2"],

@@ -49,10 +49,5 @@ pub fn tables() -> Outcome<Vec<Block>> {
             ours.iter().map(|own| row(format!("{}, {} segments", own.contender(), own.segments()), own)),
         );
     }
-    // The page shows the very code that logged drei's trail.
-    let snippet = std::fs::read_to_string(checkout().join("benches/engines/trail-log.js"))?;
-    Ok(vec![
-        Block::new("docs/results.md", "engines", table_of_faults(&["Trail", "Vertices"], &FAULTS, rows)),
-        Block::new("docs/logging.md", "three", format!("```js\n{snippet}```")),
-    ])
+    Ok(vec![Block::new("docs/results.md", "engines", table_of_faults(&["Trail", "Vertices"], &FAULTS, rows))])
 }

@@ -121,20 +121,14 @@ fn claims(claims: &[Claim]) -> String {
             .figures
             .iter()
             .map(|(name, value)| format!("{name}: {}", floored(Some(*value), Some(1e-4))));
-        let control = format!(
-            "{} It {}.",
-            claim.control.experiment,
-            if claim.control.holds { "holds" } else { "fails" }
-        );
         vec![
             number.to_string(),
             claim.claim.to_owned(),
             verdict(&claim.trial),
             figures.collect::<Vec<_>>().join("<br>"),
-            control,
         ]
     };
-    table(&["", "Claim", "Verdict", "Figures", "Control"], 5, (1..).zip(claims).map(row))
+    table(&["", "Claim", "Verdict", "Figures"], 4, (1..).zip(claims).map(row))
 }
 
 fn hard_motions(motions: &[HardMotion]) -> String {

@@ -143,15 +143,19 @@ fn the_folder_and_the_warnings_come_before_the_work() {
     // At 2,000 fps these 9,000 s are refused as too much work, which is found after reading.
     desk.write(
         "ticks.csv",
-        &("time,x,y\n".to_owned() + &(0..10).map(|row| format!("{row}000,{row},0\n")).collect::<String>()),
+        &("time(s),x,y,event\n".to_owned()
+            + &(0..10).map(|row| format!("{row}000,{row},0,hop\n")).collect::<String>()),
     );
     desk.write("game.toml", "fps = 2000\nlook.lifetime = 60\ntrials = 200");
     for line in ["ticks.csv --fps 2000", "recommend ticks.csv --profile game.toml"] {
         let (status, _, messages) = desk.attempt(line);
-        assert!(status == 2 && messages.contains("--time-unit") && messages.contains("limit"), "{messages}");
+        assert!(
+            status == 2 && messages.contains("unknown events") && messages.contains("limit"),
+            "{messages}"
+        );
         let (status, _, messages) = desk.attempt(&format!("{line} --out {}", "a".repeat(300)));
         assert!(
-            status == 1 && messages.contains("cannot write") && !messages.contains("--time-unit"),
+            status == 1 && messages.contains("cannot write") && !messages.contains("unknown events"),
             "{messages}"
         );
     }

@@ -148,8 +148,10 @@ fn no_scenes_controls_widen_the_sidebar() {
 fn the_fleet_scene_counts_its_upload_and_labels_a_software_driver() {
     // On this tape no ship runs out within the first frames, in which each lays one quad a frame.
     let fleet = "circle --algorithm homeworld --set segments=60 --fleet 10 --at 0.5";
-    // While it is paused, each ship sends only its head, of two texels, and the fleet its clock.
-    assert!(User::starts(fleet).waits(2).sees("420 B  a frame: changed texels"));
+    // Once it has been paused for a few frames, only the fleet's clock is sent, which is one texel.
+    let mut paused = User::starts(fleet);
+    assert!(paused.waits(8).sees("20 B  a frame: changed texels"));
+    assert_eq!(paused.scene.views[0].trails[0].geometry.upload_bytes(), 20);
     let mut user = User::starts(&format!("{fleet} --shape mesh"));
     let bytes = 10 * (61 * 2 * 20 + 60 * 6 * 4);
     assert_eq!(user.scene.views[0].trails[0].geometry.upload_bytes(), bytes);

@@ -58,8 +58,8 @@ struct Header {
     /// Unless it is an object it is passed over, since an engine may log its own under this name.
     #[serde(default)]
     layout: serde_json::Value,
-    #[serde(default)]
-    as_stated: bool,
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
+    confirmed_lifetime: Option<f64>,
 }
 
 /// What a recording's meshes aim at.
@@ -69,8 +69,8 @@ pub(crate) struct Aim {
     /// `None` where it is left to be found.
     pub mapping: Option<Mapping>,
     pub camera: Option<DVec3>,
-    /// Whether the header holds even where the meshes contradict it.
-    pub is_as_stated: bool,
+    /// It holds even if the meshes contradict it.
+    pub confirmed_lifetime: Option<f64>,
     /// Whether the header says which way the ribbons face.
     pub(super) names_facing: bool,
     pub(super) layout: GivenLayout,
@@ -123,7 +123,7 @@ pub(super) fn read(line: &str) -> Result<Aim, Error> {
         mapping,
         names_facing,
         layout,
-        is_as_stated: header.as_stated,
+        confirmed_lifetime: header.confirmed_lifetime,
         camera: header.camera.map(DVec3::from),
     })
 }

@@ -148,8 +148,10 @@ fn a_stream_stays_the_mesh_through_wraps_breaks_a_long_frame_and_a_lost_one() {
                 renderer.gpu.queue.submit([encoder.finish()]);
             }
         }
+        // A mesh's round joins and caps are polygons, and the shaders' are circles.
+        let allowed = if style[0].1 == "plane" { lit / 40 } else { lit / 200 };
         assert!(
-            lit > 3000 && unlike * 50 < lit,
+            lit > 3000 && unlike < allowed,
             "{} {style:?}: {unlike} of {lit} pixels",
             algorithm.description().name
         );
