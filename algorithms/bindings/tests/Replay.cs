@@ -138,12 +138,19 @@ static unsafe class Replay
         var followers = new Followers();
         var bullet = new Anchor();
         Follower follower = followers.Follow(bullet);
-        followers.Configure("history", "width=0.5; facing=plane; lifetime=1");
-        Action<float, float, int, string> step = (x, dt, quads, what) =>
+        followers.Configure("history", "width=1; facing=plane; lifetime=1");
+        Action<float, float, int, string> step = (x, dt, area, what) =>
         {
             bullet.Position = new Float3(x, 0, 0);
             followers.Update(dt);
-            Require(followers.Pool.BuildMesh(new Float3(0, 0, 9)).IndexCount == 6 * quads, what);
+            TrailMesh mesh = followers.Pool.BuildMesh(new Float3(0, 0, 9));
+            float drawn = 0;
+            for (int first = 0; first < mesh.IndexCount; first += 3)
+            {
+                Float3 a = mesh.Vertices[mesh.Indices[first]].Position, b = mesh.Vertices[mesh.Indices[first + 1]].Position, c = mesh.Vertices[mesh.Indices[first + 2]].Position;
+                drawn += Math.Abs((b.X - a.X) * (c.Y - a.Y) - (b.Y - a.Y) * (c.X - a.X)) / 2;
+            }
+            Require(Math.Abs(drawn - area) < 1e-3, $"{what}: {drawn}");
         };
         step(0, 0.1f, 0, "it may be followed before there is a pool");
         step(1, 0.1f, 1, "it follows");
@@ -160,10 +167,9 @@ static unsafe class Replay
         Refuses(() => followers.Configure("history", "width=-1"), "`width` must be");
         followers.Configure("history", "width=2; facing=plane; lifetime=1");
         step(71, 0.1f, 0, "new settings start afresh");
-        step(72, 0.1f, 1, "it draws with them");
-        Require(followers.Pool.Part(0).Max.Y == 1, "they are the new ones");
+        step(72, 0.1f, 2, "it draws with them");
         bullet.Exists = false;
-        step(80, 0.1f, 1, "its trail outlasts it");
+        step(80, 0.1f, 2, "its trail outlasts it");
         step(90, 2, 0, "and then fades");
         followers.Dispose();
     }
