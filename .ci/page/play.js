@@ -98,8 +98,7 @@ async function checkCharacter(page, screen) {
   const rejection = page.locator("#reasons dd", { hasText: "Watch it" }).last();
   const link = rejection.getByRole("link");
   await followsCue(page, link, () => link.click(), "Right");
-  const [, motion] = (await rejection.textContent()).match(/ on ([\w.]+),/);
-  assert.equal(await page.locator("#reel option:checked").textContent(), motion);
+  assert.ok((await rejection.textContent()).includes(` on ${await page.locator("#reel option:checked").textContent()}`));
 
   const judged = await pictures(page);
   const canvas = page.locator("canvas").first();

@@ -11,8 +11,8 @@ const SHARED = `
   uniform mat4 trailClip, trailUnproject;
   uniform vec4 trailEye, trailPixels;
   uniform float trailSmooth;
-  varying vec4 trailUs;
-  varying vec3 trailEdges;
+  centroid varying vec4 trailUs;
+  centroid varying vec3 trailEdges;
   flat varying uvec3 trailQuad;
   #define TRAIL_CAMERA TrailCamera(trailClip, trailEye, trailPixels, vec3(0.0), trailSmooth)
   void main() {`;

@@ -37,9 +37,10 @@ struct TrailCamera {
 struct TrailVertex {
     @builtin(position) clip: vec4f,
     // Before scrolling, under `stretch`, `age`, `tile` and `world`. Only those that the settings read are right.
-    @location(0) us: vec4f,
+    // With MSAA, a value that was taken outside a thin quad would speckle it.
+    @location(0) @interpolate(perspective, centroid) us: vec4f,
     // `v`; and for the quad's newer and older end, zero unless it is near a tight turn.
-    @location(1) edges: vec3f,
+    @location(1) @interpolate(perspective, centroid) edges: vec3f,
     // The trail, the quad and the tint.
     @location(2) @interpolate(flat, either) quad: vec3u,
 }

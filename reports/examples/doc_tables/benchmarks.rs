@@ -71,13 +71,15 @@ pub fn tables() -> Outcome<Vec<Block>> {
     let headings =
         ["Contender", "ns a trail", "Update alone", "× floor", "× OGRE", "Speed-up on two threads"];
 
-    let streamed = headline.iter().filter(|row| text(&row["variant"]).starts_with("streamed")).map(|of| {
-        let per_trail = |key: &str, segments: u32| Some(value(of, key, "frame", 1000, segments, 1)? / 1000.0);
-        let ratio = per_trail("ns_per_frame", 256)
-            .zip(per_trail("ns_per_frame", 32))
-            .map(|(long, short)| long / short);
-        vec![label(of), figure(per_trail("bytes", 32)), figure(per_trail("bytes", 256)), figure(ratio)]
-    });
+    let streamed =
+        headline.iter().filter(|row| value(row, "bytes", "frame", 1000, 256, 1).is_some()).map(|of| {
+            let per_trail =
+                |key: &str, segments: u32| Some(value(of, key, "frame", 1000, segments, 1)? / 1000.0);
+            let ratio = per_trail("ns_per_frame", 256)
+                .zip(per_trail("ns_per_frame", 32))
+                .map(|(long, short)| long / short);
+            vec![label(of), figure(per_trail("bytes", 32)), figure(per_trail("bytes", 256)), figure(ratio)]
+        });
     let streamed_headings =
         ["Streamed", "Bytes a trail at 32 segments", "At 256", "Time at 256 ÷ time at 32"];
 

@@ -20,7 +20,7 @@ pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
     let shapes = <Shape as clap::ValueEnum>::value_variants();
     egui::CollapsingHeader::new("Look")
         .default_open(true)
-        .show_unindented(ui, |ui| look(&mut viewer.setup.look, &shapes, ui));
+        .show_unindented(ui, |ui| look(&mut viewer.setup.look, shapes, ui));
     ui.separator();
     if viewer.setup.hides_names() {
         ui.colored_label(FAINT, "Contenders are hidden until you pick.");

@@ -31,20 +31,21 @@ pub(crate) struct TrailMaterial {
     #[texture(1)]
     #[sampler(2)]
     pub texture: Option<Handle<Image>>,
-    pub is_additive: bool,
-    pub is_streamed: bool,
+    pub kind: Kind,
 }
 
 /// What a pipeline hangs on.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Kind {
-    is_additive: bool,
-    is_streamed: bool,
+    pub is_additive: bool,
+    pub is_streamed: bool,
+    /// Whether the texture repeats along the trail, whatever its sampler does.
+    pub repeats: bool,
 }
 
 impl From<&TrailMaterial> for Kind {
     fn from(material: &TrailMaterial) -> Self {
-        Self { is_additive: material.is_additive, is_streamed: material.is_streamed }
+        material.kind
     }
 }
 
@@ -70,6 +71,7 @@ impl Kind {
             ("TRAILS_STREAMED", self.is_streamed),
             ("TRAILS_ADDITIVE", self.is_additive),
             ("TRAILS_SMOOTH", smooth),
+            ("TRAILS_REPEAT", self.repeats),
         ];
         for defs in [&mut descriptor.vertex.shader_defs, &mut fragment.shader_defs] {
             defs.extend(flags.iter().filter(|(_, is_set)| *is_set).map(|(name, _)| (*name).into()));

@@ -10,7 +10,13 @@
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var image: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var image_sampler: sampler;
 
-fn blended(texel: vec4f, srgb: vec4f) -> vec4f {
+fn blended(uv: vec2f, along_x: vec2f, along_y: vec2f, srgb: vec4f) -> vec4f {
+#ifdef TRAILS_REPEAT
+    let place = vec2f(fract(uv.x), uv.y);
+#else
+    let place = uv;
+#endif
+    let texel = textureSampleGrad(image, image_sampler, place, along_x, along_y);
     var light = texel.rgb * select(pow((srgb.rgb + 0.055) / 1.055, vec3f(2.4)), srgb.rgb / 12.92, srgb.rgb <= vec3f(0.04045));
 #ifdef SRGB_OUTPUT
     light = linear_to_srgb(light);
@@ -43,13 +49,13 @@ fn vertex(@location(0) numbers: vec2f) -> TrailVertex {
 @fragment
 fn fragment(built: TrailVertex) -> @location(0) vec4f {
     let point = trail_fragment(built, this_camera());
-    return blended(textureSampleGrad(image, image_sampler, point.uv, point.along_x.xy, point.along_y.xy), point.colour) * point.coverage;
+    return blended(point.uv, point.along_x.xy, point.along_y.xy, point.colour) * point.coverage;
 }
 #else
 struct Meshed {
     @builtin(position) clip: vec4f,
-    @location(0) uv: vec2f,
-    @location(1) colour: vec4f,
+    @location(0) @interpolate(perspective, centroid) uv: vec2f,
+    @location(1) @interpolate(perspective, centroid) colour: vec4f,
 }
 
 // With a `w` of 1, a vertex is only for the camera that has `behind` one unit behind it.
@@ -62,7 +68,7 @@ fn vertex(@location(0) uv: vec2f, @location(1) position: vec3f, @location(2) col
 
 @fragment
 fn fragment(built: Meshed) -> @location(0) vec4f {
-    return blended(textureSample(image, image_sampler, built.uv), built.colour);
+    return blended(built.uv, dpdx(built.uv), dpdy(built.uv), built.colour);
 }
 #endif
 

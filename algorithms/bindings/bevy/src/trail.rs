@@ -11,7 +11,7 @@ pub struct TrailStyle {
     pub algorithm: Algorithm,
     /// Its settings.
     pub settings: Settings,
-    /// The trail's head is on its left. To tile it, give it a sampler that repeats.
+    /// The trail's head is on its left.
     pub texture: Option<Handle<Image>>,
     /// Whether it adds its light, rather than covering what is behind it.
     pub is_additive: bool,

@@ -87,6 +87,7 @@ fn a_trail_has_the_pixels_of_our_own_renderer_and_goes_with_its_entity() {
             ("width", &*width),
             ("joins", joins),
             ("lifetime", "0.5"),
+            ("mapping", if is_2d { "tile" } else { "age" }),
             ("colour_curve", "ffc040ff,2060ff00"),
         ];
         let mut style = TrailStyle::new("steady", &look).unwrap();

@@ -28,7 +28,8 @@ Shader "Trailbench/Trail"
                 Shaded shaded;
                 shaded.position = UnityObjectToClipPos(given.position);
                 shaded.colour = given.colour;
-                shaded.uv = given.uv;
+                // A v of 0 is the top of the picture, which Unity has at 1.
+                shaded.uv = float2(given.uv.x, 1 - given.uv.y);
                 return shaded;
             }
 
@@ -42,4 +43,6 @@ Shader "Trailbench/Trail"
             ENDCG
         }
     }
+    // For its shadow.
+    Fallback "Legacy Shaders/VertexLit"
 }

@@ -1,5 +1,6 @@
 //! The chosen trail as a program in each language.
 
+use glam::Vec4;
 use trailbench_algorithms::{Facing, Mapping, Registry, Settings, Value};
 
 use super::decide::Setup;
@@ -8,6 +9,7 @@ use super::run::Inputs;
 use crate::replay::Replay;
 use crate::support::Error;
 use crate::tape::Clock;
+use crate::view::View;
 
 /// A program with gaps. Its lines that start with `?turns`, `?blade` or `?gpu` stay only where that holds.
 struct Language {
@@ -38,8 +40,7 @@ impl Inputs {
             &given,
             Clock::new(study.fps, study.pacing, study.seed)?,
         )?;
-        let chosen =
-            Chosen { replay, given, trails: study.goal.trails, is_additive: study.view.is_additive() };
+        let chosen = Chosen { replay, given, trails: study.goal.trails, view: &study.view };
         // The bindings hold only the built-in algorithms.
         let is_builtin = Registry::builtin().algorithm(contender.algorithm.description().name).is_ok();
         let [snippet_c, snippet_csharp, snippet_javascript, snippet_engines] =
@@ -59,7 +60,7 @@ struct Chosen<'a> {
     /// The settings that the replay was given; the tape decided the rest.
     given: Settings,
     trails: usize,
-    is_additive: bool,
+    view: &'a View,
 }
 
 impl Chosen<'_> {
@@ -80,8 +81,18 @@ impl Chosen<'_> {
             None => Some(line),
         };
         let text: String = language.template.split_inclusive('\n').filter_map(line).collect();
+        // An engine gets the colours that the page shows, in which the glow may have tinted a white trail.
+        let mut shown = settings.clone();
+        if !settings.change_over_time() {
+            let hex = |key: &Vec4| {
+                key.to_array().map(|part| format!("{:02x}", (255.0 * part).round() as u8)).concat()
+            };
+            let keys: Vec<String> = self.view.colours(settings).keys().iter().map(hex).collect();
+            shown.unset(&Settings::COLOUR);
+            shown.set(&Settings::COLOUR_CURVE, keys.join(",")).expect("these are colours");
+        }
         let listed = |pattern: &str, between: &str| {
-            let each = settings
+            let each = shown
                 .chosen()
                 .map(|(key, value)| pattern.replace("KEY", key).replace("VALUE", &value.to_string()));
             each.collect::<Vec<_>>().join(between)
@@ -92,8 +103,8 @@ impl Chosen<'_> {
             .replace("$PAIRS", &listed(r#"("KEY", "VALUE")"#, ", "))
             .replace("$OBJECT", &listed(r#""KEY": "VALUE""#, ", "))
             .replace("$TEXT", &listed("KEY=VALUE", "; "))
-            .replace("$ADDITIVE", &self.is_additive.to_string())
-            .replace("$BLENDING", if self.is_additive { "AdditiveBlending" } else { "NormalBlending" })
+            .replace("$ADDITIVE", &self.view.is_additive().to_string())
+            .replace("$BLENDING", if self.view.is_additive() { "AdditiveBlending" } else { "NormalBlending" })
             .replace("$WRAP", if repeats { "RepeatWrapping" } else { "ClampToEdgeWrapping" })
             .replace("$TRAILS", &self.trails.to_string())
             .replace("$WIDTH", &format!("{:?}", settings.width() as f32))

@@ -28,6 +28,9 @@ const PLACES: u32 = 256;
 const STRETCHES: &str = "stretches";
 const PHASES: &str = "phases";
 
+/// Takes, each with its seed or its start.
+type Marked = Vec<(f64, Tape)>;
+
 /// A motion or a part of one, with the work that its runs share.
 pub(crate) struct Take {
     pub tape: Tape,
@@ -105,7 +108,7 @@ fn shortest_take(study: &Study) -> f64 {
 }
 
 /// The tape under each seed, unless the seed makes no difference to it.
-fn reseeded(source: &TapeSource, first: &Tape, seed: u64) -> Result<Option<Vec<(f64, Tape)>>, Error> {
+fn reseeded(source: &TapeSource, first: &Tape, seed: u64) -> Result<Option<Marked>, Error> {
     let end = |tape: &Tape| tape.at(tape.duration()).settled;
     let mut takes = vec![(seed as f64, first.clone())];
     while takes.len() < TAKES {
@@ -119,7 +122,7 @@ fn reseeded(source: &TapeSource, first: &Tape, seed: u64) -> Result<Option<Vec<(
 }
 
 /// A clip is all there is of its motion, and only where the frames fall on it differs from one time to the next.
-fn phases(clip: &Tape, study: &Study, motions: usize) -> Result<Vec<(f64, Tape)>, Error> {
+fn phases(clip: &Tape, study: &Study, motions: usize) -> Result<Marked, Error> {
     // Many clips are many takes already.
     let count = if motions < 4 { 4 } else { 3 };
     let frame = study.fps.recip().min(clip.duration());
@@ -128,7 +131,7 @@ fn phases(clip: &Tape, study: &Study, motions: usize) -> Result<Vec<(f64, Tape)>
 }
 
 /// Two or more stretches that overlap by a frame at most, and in which the emitter draws. One short window has phases.
-fn stretches(tape: &Tape, study: &Study, motions: usize) -> Result<(&'static str, Vec<(f64, Tape)>), Error> {
+fn stretches(tape: &Tape, study: &Study, motions: usize) -> Result<(&'static str, Marked), Error> {
     let clock = Clock::new(study.fps, study.pacing, study.seed)?;
     let path = Replay::new(tape, &study.contenders[0].algorithm, &study.settings, clock)?
         .with_view(&study.view)

@@ -13,9 +13,9 @@ const MULTIPLIED = 2u;
 struct Surface {
     @builtin(position) clip: vec4f,
     // The coordinates are multiplied by `q` until they reach a pixel.
-    @location(0) u: vec4f,
-    @location(1) v: f32,
-    @location(2) q: f32,
+    @location(0) @interpolate(perspective, centroid) u: vec4f,
+    @location(1) @interpolate(perspective, centroid) v: f32,
+    @location(2) @interpolate(perspective, centroid) q: f32,
 }
 
 @vertex
