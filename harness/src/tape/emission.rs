@@ -14,8 +14,8 @@ const MIN_SPEED: f64 = 2.0;
 /// Speed is taken over twice so many seconds, and a shorter lull than the second does not end a swing.
 const SMOOTHING: f64 = 1.0 / 120.0;
 const LULL: f64 = 0.02;
-/// A stab's tip goes along the blade for more than this share of its way.
-const STAB: f64 = 0.5;
+/// A stab's tip goes along the blade for more than this share of its way. In no particular direction, it has 0.5 to 0.64.
+const STAB: f64 = 0.8;
 
 impl Rows {
     /// The windows, in seconds from the first row, in which a point at `tip` in the emitter's axes is fast.
