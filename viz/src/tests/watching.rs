@@ -165,13 +165,13 @@ fn the_fleet_scene_counts_its_upload_and_labels_a_software_driver() {
     user.viewer.driver = Driver { name: "soft".into(), is_software: true };
     assert!(
         user.types("s").sees("Software driver, soft: these are not a GPU's timings")
-            && user.sees("centrelines")
+            && user.sees("changed texels")
     );
 
     let mut user = User::starts("circle --algorithm hermite --shape star --fleet 10000 --at 0.02");
     assert!(
-        user.sees("1.16 MB  a frame: control points"),
-        "10,000 headers of 44 bytes, with two points of 36 each"
+        user.sees("800 kB  a frame: changed texels"),
+        "10,000 ships with two control points, of two texels each"
     );
     user.viewer.setup.study.settings.set(&Settings::SEGMENTS, 4096).unwrap();
     assert!(
