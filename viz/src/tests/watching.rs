@@ -169,10 +169,8 @@ fn the_fleet_scene_counts_its_upload_and_labels_a_software_driver() {
     );
 
     let mut user = User::starts("circle --algorithm hermite --shape star --fleet 10000 --at 0.02");
-    assert!(
-        user.sees("800 kB  a frame: changed texels"),
-        "10,000 ships with two control points, of two texels each"
-    );
+    // Each ship sends its head in 40 bytes, but for the one in 360 that has just run out of tape.
+    assert!(user.sees("399 kB  a frame: changed texels"));
     user.viewer.setup.study.settings.set(&Settings::SEGMENTS, 4096).unwrap();
     assert!(
         Viewer::new(user.viewer.setup, crate::capture::carry_out)

@@ -1,4 +1,4 @@
-//! Swings a sword. From the checkout: `cargo run -p trailbench-bevy --example sword --features bevy/x11,bevy/bevy_winit`.
+//! Swings a sword. In the checkout, `cargo build --workspace --example sword` builds it with the viewer's Bevy.
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
