@@ -141,7 +141,7 @@ impl Stream {
         (self.clock, self.frame) =
             (ring::ticks(time / f64::from(source.lifetime)), self.frame.wrapping_add(1));
         (self.quads, self.extent) = (0, Extent::default());
-        self.widths = (ribbon.width, ribbon.width_curve.keys().iter().copied().fold(0.0, f32::max));
+        self.widths = (ribbon.width, style::widest(ribbon));
         let style = self.layout.style(ribbon, is_drawn);
         let last = self.style.replace(style);
         let changed =

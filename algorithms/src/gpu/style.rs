@@ -32,6 +32,11 @@ impl Settings {
     }
 }
 
+/// The highest key of the width curve.
+pub(super) fn widest(ribbon: &Ribbon) -> f32 {
+    ribbon.width_curve.keys().iter().copied().fold(0.0, f32::max)
+}
+
 /// What a knot's texels are. Each has its place, and then its shape and its distances if those are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Layout {
@@ -105,7 +110,7 @@ impl Layout {
                 self.ticks_per_length.recip(),
                 ribbon.taper_to,
             )),
-            2 => floats(ribbon.plane_normal.extend(widths.iter().copied().fold(0.0, f32::max))),
+            2 => floats(ribbon.plane_normal.extend(widest(ribbon))),
             3 => floats(Vec4::new(ribbon.scrolled[0], ribbon.scrolled[1], 0.0, 0.0)),
             _ if slot < 4 + MAX_KEYS => floats(colours[(slot - 4).min(colours.len() - 1)]),
             _ => floats(Vec4::splat(widths[(slot - 4 - MAX_KEYS).min(widths.len() - 1)])),

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use glam::Vec3;
 
 use super::shared::{MAX_SEGMENTS, MIN_SEGMENTS, TILE_WIDTHS};
-use super::{Error, Facing, Field, Setting, SharedSettings, TimeCurve, Value};
+use super::{Error, Facing, Field, Mapping, Setting, SharedSettings, TimeCurve, Value};
 
 /// Chosen values. Each is checked as it is set, and the rest keep their defaults.
 ///
@@ -188,6 +188,11 @@ impl Settings {
             Value::Number(speed) if *speed != 0.0 => Some((speed * time).rem_euclid(1.0) as f32),
             _ => None,
         })
+    }
+
+    /// Whether the first texture repeats along the trail, under the `mapping` that is in force.
+    pub fn texture_repeats(&self, mapping: Mapping) -> bool {
+        matches!(mapping, Mapping::Tile | Mapping::World) || self.scrolled(0.0)[0].is_some()
     }
 
     fn read_or_default<T: Field>(&self, setting: &Setting) -> Option<T> {

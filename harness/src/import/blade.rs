@@ -1,6 +1,6 @@
 //! A blade between two tracks, or along the mesh that one carries.
 
-use glam::{DQuat, DVec3, Mat3, Quat, Vec3};
+use glam::{DQuat, DVec3, Mat3, Vec3};
 use trailbench_algorithms::Settings;
 
 use super::TapeSource;
@@ -51,11 +51,7 @@ impl TapeSource {
                 list_props(&reading.tracks)
             )));
         };
-        let span = |row: Row| {
-            let turn = row.orientation.map_or(Quat::IDENTITY, Quat::from_array);
-            (turn * (row.scale.unwrap_or_default() * tip.as_vec3())).as_dvec3()
-        };
-        let extent = extent(&rows, &rows.iter().map(span).collect::<Vec<_>>());
+        let extent = extent(&rows, &rows.iter().map(|row| row.offset_of(tip)).collect::<Vec<_>>());
         Ok((rows, reading, Some(Blade { tip, extent })))
     }
 

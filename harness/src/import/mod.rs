@@ -159,7 +159,7 @@ impl TapeSource {
     fn read(&self, name: &str) -> Result<Tape, Error> {
         let (mut rows, mut reading, blade) = self.read_with_blade()?;
         // A recording's meshes were drawn on its positions as they are.
-        if self.jumps != Some(Jumps::Draw) && !recording::is_recording(Path::new(&self.source)) {
+        if self.jumps != Some(Jumps::Draw) && !reading.is_recording() {
             rows = rows.without_jumps(&mut reading);
         }
         rows = self.emitting(rows, blade.as_ref().map(|blade| blade.tip), &mut reading)?;

@@ -41,11 +41,9 @@ pub(super) fn choose_track(
         let is_fit = track.path_length > 0.0 && !is_helper(&track.name);
         (is_fit, is_fit && is_weapon(track.mesh))
     };
+    // Of those that are alike, this takes the first.
     let best =
-        tracks.iter().max_by(|a, b| rank(a).cmp(&rank(b)).then(a.path_length.total_cmp(&b.path_length)));
-    let best = tracks
-        .iter()
-        .find(|own| best.is_some_and(|best| (rank(own), own.path_length) == (rank(best), best.path_length)));
+        tracks.iter().min_by(|a, b| rank(b).cmp(&rank(a)).then(b.path_length.total_cmp(&a.path_length)));
     if let Some(best) = best.filter(|_| wanted.is_none() && tracks.len() > 1) {
         let kind = if rank(best).1 { "weapon" } else { "joint" };
         let (count, name, props) = (tracks.len(), quoted(&best.name), list_props(tracks));

@@ -21,14 +21,10 @@ impl Rows {
     /// The windows, in seconds from the first row, in which a point at `tip` in the emitter's axes is fast.
     pub(crate) fn swings(&self, tip: DVec3) -> Vec<[f64; 2]> {
         let samples = self.samples();
-        let offset = |row: &Row| {
-            let turn = row.orientation.map_or(Quat::IDENTITY, |turn| Quat::from_array(turn).normalize());
-            (turn * (row.scale.unwrap_or_default() * tip.as_vec3())).as_dvec3()
-        };
-        let length = self.iter().map(|row| offset(&row).length()).fold(0.0, f64::max);
+        let length = self.iter().map(|row| row.offset_of(tip).length()).fold(0.0, f64::max);
         let mut travel = vec![0.0];
         for (before, row) in self.iter().zip(self.iter().skip(1)) {
-            let step = (row.position + offset(&row)).distance(before.position + offset(&before));
+            let step = (row.position + row.offset_of(tip)).distance(before.position + before.offset_of(tip));
             travel.push(travel[travel.len() - 1] + if row.events.has(Events::JUMPS) { 0.0 } else { step });
         }
         let speed = |end: usize| {

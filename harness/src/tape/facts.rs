@@ -45,6 +45,10 @@ impl Reading {
         Self { choices: [("format", format.to_owned())].into(), ..Self::default() }
     }
 
+    pub(crate) fn is_recording(&self) -> bool {
+        self.choices.get("format").is_some_and(|format| format == "recording")
+    }
+
     /// An animation's clip, a window of emission and one short life are each all there is of their motion.
     pub(crate) fn tells_of_whole(&self) -> bool {
         self.choices.get("format").is_some_and(|format| ["gltf", "fbx"].contains(&&**format))

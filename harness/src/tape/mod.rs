@@ -198,8 +198,7 @@ impl Tape {
 
         let orientations = orientations(&rows);
         let camera_path = CameraPath::from_rows(rows.iter(), first.time);
-        let (scale, stretches) =
-            pose::scales(&rows, reading.choices.get("format").is_some_and(|own| own == "recording"));
+        let (scale, stretches) = pose::scales(&rows, reading.is_recording());
         let (mut knots, carries) = settle(rows);
         let (low, high) = knots
             .iter()

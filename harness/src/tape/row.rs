@@ -1,6 +1,6 @@
 //! Samples as files give them, before they become a tape.
 
-use glam::{DVec3, Mat3};
+use glam::{DVec3, Mat3, Quat};
 
 use super::Events;
 use crate::support::statistics::median;
@@ -39,6 +39,12 @@ impl Row {
             events: Events::NONE,
             line: 0,
         }
+    }
+
+    /// From the emitter to a point that is fixed in its own axes.
+    pub(crate) fn offset_of(&self, point: DVec3) -> DVec3 {
+        let turn = self.orientation.map_or(Quat::IDENTITY, |turn| Quat::from_array(turn).normalize());
+        (turn * (self.scale.unwrap_or_default() * point.as_vec3())).as_dvec3()
     }
 
     /// The rows of the frame that runs from `since` to this row, given the time and place of a stop

@@ -9,7 +9,7 @@ use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderDevice;
-use trailbench_algorithms::{Facing, Mapping, Mesh as Ribbons, Pool, Stream, TrailHandle, glam};
+use trailbench_algorithms::{Facing, Mesh as Ribbons, Pool, Stream, TrailHandle, glam};
 
 use crate::material::{Kind, TrailMaterial};
 use crate::scatter::{Upload, Uploads, texels};
@@ -117,8 +117,7 @@ pub(crate) fn draw(
         let is_resized = std::mem::replace(&mut shown.size, size) != size;
         let texels = if is_resized { images.add(texels(size)) } else { last.texels.clone() };
         let [mapping, _] = style.settings.mappings(style.algorithm.description().native_mapping);
-        let repeats =
-            matches!(mapping, Mapping::Tile | Mapping::World) || style.settings.scrolled(0.0)[0].is_some();
+        let repeats = style.settings.texture_repeats(mapping);
         let kind = Kind { is_additive: style.is_additive, is_streamed, repeats };
         let material = TrailMaterial { texels: texels.clone(), texture: style.texture.clone(), kind };
         if material != *last {

@@ -1,7 +1,7 @@
 //! The chosen trail as a program in each language.
 
 use glam::Vec4;
-use trailbench_algorithms::{Facing, Mapping, Registry, Settings, Value};
+use trailbench_algorithms::{Facing, Registry, Settings, Value};
 
 use super::decide::Setup;
 use super::results::Programs;
@@ -97,8 +97,7 @@ impl Chosen<'_> {
                 .map(|(key, value)| pattern.replace("KEY", key).replace("VALUE", &value.to_string()));
             each.collect::<Vec<_>>().join(between)
         };
-        let repeats = matches!(self.replay.mapping(), Mapping::Tile | Mapping::World)
-            || settings.scrolled(0.0)[0].is_some();
+        let repeats = settings.texture_repeats(self.replay.mapping());
         text.replace("$ALGORITHM", algorithm.description().name)
             .replace("$PAIRS", &listed(r#"("KEY", "VALUE")"#, ", "))
             .replace("$OBJECT", &listed(r#""KEY": "VALUE""#, ", "))

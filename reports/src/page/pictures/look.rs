@@ -1,6 +1,5 @@
 //! The view's texture, blend and colours, as `player.js` takes them.
 
-use trailbench_algorithms::Mapping;
 use trailbench_harness::internal::Failure;
 use trailbench_harness::{Inputs, View};
 
@@ -57,8 +56,7 @@ impl Panel {
             label: name(entry.candidate).to_owned(),
             algorithm: entry.candidate.algorithm.clone(),
             colours: list(inputs.study.view.colours(settings).keys().iter().flat_map(|key| key.to_array())),
-            repeats: matches!(footage.mapping(), Mapping::Tile | Mapping::World)
-                || settings.scrolled(0.0)[0].is_some(),
+            repeats: settings.texture_repeats(footage.mapping()),
         })
     }
 }
