@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+use strum::IntoStaticStr;
 use trailbench_algorithms::{Algorithm, Error, Registry, Settings};
 
 use crate::motion::{Course, FPS, WIDTH};
@@ -23,24 +25,16 @@ impl fmt::Display for Size {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Part {
     Frame,
     Update,
     Mesh,
 }
 
-impl Part {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Frame => "frame",
-            Self::Update => "update",
-            Self::Mesh => "mesh",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Approach {
     /// With its defaults, meshed on the CPU.
     Plain,
@@ -101,20 +95,14 @@ impl Contender {
 
     pub(crate) fn variant(&self) -> Option<&'static str> {
         match self.approach {
-            Approach::Ring => Some("ring"),
-            Approach::StreamedRound => Some("streamed-round"),
-            Approach::StreamedBlade => Some("streamed-blade"),
-            Approach::Streamed => Some("streamed"),
-            Approach::Tapered | Approach::TaperedLyon => Some("tapered"),
-            Approach::Blade => Some("blade"),
-            Approach::Round => Some("round"),
-            Approach::Rough => Some("rough"),
             Approach::Plain | Approach::Floor | Approach::Lyon => None,
+            Approach::TaperedLyon => Some("tapered"),
+            other => Some(other.into()),
         }
     }
 
     pub(crate) fn label(&self) -> String {
-        [Some(self.name()), self.variant()].into_iter().flatten().collect::<Vec<_>>().join("-")
+        [Some(self.name()), self.variant()].into_iter().flatten().join("-")
     }
 }
 
@@ -151,26 +139,22 @@ impl Case {
             ..HEADLINE
         });
         let fleets = [1, 100, 100_000, HEADLINE.trails].map(|trails| Size { trails, ..HEADLINE });
-        let whole = budgets
-            .into_iter()
-            .chain(fleets)
-            .chain([Size { threads: 2, ..HEADLINE }])
-            .map(|size| (size, Part::Frame));
+        let sizes = budgets.into_iter().chain(fleets).chain([Size { threads: 2, ..HEADLINE }]);
+        let whole = sizes.map(|size| (size, Part::Frame));
         let conditions = whole.chain([(HEADLINE, Part::Update), (HEADLINE, Part::Mesh)]);
-        let cases = conditions
-            .flat_map(|(size, part)| contenders.iter().map(move |&contender| Self { contender, size, part }));
+        let cases = conditions.cartesian_product(contenders).map(|((size, part), contender)| Self {
+            contender,
+            size,
+            part,
+        });
         let applies = |case: &Self| match case.contender.approach {
             Approach::Floor => case.part == Part::Frame,
             Approach::Lyon => case.part == Part::Frame && case.size.threads == 1,
             Approach::Streamed => case.size.threads == 1,
             Approach::StreamedBlade => case.size.threads == 1 && case.size.trails >= SEGMENT_SWEEP_TRAILS,
             Approach::TaperedLyon => case.part == Part::Frame && case.size == HEADLINE,
-            Approach::Tapered
-            | Approach::Blade
-            | Approach::Round
-            | Approach::StreamedRound
-            | Approach::Rough => case.size == HEADLINE,
             Approach::Plain | Approach::Ring => true,
+            _ => case.size == HEADLINE,
         };
         cases.filter(applies).collect()
     }

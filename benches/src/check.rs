@@ -9,13 +9,13 @@ pub(crate) fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<(),
     if holds { Ok(()) } else { Err(fault()) }
 }
 
+fn triangles(vertices: &[ColouredVertex], indices: &[u32]) -> impl Iterator<Item = [Vec3; 3]> {
+    let place = |index: u32| Vec3::from(vertices[index as usize].position);
+    indices.as_chunks::<3>().0.iter().map(move |corners| corners.map(place))
+}
+
 pub(crate) fn area(vertices: &[ColouredVertex], indices: &[u32]) -> f64 {
-    let corners = indices
-        .as_chunks()
-        .0
-        .iter()
-        .map(|corners: &[u32; 3]| corners.map(|index| Vec3::from(vertices[index as usize].position)));
-    corners.map(|[a, b, c]| f64::from((b - a).cross(c - a).length()) / 2.0).sum()
+    triangles(vertices, indices).map(|[a, b, c]| f64::from((b - a).cross(c - a).length()) / 2.0).sum()
 }
 
 /// The trails keep to their budget, and have the area of their speed, lifetime and width.
@@ -28,9 +28,8 @@ pub(crate) fn ribbons(
 ) -> Result<(), String> {
     let numbers = |vertex: &ColouredVertex| vertex.position.into_iter().chain(vertex.uv);
     // On the gentle path no joint needs more than its quad.
-    let triangles =
-        if course == Course::Gentle { 2 * settings.segments() } else { settings.max_indices() / 3 };
-    check_mesh(mesh.vertices(), mesh.indices(), triangles * emitters.len(), numbers)?;
+    let allowed = if course == Course::Gentle { 2 * settings.segments() } else { settings.max_indices() / 3 };
+    check_mesh(mesh.vertices(), mesh.indices(), allowed * emitters.len(), numbers)?;
 
     let is_right = |(number, emitter): (usize, &Emitter)| {
         let Some(trail) = mesh.trail(number) else { return false };
@@ -46,13 +45,8 @@ pub(crate) fn ribbons(
     })?;
 
     // A triangle that folds shows its back.
-    let triangles = mesh.indices().as_chunks::<3>().0.iter();
-    let corners =
-        triangles.map(|corners| corners.map(|index| Vec3::from(mesh.vertices()[index as usize].position)));
-    let facing: f64 = corners
-        .map(|[a, b, c]| f64::from((b - a).cross(c - a).dot((CAMERA - a).normalize())) / 2.0)
-        .map(|area| area.min(0.0))
-        .sum();
+    let backs = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a).dot((CAMERA - a).normalize()).min(0.0);
+    let facing: f64 = triangles(mesh.vertices(), mesh.indices()).map(|own| f64::from(backs(own)) / 2.0).sum();
     let is_unfolded =
         settings.facing() == Facing::Blade || -facing < 1e-3 * area(mesh.vertices(), mesh.indices());
     require(is_unfolded, || "it folds".into())?;
@@ -76,12 +70,7 @@ pub(crate) fn texels(stream: &Stream, emitters: &[Emitter]) -> Result<(), String
 }
 
 pub(crate) fn parts(split: &SplitMesh<ColouredVertex>, whole: &Mesh<ColouredVertex>) -> Result<(), String> {
-    let corners = |vertices: &[ColouredVertex], indices: &[u32]| -> Vec<[f32; 3]> {
-        indices.iter().map(|index| vertices[*index as usize].position).collect()
-    };
-    let is_same = split
-        .parts()
-        .flat_map(|part| corners(part.vertices, part.indices))
-        .eq(corners(whole.vertices(), whole.indices()));
+    let apart = split.parts().flat_map(|part| triangles(part.vertices, part.indices));
+    let is_same = apart.eq(triangles(whole.vertices(), whole.indices()));
     require(is_same, || "two threads draw another mesh than one".into())
 }

@@ -36,7 +36,7 @@ pub fn run() -> Result<(), Box<dyn Error>> {
     let mut rows = Vec::new();
     let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
     for case in Case::all(&registry) {
-        let mut group = criterion.benchmark_group(case.part.name());
+        let mut group = criterion.benchmark_group(<&str>::from(case.part));
         group.throughput(Throughput::Elements(case.size.trails as u64)).sampling_mode(SamplingMode::Flat);
         let mut flight = None;
         let mut stopwatch = Stopwatch::new();

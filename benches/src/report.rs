@@ -5,18 +5,20 @@ use std::fs;
 use std::path::PathBuf;
 
 use askama::Template;
+use itertools::Itertools;
 use serde::Serialize;
 use trailbench::for_benchmarks::{STYLE, Series, interval_chart};
 use trailbench_algorithms::Registry;
 use trailbench_harness::internal::{figure, write_file};
 use trailbench_harness::{Machine, Timing};
 
-use crate::case::{Case, HEADLINE, Part, SEGMENT_SWEEP_TRAILS, Size};
+use crate::case::{Case, HEADLINE, SEGMENT_SWEEP_TRAILS, Size};
 use crate::stopwatch::FrameTimes;
 
 /// The floor counts as at most lyon's time over this.
 const LYON_OVER_FLOOR: f64 = 25.0;
 
+const FRAME: &str = "frame";
 const HEADINGS: [&str; 8] =
     ["µs a frame", "interval", "mean", "slowest", "ns a trail", "trails in 1 ms", "× floor", "lyon ÷ this"];
 
@@ -39,15 +41,14 @@ pub(crate) struct Row {
 
 impl Row {
     pub(crate) fn new(case: &Case, times: FrameTimes, bytes: usize) -> Self {
-        let name = case.contender.name();
-        let variant = case.contender.variant();
-        let label = case.contender.label();
+        let Case { contender, size, part } = *case;
+        let (name, variant, label) = (contender.name(), contender.variant(), contender.label());
         Self {
             name,
             variant,
             label,
-            part: case.part.name(),
-            size: case.size,
+            part: part.into(),
+            size,
             times,
             bytes,
             times_floor: None,
@@ -80,25 +81,15 @@ impl Row {
         let [floor, lyon] =
             [self.times_floor, self.lyon_over_this].map(|ratio| ratio.map_or("–".to_owned(), figure));
         let interval = format!("{}–{}", micros(low), micros(high));
-        [
-            micros(ns_per_frame),
-            interval,
-            micros(mean),
-            micros(slowest),
-            figure(per_trail),
-            figure(1e6 / per_trail),
-            floor,
-            lyon,
-        ]
+        let [frame, mean, slowest] = [ns_per_frame, mean, slowest].map(micros);
+        [frame, interval, mean, slowest, figure(per_trail), figure(1e6 / per_trail), floor, lyon]
     }
 
     fn heading(&self) -> String {
         let Size { trails, segments, threads } = self.size;
-        let part = if self.part == Part::Frame.name() { "update and mesh" } else { self.part };
-        format!(
-            "{trails} × {segments} segments, {part}, on {}",
-            if threads == 1 { "one thread" } else { "two threads" }
-        )
+        let part = if self.part == FRAME { "update and mesh" } else { self.part };
+        let threads = if threads == 1 { "one thread" } else { "two threads" };
+        format!("{trails} × {segments} segments, {part}, on {threads}")
     }
 }
 
@@ -139,7 +130,7 @@ pub(crate) fn publish(timed: Vec<Row>, registry: &Registry) -> Result<(), Box<dy
 fn to_json(all: &[Row], machine: &Machine) -> serde_json::Value {
     // A script finds one row for each name and size.
     let (rows, details): (Vec<&Row>, Vec<&Row>) =
-        all.iter().partition(|row| row.variant.is_none() && row.part == Part::Frame.name());
+        all.iter().partition(|row| row.variant.is_none() && row.part == FRAME);
     serde_json::json!({ "format": "trailbench-bench", "version": 1, "machine": machine, "rows": rows, "details": details })
 }
 
@@ -158,41 +149,26 @@ fn charts(all: &[Row], registry: &Registry) -> Vec<String> {
             (size.segments == HEADLINE.segments).then_some(size.trails)
         }),
     ];
-    let names: Vec<&str> = registry
-        .algorithms()
-        .iter()
-        .map(|algorithm| algorithm.description().name)
-        .chain(["floor", "lyon"])
-        .collect();
-    let chart = |((x_label, subtitle, x_of), is_ratio): (Sweep, bool)| {
-        let mut series: Vec<Series> = Vec::new();
+    let names = registry.algorithms().iter().map(|algorithm| algorithm.description().name);
+    let names = names.chain(["floor", "lyon"]).collect_vec();
+    let chart = |(is_ratio, (x_label, subtitle, x_of)): (bool, Sweep)| {
         // A variant that has only one size would be a lone dot.
         let is_swept = |row: &Row| all.iter().any(|other| other.label == row.label && other.size != row.size);
-        for row in
-            all.iter().filter(|row| row.part == Part::Frame.name() && row.size.threads == 1 && is_swept(row))
-        {
-            let Timing { median: ns_per_frame, low, high, .. } = row.times.timing;
-            let scale = if is_ratio {
-                row.times_floor.map(|ratio| ratio / ns_per_frame)
-            } else {
-                Some(1.0 / row.size.trails as f64)
-            };
-            let Some((x, scale)) = x_of(row.size).zip(scale) else { continue };
-            let place = series.iter().position(|(label, ..)| *label == row.label).unwrap_or(series.len());
-            if place == series.len() {
-                let colour = names.iter().position(|name| *name == row.name).unwrap_or_default();
-                series.push((
-                    row.label.clone(),
-                    [
-                        colour,
-                        usize::from(row.variant.is_some()) + usize::from(row.variant == Some("streamed")),
-                    ],
-                    Vec::new(),
-                ));
-            }
-            series[place].2.push([x as f64, ns_per_frame * scale, low * scale, high * scale]);
-            series[place].2.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        }
+        let rows = || all.iter().filter(|row| row.part == FRAME && row.size.threads == 1 && is_swept(row));
+        let point = |row: &Row| {
+            let Timing { median, low, high, .. } = row.times.timing;
+            let scale = if is_ratio { row.times_floor? / median } else { 1.0 / row.size.trails as f64 };
+            Some([x_of(row.size)? as f64, median * scale, low * scale, high * scale])
+        };
+        let line = |first: &Row| {
+            let colour = names.iter().position(|name| *name == first.name).unwrap_or_default();
+            let dashes =
+                usize::from(first.variant.is_some()) + usize::from(first.variant == Some("streamed"));
+            let points = rows().filter(|row| row.label == first.label).filter_map(point);
+            (first.label.clone(), [colour, dashes], points.sorted_by(|a, b| a[0].total_cmp(&b[0])).collect())
+        };
+        let firsts = rows().filter(|row| point(row).is_some()).unique_by(|row| &row.label);
+        let series: Vec<Series> = firsts.map(line).collect();
         let (what, y_label) = if is_ratio {
             ("Ratio to the floor", "times the floor")
         } else {
@@ -203,11 +179,7 @@ fn charts(all: &[Row], registry: &Registry) -> Vec<String> {
             &series,
         )
     };
-    [false, true]
-        .into_iter()
-        .flat_map(|is_ratio| sweeps.map(|sweep| (sweep, is_ratio)))
-        .filter_map(chart)
-        .collect()
+    [false, true].into_iter().cartesian_product(sweeps).filter_map(chart).collect()
 }
 
 #[cfg(test)]

@@ -5,6 +5,9 @@
 //! their [`Results`] and its [`Answer`]. A [`Player`] moves through one replay at will. A [`View`] says how the player
 //! sees the trail.
 
+#[macro_use]
+mod support;
+
 mod claims;
 #[cfg(feature = "clap")]
 mod cli;
@@ -14,7 +17,6 @@ mod metrics;
 mod perception;
 mod replay;
 mod study;
-mod support;
 mod tape;
 mod view;
 

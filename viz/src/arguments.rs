@@ -163,9 +163,7 @@ impl Arguments {
         setup.shows_controls = !view.hide_controls;
         if view.blind {
             let count = setup.study.contenders.len();
-            setup.start_blind_test(
-                self.reading.seed.map_or_else(|| Blind::new(count), |seed| Blind::seeded(count, seed)),
-            );
+            setup.start_blind_test(Blind::new(count, self.reading.seed));
         }
 
         let mut viewer = Viewer::new(setup, capture::carry_out)?;
@@ -174,9 +172,8 @@ impl Arguments {
         for (option, time) in [("--at", self.at), ("--until", self.until)] {
             // The end as the message rounds it is accepted too.
             if let Some(time) = time.filter(|time| !(0.0..=end + 5e-4).contains(time)) {
-                return Err(Failure::Input(format!(
-                    "{option} {time} is outside {name}, which plays from 0 to {end:.3} s"
-                )));
+                let cause = format!("{option} {time} is outside {name}, which plays from 0 to {end:.3} s");
+                return Err(Failure::Input(cause));
             }
         }
         if let Some(time) = self.at.or(self.screenshot.as_ref().map(|_| 0.5 * viewer.end())) {
@@ -188,11 +185,8 @@ impl Arguments {
     /// The picture or the animation to write, in place of opening a window.
     pub(crate) fn order(&self, viewer: &Viewer) -> Option<Order> {
         let span = Subject::Span { from: self.at.unwrap_or(0.0), until: self.until.unwrap_or(viewer.end()) };
-        let (path, subject) = self
-            .screenshot
-            .clone()
-            .map(|path| (path, Subject::Frame))
-            .or(self.export.clone().map(|path| (path, span)))?;
+        let subject = if self.screenshot.is_some() { Subject::Frame } else { span };
+        let path = self.screenshot.clone().or(self.export.clone())?;
         Some(Order { path, subject, size: self.size.0 })
     }
 

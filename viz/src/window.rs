@@ -1,7 +1,6 @@
 //! The nannou window. It hands input to the viewer, and the viewer's scene to the renderer.
 
 use std::panic;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -60,8 +59,8 @@ pub(crate) fn open(viewer: Viewer, size: [u32; 2]) -> Result<(), Failure> {
 /// Unless `RUST_LOG` asks for the engine's log, only its errors are shown.
 fn quieten_engine() {
     if std::env::var_os("RUST_LOG").is_none() {
-        // These report a logger that is already set, an OpenGL that is not used, and a system with no picker.
-        let harmless = ["bevy_log", "wgpu_hal::gles", "rfd"].map(|target| (target, LevelFilter::OFF));
+        // These report a logger that is already set, and an OpenGL that is not used.
+        let harmless = ["bevy_log", "wgpu_hal::gles"].map(|target| (target, LevelFilter::OFF));
         let errors = Targets::new().with_default(LevelFilter::ERROR).with_targets(harmless);
         let to_stderr = tracing_subscriber::fmt::layer().with_ansi(false).with_writer(std::io::stderr);
         // A program that calls the viewer may have a logger of its own.
@@ -73,7 +72,6 @@ fn model(app: &App) -> Model {
     let Some((mut viewer, [width, height])) = lock(&OPENING).take() else {
         unreachable!("`open` has left a viewer")
     };
-    viewer.picker = Some(pick_file);
     let title = viewer.title();
     let window = app
         .new_window::<Model>()
@@ -99,11 +97,6 @@ fn model(app: &App) -> Model {
         scene: Arc::default(),
         title,
     }
-}
-
-fn pick_file() -> Option<PathBuf> {
-    let picker = rfd::AsyncFileDialog::new().set_title("Open a tape, a study or a texture");
-    futures_lite::future::block_on(picker.pick_file()).map(PathBuf::from)
 }
 
 fn update(app: &App, model: &mut Model) {
@@ -164,10 +157,8 @@ fn restore_quick_control(app: &App, context: &egui::Context) {
 fn render(_: &RenderApp, model: &Model, frame: Frame) {
     let mut renderer = lock(&model.renderer);
     renderer.draw(&model.scene);
-    renderer.present(
-        &mut frame.command_encoder(),
-        frame.color_attachment(wgpu::LoadOp::Clear(wgpu::Color::BLACK)),
-    );
+    let black = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
+    renderer.present(&mut frame.command_encoder(), frame.color_attachment(black));
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -4,18 +4,15 @@ use serde::{Deserialize, Serialize};
 use serde_with::{As, Map, Same};
 
 use crate::support::lenient::NumberOrNan;
-use crate::support::{Interned, Name};
 
 /// What an article says, and what an experiment made of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Claim {
     /// The claim, in this project's words.
-    #[serde(deserialize_with = "As::<Interned>::deserialize")]
-    pub claim: Name,
+    pub claim: String,
     /// The article.
-    #[serde(deserialize_with = "As::<Interned>::deserialize")]
-    pub source: Name,
+    pub source: String,
     /// The experiment.
     #[serde(flatten)]
     pub trial: Trial,
@@ -30,10 +27,8 @@ pub struct Trial {
     /// What was done, and the rule for the verdict.
     pub experiment: String,
     /// Each figure's name with its unit, and its value. It serialises as a map.
-    #[serde(
-        serialize_with = "As::<Map<Same, Same>>::serialize",
-        deserialize_with = "As::<Map<Same, NumberOrNan>>::deserialize"
-    )]
+    #[serde(serialize_with = "As::<Map<Same, Same>>::serialize")]
+    #[serde(deserialize_with = "As::<Map<Same, NumberOrNan>>::deserialize")]
     pub figures: Vec<(String, f64)>,
     /// Whether the figures meet the rule.
     pub holds: bool,
@@ -50,8 +45,7 @@ pub struct Trial {
 #[non_exhaustive]
 pub struct Breakdown {
     /// What the values are.
-    #[serde(deserialize_with = "As::<Interned>::deserialize")]
-    pub title: Name,
+    pub title: String,
     /// A name for each value of a row.
     pub columns: Vec<String>,
     /// A name and the values, which are `None` where a run is not ranked.

@@ -1,26 +1,19 @@
 //! How each contender fared under the hard motions.
 
 use serde::{Deserialize, Serialize};
-use serde_with::As;
-
-use crate::support::{Interned, Name};
 
 /// One hard condition, and how each contender fares under it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HardMotion {
     /// A word or two.
-    #[serde(deserialize_with = "As::<Interned>::deserialize")]
-    pub name: Name,
+    pub name: String,
     /// What happens.
-    #[serde(deserialize_with = "As::<Interned>::deserialize")]
-    pub condition: Name,
+    pub condition: String,
     /// What a good trail then does.
-    #[serde(deserialize_with = "As::<Interned>::deserialize")]
-    pub right_result: Name,
+    pub right_result: String,
     /// The built-in tape that it is tried on.
-    #[serde(deserialize_with = "As::<Interned>::deserialize")]
-    pub tape: Name,
+    pub tape: String,
     /// One for each contender.
     pub attempts: Vec<Attempt>,
 }
@@ -42,8 +35,7 @@ pub struct Attempt {
 #[non_exhaustive]
 pub struct HardFigure {
     /// What it is, with its unit.
-    #[serde(deserialize_with = "As::<Interned>::deserialize")]
-    pub name: Name,
+    pub name: String,
     /// `None` where it cannot be measured, which is outside any limit.
     pub value: Option<f64>,
     /// The most that it may be; `None` for one that is only reported.

@@ -67,8 +67,7 @@ impl Rig {
     /// On the built-in tape of this name.
     pub(super) fn on(&self, name: &str) -> Result<Self, Error> {
         let found = BuiltinTape::every().zip(&*self.builtin_tapes).find(|(tape, _)| tape.name == name);
-        let (builtin, made) =
-            found.ok_or_else(|| Error::new(format!("there is no built-in tape `{name}`")))?;
+        let (builtin, made) = found.ok_or_else(|| error!("there is no built-in tape `{name}`"))?;
         Ok(Self { tape: made.get_or_init(|| builtin.tape(self.seed)).clone()?, ..self.clone() })
     }
 

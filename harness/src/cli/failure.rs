@@ -1,7 +1,7 @@
 //! Why a command stopped, and what it says on stderr.
 
 use std::ffi::OsString;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -11,13 +11,16 @@ use clap::Parser;
 use crate::support::Error;
 
 /// Why a command stopped. It decides the exit status.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Failure {
     /// Bad arguments or input.
+    #[error("{0}")]
     Input(String),
     /// Whoever read stdout has gone, which is not an error.
+    #[error("the pipe is closed")]
     ClosedPipe,
     /// Anything else, such as a full disk.
+    #[error("{0}")]
     Other(String),
 }
 
@@ -32,17 +35,6 @@ impl Failure {
         Self::Other(cause.to_string())
     }
 }
-
-impl Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Input(message) | Self::Other(message) => f.write_str(message),
-            Self::ClosedPipe => f.write_str("the pipe is closed"),
-        }
-    }
-}
-
-impl std::error::Error for Failure {}
 
 /// Parses a command line and runs it. The status is 0 when done, 2 for bad input, and otherwise 1.
 pub fn run_command<A: Parser>(

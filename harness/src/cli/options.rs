@@ -76,7 +76,7 @@ impl ViewOptions {
 }
 
 fn key_and_value<'a>(text: &'a str, option: &str, example: &str) -> Result<(&'a str, &'a str), Error> {
-    let malformed = || Error::new(format!("{option} takes KEY=VALUE, as in {example}, not `{text}`"));
+    let malformed = || error!("{option} takes KEY=VALUE, as in {example}, not `{text}`");
     text.split_once('=').map(|(key, value)| (key.trim(), value)).ok_or_else(malformed)
 }
 

@@ -77,9 +77,7 @@ impl<'a> Rig<'a> {
             }
             generation = generation.end..order.len();
         }
-        if order.len() < nodes.len() {
-            return Err(Error::new("the nodes form a loop: one is its own ancestor"));
-        }
+        ensure!(order.len() >= nodes.len(), "the nodes form a loop: one is its own ancestor");
         Ok(Self { nodes, order })
     }
 
@@ -183,9 +181,7 @@ pub(super) fn read<'a, C: Clip>(
     options: &TapeSource,
 ) -> Result<(Rows, Reading), Error> {
     options.refuse_column_options(format)?;
-    if options.sample_rate.is_some() {
-        return Err(Error::new(format!("{format} states its own times, so --sample-rate cannot apply")));
-    }
+    ensure!(options.sample_rate.is_none(), "{format} states its own times, so --sample-rate cannot apply");
     let nodes: Vec<usize> = (0..rig.nodes.len()).filter(|node| rig.nodes[*node].name.is_some()).collect();
     let track_names = distinct_names("node", rig.nodes.iter().filter_map(|node| node.name));
     let clip_names = distinct_names("clip", clip_names);
@@ -196,7 +192,7 @@ pub(super) fn read<'a, C: Clip>(
         options.track.as_deref().map(|name| by_name_or_number("track", &track_names, name)).transpose()?;
     let surveyed = |index: usize, poses: &mut f64| {
         let both = read_clip(index).and_then(|clip| Ok((rig.survey(&clip, poses)?, clip)));
-        both.map_err(|error| Error::new(format!("in {}, {error}", quoted(clip_names[index]))))
+        both.map_err(|error| error!("in {}, {error}", quoted(clip_names[index])))
     };
 
     let mut clips = Vec::new();

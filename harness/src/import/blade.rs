@@ -45,11 +45,11 @@ impl TapeSource {
         let (rows, reading) = self.read_rows()?;
         let Some(tip) = reading.character.as_ref().and_then(|character| character.prop.tip()) else {
             let track = reading.choices.get("track").map_or("the track".to_owned(), |name| quoted(name));
-            return Err(Error::new(format!(
+            return Err(error!(
                 "{track} carries no mesh, so --blade auto cannot find a blade; name a track at each end of it, as in \
                  --blade BASE,TIP{}",
                 list_props(&reading.tracks)
-            )));
+            ));
         };
         let extent = extent(&rows, &rows.iter().map(|row| row.offset_of(tip)).collect::<Vec<_>>());
         Ok((rows, reading, Some(Blade { tip, extent })))
@@ -57,12 +57,9 @@ impl TapeSource {
 
     /// The base's rows, each turned so that its Y axis points at the tip.
     fn read_between(&self, tracks: &str) -> Result<(Rows, Reading, Option<Blade>), Error> {
-        let malformed =
-            || Error::new(format!("--blade takes two tracks, as BASE,TIP, or auto, not {}", quoted(tracks)));
+        let malformed = || error!("--blade takes two tracks, as BASE,TIP, or auto, not {}", quoted(tracks));
         let (base, tip) = tracks.split_once(',').ok_or_else(malformed)?;
-        if self.track.is_some() {
-            return Err(Error::new("--blade names its own tracks, so --track cannot apply"));
-        }
+        ensure!(self.track.is_none(), "--blade names its own tracks, so --track cannot apply");
         let (tips, of_tip) = Self { track: Some(tip.trim().to_owned()), ..self.clone() }.read_rows()?;
         let tips = tips.samples();
         let clip = of_tip.choices.get("clip").cloned().or(self.clip.clone());
@@ -81,9 +78,8 @@ impl TapeSource {
         let spans: Vec<DVec3> =
             rows.iter().filter(|_| !tips.is_empty()).map(|row| tip_at(&row) - row.position).collect();
         let length = median(spans.iter().map(|span| span.length())).filter(|length| *length > 0.0);
-        let length = length.ok_or_else(|| {
-            Error::new(format!("the two tracks of --blade {} lie on each other", quoted(tracks)))
-        })?;
+        let length =
+            length.ok_or_else(|| error!("the two tracks of --blade {} lie on each other", quoted(tracks)))?;
         let mut turn = DQuat::IDENTITY;
         let turned = |(row, span): (Row, &DVec3)| {
             // The shortest turn from the last row, so that the blade never rolls.

@@ -22,6 +22,7 @@ enum Channel {
     Unused,
 }
 
+#[derive(Default)]
 struct Joint {
     name: String,
     /// Always an earlier joint.
@@ -86,7 +87,7 @@ pub(super) fn read(text: &str, options: &TapeSource) -> Result<(Rows, Reading), 
     match frames.abs_diff(take.stated_frames) {
         0 => {}
         // Some exporters count steps, or leave the rest pose out.
-        1 => reading.warnings.push(miscount),
+        1 => reading.warn(miscount),
         _ => return Err(Error::new(miscount + "; correct `Frames:`").on_line(take.frames_line)),
     }
     let names = distinct_names("joint", take.joints.iter().map(|joint| joint.name.as_str()));
@@ -123,9 +124,7 @@ impl<'a> Take<'a> {
         words.expect("HIERARCHY")?;
         let joints = read_joints(words)?;
         let values_per_frame = joints.iter().map(|joint| joint.channels.len()).sum();
-        if values_per_frame == 0 {
-            return Err(Error::new("no joint has `CHANNELS`, so nothing moves"));
-        }
+        ensure!(values_per_frame != 0, "no joint has `CHANNELS`, so nothing moves");
         words.expect("Frames")?;
         let stated_frames = words.count()?;
         let frames_line = words.line();
@@ -135,9 +134,7 @@ impl<'a> Take<'a> {
         words.expect("Time")?;
         let stated_time = words.number()?;
         let frame_time = sample_rate.map_or(stated_time, f64::recip);
-        if frame_time <= 0.0 {
-            return Err(Error::new("`Frame Time` must be above 0; or give --sample-rate"));
-        }
+        ensure!(frame_time > 0.0, "`Frame Time` must be above 0; or give --sample-rate");
         limits::check_duration(
             frame_time * (stated_frames as f64 - 1.0),
             "check `Frame Time`, or give --sample-rate",
@@ -155,7 +152,7 @@ impl<'a> Take<'a> {
         let mut frame_start = self.motion;
         let miscounted = |start: &str| {
             let found = start.split_ascii_whitespace().count();
-            Error::new(format!("the frame has {found} values for {} channels", self.values_per_frame))
+            error!("the frame has {found} values for {} channels", self.values_per_frame)
                 .on_line(line_of(self.text, start))
         };
         for line in self.motion.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line)) {
@@ -201,13 +198,7 @@ fn read_joints(words: &mut Words) -> Result<Vec<Joint>, Error> {
                 };
                 words.expect("{")?;
                 open.push(joints.len());
-                joints.push(Joint {
-                    name,
-                    parent,
-                    offset: DVec3::ZERO,
-                    channels: Vec::new(),
-                    first_value: 0,
-                });
+                joints.push(Joint { name, parent, ..Joint::default() });
                 limits::check_skeleton(joints.len(), open.len())?;
             }
             ("OFFSET", Some(joint)) => {
@@ -215,9 +206,7 @@ fn read_joints(words: &mut Words) -> Result<Vec<Joint>, Error> {
             }
             ("CHANNELS", Some(joint)) if joints[joint].channels.is_empty() => {
                 let count = words.count()?;
-                if count > 9 {
-                    return Err(Error::new(format!("a joint has at most 9 channels, not {count}")));
-                }
+                ensure!(count <= 9, "a joint has at most 9 channels, not {count}");
                 joints[joint].channels =
                     (0..count).map(|_| channel(words.next()?)).collect::<Result<_, _>>()?;
                 joints[joint].first_value = values;
@@ -250,7 +239,7 @@ fn number(word: &str) -> Result<f64, Error> {
 }
 
 fn unexpected(wanted: &str, word: &str) -> Error {
-    Error::new(format!("expected {wanted}, not {}", quoted(word)))
+    error!("expected {wanted}, not {}", quoted(word))
 }
 
 fn is_comment(line: &str) -> bool {
@@ -271,9 +260,7 @@ impl<'a> Words<'a> {
         while is_comment(self.rest) {
             self.rest = self.rest.trim_start_matches(|c: char| c != '\n').trim_start_matches(separates);
         }
-        if self.rest.is_empty() {
-            return Err(Error::new("the file ends before its motion begins"));
-        }
+        ensure!(!self.rest.is_empty(), "the file ends before its motion begins");
         let length =
             self.rest.find(|c: char| separates(c) || matches!(c, '{' | '}')).unwrap_or(self.rest.len());
         (self.latest, self.rest) = self.rest.split_at(length.max(1));

@@ -39,9 +39,9 @@ pub(super) fn find(kind: &'static str, names: &[&str], wanted: &str) -> Result<u
     let found = exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted.trim())));
     found.ok_or_else(|| match names {
         [] | [""] => {
-            Error::new(format!("the file has no {kind}s, so --{kind} {} cannot apply", quoted(wanted)))
+            error!("the file has no {kind}s, so --{kind} {} cannot apply", quoted(wanted))
         }
-        _ => trailbench_algorithms::Error::unknown(kind, wanted, names.iter().copied()).into(),
+        _ => Error::unknown(kind, wanted, names.iter().copied()),
     })
 }
 
@@ -72,7 +72,7 @@ pub(super) fn matching(among: &[Motion], glob: &str) -> Result<Option<Vec<usize>
             }
         }
     }
-    Err(Error::new(format!("the braces of --clip give more than the limit of {MAX_GLOBS} names")))
+    Err(error!("the braces of --clip give more than the limit of {MAX_GLOBS} names"))
 }
 
 /// Nodes and clips count from 0, and need not have names.
@@ -94,9 +94,7 @@ pub(super) fn choose(
     if wanted.is_none() && among.len() > 1 {
         let count = among.len();
         let name = quoted(names[chosen]);
-        reading
-            .warnings
-            .push(format!("of {count} {kind}s, {name} moves most and is used; choose with --{kind}"));
+        reading.warn(format!("of {count} {kind}s, {name} moves most and is used; choose with --{kind}"));
     }
     reading
         .choices

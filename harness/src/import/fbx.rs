@@ -33,12 +33,11 @@ pub(super) fn read(bytes: &[u8], options: &TapeSource) -> Result<(Rows, Reading)
         inherit_mode_handling: InheritModeHandling::HelperNodes,
         ..LoadOpts::default()
     };
-    let scene = ufbx::load_memory(bytes, how).map_err(|error| {
-        Error::new(format!("this FBX cannot be read: {}; export it again", &*error.description))
-    })?;
+    let scene = ufbx::load_memory(bytes, how)
+        .map_err(|error| error!("this FBX cannot be read: {}; export it again", &*error.description))?;
     limits::check_poses(scene.anim_stacks.len() as f64 * scene.nodes.len() as f64)?;
     let rigid = |mesh: &ufbx::Mesh| {
-        let points = || mesh.vertices.iter().map(|point| DVec3::new(point.x, point.y, point.z));
+        let points = || mesh.vertices.iter().map(|point| vector(*point));
         mesh.skin_deformers.is_empty().then_some([points().reduce(DVec3::min)?, points().reduce(DVec3::max)?])
     };
     let boxes: Vec<Option<[DVec3; 2]>> = scene.meshes.iter().map(|mesh| rigid(mesh)).collect();
@@ -48,10 +47,13 @@ pub(super) fn read(bytes: &[u8], options: &TapeSource) -> Result<(Rows, Reading)
     animation::read("FBX", &rig, names, take, |node| prop(&scene.nodes[node]), options)
 }
 
+fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> DVec3 {
+    DVec3::new(x, y, z)
+}
+
 /// From a mesh's own axes into its node's.
 fn placed(node: &Node, DVec3 { x, y, z }: DVec3) -> DVec3 {
-    let ufbx::Vec3 { x, y, z } = ufbx::transform_position(&node.geometry_to_node, ufbx::Vec3 { x, y, z });
-    DVec3::new(x, y, z)
+    vector(ufbx::transform_position(&node.geometry_to_node, ufbx::Vec3 { x, y, z }))
 }
 
 fn of_rig<'a>(node: &'a Node, boxes: &[Option<[DVec3; 2]>]) -> RigNode<'a> {
@@ -71,11 +73,7 @@ fn prop(node: &Node) -> Option<Prop> {
         (first + 2..first + face.num_indices as usize).flat_map(move |last| [first, last - 1, last])
     };
     Some(Prop {
-        points: mesh
-            .vertices
-            .iter()
-            .map(|point| placed(node, DVec3::new(point.x, point.y, point.z)))
-            .collect(),
+        points: mesh.vertices.iter().map(|point| placed(node, vector(*point))).collect(),
         indices: mesh.faces.iter().flat_map(fan).map(|corner| mesh.vertex_indices[corner]).collect(),
     })
 }
@@ -121,9 +119,7 @@ impl animation::Clip for Take<'_> {
     fn local(&self, node: usize, time: f64) -> DAffine3 {
         let ufbx::Transform { translation, rotation, scale } =
             self.scene.nodes[node].evaluate_transform(&self.stack.anim, time);
-        let [translation, scale] =
-            [translation, scale].map(|vector| DVec3::new(vector.x, vector.y, vector.z));
         let rotation = DQuat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w);
-        DAffine3::from_scale_rotation_translation(scale, rotation, translation)
+        DAffine3::from_scale_rotation_translation(vector(scale), rotation, vector(translation))
     }
 }

@@ -65,9 +65,8 @@ pub(super) fn refuse(path: &Path) -> Result<(), Error> {
             .map_err(text::unreadable)?;
     }
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    identify(&start, &extension).map_or(Ok(()), |(name, remedy)| {
-        Err(Error::new(format!("this is {name}, which is not read; {remedy}")))
-    })
+    identify(&start, &extension)
+        .map_or(Ok(()), |(name, remedy)| Err(error!("this is {name}, which is not read; {remedy}")))
 }
 
 fn identify(start: &[u8], extension: &str) -> Option<Format> {

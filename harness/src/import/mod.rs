@@ -69,7 +69,7 @@ impl FromStr for TimeUnit {
             // The `µs` of Windows-1252 is also a letter of Big5 and of GBK, and may have been decoded as that.
             "盜" | "祍" => Ok(Self::Microseconds),
             "ns" | "nsec" | "nanos" | "nanoseconds" => Ok(Self::Nanoseconds),
-            _ => Err(Error::new(format!("a time unit must be one of s, ms, us, ns, not {}", quoted(text)))),
+            _ => Err(error!("a time unit must be one of s, ms, us, ns, not {}", quoted(text))),
         }
     }
 }
@@ -131,15 +131,10 @@ impl TapeSource {
         if self.is_builtin() || path.exists() {
             return Ok(());
         }
-        if path.extension().is_some() {
-            return Err(Error::new(format!("there is no file `{}`", self.source)));
-        }
+        ensure!(path.extension().is_none(), "there is no file `{}`", self.source);
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let nearest = nearest_name(&name, BuiltinTape::every().map(|tape| tape.name)).unwrap_or_default();
-        Err(Error::new(format!(
-            "{} is no file and no built-in tape; did you mean `{nearest}`?",
-            quoted(&name)
-        )))
+        Err(error!("{} is no file and no built-in tape; did you mean `{nearest}`?", quoted(&name)))
     }
 
     /// Reads the file, or makes the built-in tape from `seed`. A file's content tells its format.
@@ -177,9 +172,7 @@ impl TapeSource {
 
     fn read_rows(&self) -> Result<(Rows, Reading), Error> {
         if let Some(rate) = self.sample_rate.filter(|rate| !(1e-3..=1e9).contains(rate)) {
-            return Err(Error::new(format!(
-                "--sample-rate must be a number from 0.001 to 1e9, not `{rate}`"
-            )));
+            return Err(error!("--sample-rate must be a number from 0.001 to 1e9, not `{rate}`"));
         }
         let path = Path::new(&self.source);
         if recording::is_recording(path) {
@@ -197,9 +190,7 @@ impl TapeSource {
         }
         let (text, encoding) = text::decode(&bytes);
         drop(bytes);
-        if text.trim().is_empty() {
-            return Err(Error::new("the file is empty"));
-        }
+        ensure!(!text.trim().is_empty(), "the file is empty");
         let (rows, mut reading) = match Format::of(&text, self) {
             Format::Console(pattern) => table::read_console(text, pattern, self),
             Format::Fbx => fbx::read(text.as_bytes(), self),
@@ -226,9 +217,10 @@ impl TapeSource {
             ("--time-unit", self.time_unit.is_some()),
             ("--pattern", self.pattern.is_some()),
         ];
-        given.iter().find(|(_, is_given)| *is_given).map_or(Ok(()), |(option, _)| {
-            Err(Error::new(format!("{format} has no columns, so {option} cannot apply; choose with --track")))
-        })
+        for (option, is_given) in given {
+            ensure!(!is_given, "{format} has no columns, so {option} cannot apply; choose with --track");
+        }
+        Ok(())
     }
 }
 

@@ -84,13 +84,11 @@ impl TapeSource {
             "swing" => rows.swings(tip.unwrap_or_default()),
             given => parse_windows(given).ok_or_else(|| {
                 let given = quoted(given);
-                Error::new(format!(
-                    "--emit takes swing, all, or rising times such as 0.2-0.5,0.9-1.1, not {given}"
-                ))
+                error!("--emit takes swing, all, or rising times such as 0.2-0.5,0.9-1.1, not {given}")
             })?,
         };
         if rows.samples().iter().any(|row| row.events.has(Events::START.with(Events::STOP))) {
-            reading.warnings.push("its own `start` and `stop` events are used, and not --emit".to_owned());
+            reading.warn("its own `start` and `stop` events are used, and not --emit");
             return Ok(rows);
         }
         let listed: Vec<String> = windows.iter().map(|[from, to]| format!("{from:.3}-{to:.3}")).collect();
@@ -110,9 +108,7 @@ fn parse_windows(text: &str) -> Option<Vec<[f64; 2]>> {
 
 /// The rows so many times over. Each loop goes on from where the last one ends, as root motion does.
 pub(super) fn looped(rows: Rows, loops: u32, reading: &mut Reading) -> Result<Rows, Error> {
-    if loops == 0 {
-        return Err(Error::new("--loop must be a whole number from 1 up"));
-    }
+    ensure!(loops != 0, "--loop must be a whole number from 1 up");
     let ends = rows.iter().next().zip(rows.iter().next_back()).filter(|_| rows.len() > 1);
     let Some((first, last)) = ends else { return Ok(rows) };
     limits::check_samples(rows.len().saturating_mul(loops as usize))?;
@@ -126,7 +122,7 @@ pub(super) fn looped(rows: Rows, loops: u32, reading: &mut Reading) -> Result<Ro
     let snaps = turns.is_some_and(|[from, to]| from.angle_between(to) > MAX_TURN);
     if loops > 1 && (snaps || gap.length() > MAX_GAP * path) {
         let how = if snaps { ", after a break in the trail" } else { "" };
-        reading.warnings.push(format!(
+        reading.warn(format!(
             "the motion does not end as it starts, so each loop goes on from the end of the last{how}"
         ));
     }

@@ -47,7 +47,7 @@ pub(super) fn choose_track(
     if let Some(best) = best.filter(|_| wanted.is_none() && tracks.len() > 1) {
         let kind = if rank(best).1 { "weapon" } else { "joint" };
         let (count, name, props) = (tracks.len(), quoted(&best.name), list_props(tracks));
-        reading.warnings.push(format!(
+        reading.warn(format!(
             "of {count} tracks, {name} is the {kind} that moves most, and is used; choose with --track{props}"
         ));
     }

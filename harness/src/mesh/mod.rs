@@ -5,6 +5,7 @@ mod coverage;
 mod raster;
 mod triangles;
 
+pub(crate) use chords::nearest_fraction;
 pub use chords::{distance_to_chords, sum_of_chords};
 pub(crate) use coverage::Coverage;
 pub(crate) use raster::Raster;

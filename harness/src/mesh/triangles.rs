@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
+use itertools::Itertools;
 use trailbench_algorithms::{Corner, Fleet, Mesh, Vertex};
 
 /// One frame's mesh, in the coordinates that the algorithms work in.
@@ -74,11 +75,8 @@ impl Triangles {
     }
 
     pub(crate) fn size(&self) -> DrawSize {
-        DrawSize {
-            vertices: self.positions.len(),
-            indices: self.indices.len(),
-            triangles: self.indices.len() / 3,
-        }
+        let indices = self.indices.len();
+        DrawSize { vertices: self.positions.len(), indices, triangles: indices / 3 }
     }
 
     /// Every side of every triangle.
@@ -96,9 +94,7 @@ impl Triangles {
 
     /// Without the vertices that no triangle uses. The rest keep their order.
     pub(crate) fn compacted(mut self) -> Self {
-        let mut used = self.indices.clone();
-        used.sort_unstable();
-        used.dedup();
+        let used = self.indices.iter().copied().sorted_unstable().dedup().collect_vec();
         if used.len() < self.positions.len() {
             self.indices
                 .iter_mut()

@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 
 use glam::DVec3;
+use itertools::Itertools;
 
 use super::{Metric, Metrics, Sight, WorstMoment};
 
@@ -122,22 +123,11 @@ impl Faults {
         let lasting = (*figure)?;
         let as_lasting = |(first, &(start, _)): (usize, &(f64, f64))| {
             let second = flashes[first..].iter().take_while(|(time, _)| time - start <= WINDOW - SAME_TIME);
-            let mut sizes: Vec<f64> = second.map(|(_, size)| *size).collect();
-            sizes.sort_by(|a, b| b.total_cmp(a));
-            sizes
-                .iter()
-                .zip(1..)
-                .map(|(size, frames)| size * sight.discount(fault, frames))
-                .fold(0.0, f64::max)
+            let sizes = second.map(|(_, size)| *size).sorted_by(|a, b| b.total_cmp(a));
+            sizes.zip(1..).map(|(size, frames)| size * sight.discount(fault, frames)).fold(0.0, f64::max)
         };
-        Some(
-            flashes
-                .iter()
-                .enumerate()
-                .filter(|(_, (_, size))| *size > lasting)
-                .map(as_lasting)
-                .fold(lasting, f64::max),
-        )
+        let worse = flashes.iter().enumerate().filter(|(_, (_, size))| *size > lasting);
+        Some(worse.map(as_lasting).fold(lasting, f64::max))
     }
 
     /// Each fault's worst frame, the most visible first. `width` is the unit of positions.
@@ -148,10 +138,8 @@ impl Faults {
             let times_threshold = metrics.times_threshold(fault)?;
             Some(WorstMoment { fault, size, times_threshold, time, position: (position * width).into() })
         };
-        let mut moments: Vec<WorstMoment> =
-            Metric::FAULTS.iter().zip(&self.tallies).rev().filter_map(moment).collect();
-        moments.sort_by(|a, b| b.times_threshold.total_cmp(&a.times_threshold));
-        moments
+        let moments = Metric::FAULTS.iter().zip(&self.tallies).rev().filter_map(moment);
+        moments.sorted_by(|a, b| b.times_threshold.total_cmp(&a.times_threshold)).collect()
     }
 }
 

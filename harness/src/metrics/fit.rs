@@ -4,7 +4,7 @@ use glam::DVec3;
 use trailbench_algorithms::Mapping;
 
 use super::statistics::wrap;
-use super::{Ideal, Tracer};
+use super::{Ideal, Scene};
 use crate::mesh::Triangles;
 use crate::support::statistics::{mean, median};
 
@@ -45,7 +45,7 @@ struct Frame {
 
 pub(crate) struct Fit {
     ideal: Ideal,
-    tracer: Tracer,
+    scene: Scene,
     frames: Vec<Frame>,
 }
 
@@ -66,13 +66,13 @@ impl MappingFit {
 
 impl Fit {
     pub(crate) fn new(ideal: &Ideal) -> Self {
-        Self { ideal: ideal.clone(), tracer: Tracer::new(ideal), frames: Vec::new() }
+        Self { ideal: ideal.clone(), scene: Scene::of(ideal), frames: Vec::new() }
     }
 
     /// Adds the mesh drawn at this time of the tape, which must not be before the last.
     pub(crate) fn add(&mut self, time: f64, triangles: &Triangles) {
-        self.tracer.trace(time, triangles);
-        let Tracer { trail, surface } = &self.tracer;
+        self.scene.align(time, triangles);
+        let Scene { trail, surface, .. } = &self.scene;
         let links = &surface.links;
         let Some(last) = links.last() else { return };
         let length = last.distance_from_head + last.length;

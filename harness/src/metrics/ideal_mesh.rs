@@ -50,10 +50,8 @@ impl IdealMesh {
                 let middle = newer.point.drawn.midpoint(older.point.drawn);
                 let pass = middle + 2.0 * CROSSING * starts.partition_point(|start| *start < middle) as f64;
                 let step = older.point.position - newer.point.position;
-                let view = trail
-                    .ideal
-                    .ground(newer.point.time)
-                    .unwrap_or_else(|| viewer.seen_from(newer.point.position));
+                let ground = trail.ideal.ground(newer.point.time);
+                let view = ground.unwrap_or_else(|| viewer.seen_from(newer.point.position));
                 let side = view.cross(step).try_normalize().filter(|_| step.length() > NO_STEP);
                 let sides = newer.across.zip(older.across).or(side.map(|side| (side, side)));
                 let Some((near, far)) = sides else { continue };
@@ -81,11 +79,8 @@ impl IdealMesh {
                     let outside = if turn > 0.0 { 0.0 } else { 1.0 };
                     let parts = (turn.abs() / FAN_STEP).ceil();
                     let rim = |part: usize| {
-                        vertex(
-                            section,
-                            DQuat::from_axis_angle(view, turn * part as f64 / parts) * from,
-                            outside,
-                        )
+                        let turned = DQuat::from_axis_angle(view, turn * part as f64 / parts);
+                        vertex(section, turned * from, outside)
                     };
                     (0..parts as usize).for_each(|part| {
                         mesh.push([vertex(section, to, 0.5), rim(part), rim(part + 1)], pass)

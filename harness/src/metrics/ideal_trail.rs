@@ -99,10 +99,8 @@ impl IdealTrail {
         let mut index = self.next_station.max((self.tail_drawn / spacing) as u64);
         while at(index) < now.drawn {
             let make = || self.station_at(index, at(index));
-            let station = self
-                .known_stations
-                .get(index as usize)
-                .map_or_else(make, |known| known.get_or_init(make).clone());
+            let known = self.known_stations.get(index as usize);
+            let station = known.map_or_else(make, |known| known.get_or_init(make).clone());
             if let Some(station) = station.filter(|station| station.drawn >= self.tail_drawn) {
                 self.stations.push_front(station);
             }
@@ -256,10 +254,8 @@ impl IdealTrail {
     }
 
     pub(super) fn width_curve_at(&self, time: f64, distance_from_head: f64) -> f64 {
-        self.ideal
-            .width_curve
-            .at(self.fraction_of(time, distance_from_head, self.ideal.curves_by) as f32)
-            .into()
+        let along = self.fraction_of(time, distance_from_head, self.ideal.curves_by);
+        self.ideal.width_curve.at(along as f32).into()
     }
 
     /// Of the trail's piece that a station is on.
@@ -329,9 +325,7 @@ impl IdealTrail {
     pub(super) fn across_breaks(&self, piece: u32) -> impl Iterator<Item = DVec3> {
         let (start, end) = self.ideal.path.piece_span(piece);
         let after = self.ideal.path.place_leaving(end).filter(|_| end < self.now.drawn);
-        [self.ideal.path.place_reaching(start), after]
-            .into_iter()
-            .flatten()
-            .map(|place| place.settled / self.ideal.width)
+        let before = self.ideal.path.place_reaching(start);
+        before.into_iter().chain(after).map(|place| place.settled / self.ideal.width)
     }
 }

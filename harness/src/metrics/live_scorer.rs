@@ -19,8 +19,6 @@ const LEAD_IN: usize = 2;
 pub struct LiveFigures {
     /// [`Metric::Flicker`](crate::Metric::Flicker), where it can be measured.
     pub flicker: Option<f64>,
-    /// [`Metric::PathError`](crate::Metric::PathError), where it can be measured.
-    pub path_error: Option<f64>,
     /// For each place with probes: its fraction of the mesh's length from the head, and its flicker.
     pub flicker_along: Vec<(f64, f64)>,
 }
@@ -61,11 +59,9 @@ impl LiveScorer {
     /// The figures of these frames, less their lead-in. The last of them must be the last added.
     pub(crate) fn read(&self, frames: Range<usize>) -> LiveFigures {
         let mut flicker = Mean::default();
-        let mut path_error = Mean::default();
         let mut by_station: BTreeMap<u64, Mean> = BTreeMap::new();
         for reading in self.recent.iter().take(frames.len().saturating_sub(LEAD_IN)).flatten() {
             flicker.merge(reading.flicker);
-            path_error.merge(reading.path_error);
             by_station.entry(reading.station).or_default().merge(reading.flicker);
         }
         let length = self.scorer.centreline_length;
@@ -73,6 +69,6 @@ impl LiveScorer {
             Some((reading.distance_from_head / length, by_station.get(&reading.station)?.root()?))
         };
         let flicker_along = self.scorer.readings.iter().filter(|_| length > 0.0).filter_map(along).collect();
-        LiveFigures { flicker: flicker.root(), path_error: path_error.root(), flicker_along }
+        LiveFigures { flicker: flicker.root(), flicker_along }
     }
 }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use strum::{VariantArray, VariantNames};
 
 use super::Sight;
 use crate::support::statistics::{geometric_mean, mean};
 
 /// A figure of quality.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Metric {
     /// How much the texture jitters.
@@ -68,38 +71,13 @@ pub enum Metric {
 
 impl Metric {
     /// Every figure of quality that each run gets, in the order of tables.
-    pub const ALL: &[Self] = &[
-        Self::Flicker,
-        Self::UvError,
-        Self::Swim,
-        Self::PathError,
-        Self::HeadGap,
-        Self::TailPop,
-        Self::LengthError,
-        Self::WidthError,
-        Self::Coverage,
-        Self::Roughness,
-        Self::Skew,
-        Self::Folds,
-        Self::FacetPx,
-        Self::OverlapPx2,
-        Self::SpikePx,
-        Self::NotchPx,
-        Self::FlickerPx,
-        Self::SwimPx,
-        Self::TailPopPx,
-        Self::HeadGapPx,
-        Self::PathErrorPx,
-        Self::SkewPx,
-    ];
+    pub const ALL: &[Self] = Self::STORED.split_at(Self::WidthPx as usize).0;
 
     /// The faults that are measured in pixels of the view. Each has a [threshold](Metrics::threshold).
     pub const FAULTS: &[Self] = Self::ALL.split_at(Self::FacetPx as usize).1;
 
     /// [`ALL`](Self::ALL), and the figures that are stored beside those.
-    pub(crate) fn stored() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().chain([Self::WidthPx, Self::UnavoidablePx, Self::Severity, Self::Jod])
-    }
+    const STORED: &[Self] = <Self as VariantArray>::VARIANTS;
 
     pub(super) const fn place_in_faults(self) -> usize {
         self as usize - Self::FAULTS[0] as usize
@@ -107,34 +85,7 @@ impl Metric {
 
     /// The name in JSON and CSV.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Flicker => "flicker",
-            Self::UvError => "uv_error",
-            Self::Swim => "swim",
-            Self::PathError => "path_error",
-            Self::HeadGap => "head_gap",
-            Self::TailPop => "tail_pop",
-            Self::LengthError => "length_error",
-            Self::WidthError => "width_error",
-            Self::Coverage => "coverage",
-            Self::Roughness => "roughness",
-            Self::Skew => "skew",
-            Self::Folds => "folds",
-            Self::FacetPx => "facet_px",
-            Self::OverlapPx2 => "overlap_px2",
-            Self::SpikePx => "spike_px",
-            Self::NotchPx => "notch_px",
-            Self::FlickerPx => "flicker_px",
-            Self::SwimPx => "swim_px",
-            Self::TailPopPx => "tail_pop_px",
-            Self::HeadGapPx => "head_gap_px",
-            Self::PathErrorPx => "path_error_px",
-            Self::SkewPx => "skew_px",
-            Self::WidthPx => "width_px",
-            Self::UnavoidablePx => "unavoidable_px",
-            Self::Severity => "severity",
-            Self::Jod => "jod",
-        }
+        <Self as VariantNames>::VARIANTS[self as usize]
     }
 
     /// The name in a sentence.
@@ -156,8 +107,7 @@ impl Metric {
     pub(crate) fn fault(self) -> Option<Self> {
         let mut pairs = Self::TWINS.into_iter().chain([[Self::Roughness, Self::FacetPx]]);
         pairs
-            .find(|[own, _]| *own == self)
-            .map(|[_, fault]| fault)
+            .find_map(|[own, fault]| (own == self).then_some(fault))
             .or(Self::FAULTS.contains(&self).then_some(self))
     }
 
@@ -216,9 +166,14 @@ impl Serialize for Metric {
 impl<'de> Deserialize<'de> for Metric {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = String::deserialize(deserializer)?;
-        let unknown =
-            || trailbench_algorithms::Error::unknown("metric", &name, Self::stored().map(Self::name));
-        Self::stored().find(|metric| metric.name() == name).ok_or_else(|| de::Error::custom(unknown()))
+        let unknown = || {
+            crate::support::Error::unknown("metric", &name, Self::STORED.iter().map(|metric| metric.name()))
+        };
+        Self::STORED
+            .iter()
+            .copied()
+            .find(|metric| metric.name() == name)
+            .ok_or_else(|| de::Error::custom(unknown()))
     }
 }
 
@@ -232,7 +187,7 @@ pub struct Metrics {
 
 impl Metrics {
     pub(crate) fn from_fn(value: impl Fn(Metric) -> Option<f64>) -> Self {
-        Metric::stored().fold(Self::default(), |metrics, metric| metrics.with(metric, value(metric)))
+        Metric::STORED.iter().fold(Self::default(), |metrics, &metric| metrics.with(metric, value(metric)))
     }
 
     pub(crate) fn with(mut self, metric: Metric, value: Option<f64>) -> Self {
@@ -249,37 +204,27 @@ impl Metrics {
     /// along it has no `uv_error`, which is no breach.
     pub fn breaches(&self) -> impl Iterator<Item = Metric> {
         let is_untextured = self.get(Metric::UvError).is_none() && self.get(Metric::PathError).is_some();
-        Metric::ALL
-            .iter()
-            .copied()
-            .filter(move |metric| !(is_untextured && *metric == Metric::UvError))
-            .filter(|metric| {
-                let within = |(low, high): (f64, f64)| {
-                    self.get(*metric).is_some_and(|value| (low..=high).contains(&value))
-                };
-                !metric.bounds().is_none_or(within)
-            })
+        let breaks = move |metric: &Metric| match (metric.bounds(), self.get(*metric)) {
+            (Some((low, high)), Some(value)) => !(low..=high).contains(&value),
+            (bounds, _) => bounds.is_some() && !(is_untextured && *metric == Metric::UvError),
+        };
+        Metric::ALL.iter().copied().filter(breaks)
     }
 
     /// Why the run is not ranked; `None` if it is.
     pub fn unranked_because(&self) -> Option<String> {
-        let reasons: Vec<String> = self
-            .breaches()
-            .map(|metric| match (self.get(metric), metric.bounds()) {
-                (Some(value), Some((low, _))) if value < low => {
-                    format!("{} {value:.3} is under {low}", metric.name())
-                }
-                (Some(value), Some((_, high))) => format!("{} {value:.3} is over {high}", metric.name()),
-                _ => format!("{} cannot be measured", metric.name()),
-            })
-            .collect();
-        (!reasons.is_empty()).then(|| reasons.join("; "))
+        let reason = |metric: Metric| match (self.get(metric), metric.bounds(), metric.name()) {
+            (Some(value), Some((low, _)), name) if value < low => format!("{name} {value:.3} is under {low}"),
+            (Some(value), Some((_, high)), name) => format!("{name} {value:.3} is over {high}"),
+            (.., name) => format!("{name} cannot be measured"),
+        };
+        Some(self.breaches().map(reason).join("; ")).filter(|reasons| !reasons.is_empty())
     }
 }
 
 impl Serialize for Metrics {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(Metric::stored().map(|metric| (metric, self.get(metric))))
+        serializer.collect_map(Metric::STORED.iter().map(|&metric| (metric, self.get(metric))))
     }
 }
 

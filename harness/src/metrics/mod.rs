@@ -34,7 +34,7 @@ mod spine;
 mod statistics;
 mod stroke;
 mod surface;
-mod tracer;
+mod untextured;
 mod visibility;
 
 use glam::DVec2;
@@ -54,7 +54,6 @@ pub(crate) use scene::Scene;
 pub(crate) use scorer::{Scorer, Scores};
 pub use screen::GameCamera;
 pub(crate) use screen::Screen;
-pub(crate) use tracer::Tracer;
 pub(crate) use visibility::{Sight, severity, to_two_digits};
 pub use visibility::{Thresholds, WorstMoment};
 

@@ -79,10 +79,10 @@ impl Overlap {
         suspects.clear();
         let vertex = |index: u32| &spine.vertices[index as usize];
         let mut suspect = |corners: &[u32]| {
-            let alongs = || corners.iter().map(|corner| vertex(*corner).along);
-            suspects.push(
-                alongs().fold(f64::MAX, f64::min) - CROSSING..alongs().fold(f64::MIN, f64::max) + CROSSING,
-            );
+            let alongs = corners.iter().map(|corner| vertex(*corner).along);
+            let (low, high) =
+                alongs.fold((f64::MAX, f64::MIN), |(low, high), own| (low.min(own), high.max(own)));
+            suspects.push(low - CROSSING..high + CROSSING);
         };
         let sliver = SLIVER * spine.nodes[0].local.scale.powi(2);
         for (index, cuts) in surface.runs.iter().map(|run| &surface.cuts[run.clone()]).enumerate() {
@@ -113,9 +113,8 @@ impl Overlap {
             };
             surface
                 .seen_faces()
-                .map(|face| face.corners)
-                .filter(is_beside)
-                .for_each(|corners| suspect(&corners));
+                .filter(|face| is_beside(&face.corners))
+                .for_each(|face| suspect(&face.corners));
         }
         suspects.sort_by(|a, b| a.start.total_cmp(&b.start));
         suspects.dedup_by(|next, kept| {

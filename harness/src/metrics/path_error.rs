@@ -50,20 +50,13 @@ pub(super) fn from_mesh(scene: &Scene, frames: &Frames, faults: &mut Faults) {
     for node in spine.nodes.iter().filter(|node| node.weight > 0.0) {
         let (position, in_pixels) = (node.rung.position, node.local.scale * node.weight);
         let Some(tied) = node.on_ideal else { continue };
-        faults.note_if_larger(
-            Metric::PathErrorPx,
-            tied.position.distance(position) * in_pixels,
-            position,
-            || {
-                let chords = points.array_windows().filter(|[from, to]| from.piece == to.piece);
-                let on_screen = |point: DVec3| node.local.project(point - position).extend(0.0);
-                let distance = distance_to_chords(
-                    chords.map(|ends| ends.map(|end| on_screen(end.position))),
-                    DVec3::ZERO,
-                );
-                distance.min(on_screen(tied.position).length()) * node.weight
-                    - frames.stray_at(tied.time) * in_pixels
-            },
-        );
+        let bound = tied.position.distance(position) * in_pixels;
+        faults.note_if_larger(Metric::PathErrorPx, bound, position, || {
+            let chords = points.array_windows().filter(|[from, to]| from.piece == to.piece);
+            let on_screen = |point: DVec3| node.local.project(point - position).extend(0.0);
+            let chords = chords.map(|ends| ends.map(|end| on_screen(end.position)));
+            let distance = distance_to_chords(chords, DVec3::ZERO).min(on_screen(tied.position).length());
+            distance * node.weight - frames.stray_at(tied.time) * in_pixels
+        });
     }
 }

@@ -2,11 +2,12 @@
 
 use glam::DVec3;
 
-use super::face::Hit;
+use super::face::{Face, Hit};
 use super::ideal_trail::Station;
 use super::matching::OPPOSITE_COST;
 use super::statistics::wrap;
 use super::surface::{Link, Surface};
+use crate::mesh::nearest_fraction;
 
 /// How much further than the nearest stretch the one that a station had last frame may be.
 const HOP_REACH: f64 = 0.5;
@@ -109,14 +110,10 @@ impl Projection {
         let may_reach = |index: &usize| {
             links[*index].start.distance_squared(station.centre) < (reach + links[*index].length).powi(2)
         };
-        (0..links.len())
-            .filter(may_reach)
-            .map(on)
-            .filter(|projection| {
-                projection.position.distance(station.centre) < reach && jump(projection) < 0.5 * jump(self)
-            })
-            .filter(is_nearest_of_stretch)
-            .min_by(|a, b| jump(a).total_cmp(&jump(b)))
+        let is_likelier =
+            |own: &Self| own.position.distance(station.centre) < reach && jump(own) < 0.5 * jump(self);
+        let others = (0..links.len()).filter(may_reach).map(on).filter(is_likelier);
+        others.filter(is_nearest_of_stretch).min_by(|a, b| jump(a).total_cmp(&jump(b)))
     }
 
     /// How far the station lies past an end of the centreline, along that.
@@ -163,21 +160,15 @@ pub(super) struct Stretch {
 impl Stretch {
     /// The vector to the ribbon's edge where `v` is 1, which a blade's tip draws.
     pub(super) fn to_far_edge(self, surface: &Surface, probe: DVec3) -> Option<DVec3> {
-        let mut nearest = (f64::INFINITY, None);
-        for face in surface.faces_of(self.first..self.last + 1) {
+        let offset = |face: &Face| {
             let corners = face.corners.iter().map(|corner| &surface.points[*corner as usize]);
             let mut on_edge = corners.filter(|point| point.uv.y > 0.999).map(|point| point.position);
-            let Some(from) = on_edge.next() else { continue };
-            let offset = on_edge.next().map_or(from - probe, |to| {
-                let edge = to - from;
-                let fraction = (probe - from).dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE);
-                from + edge * fraction.clamp(0.0, 1.0) - probe
-            });
-            if offset.length_squared() < nearest.0 {
-                nearest = (offset.length_squared(), Some(offset));
-            }
-        }
-        nearest.1
+            let from = on_edge.next()?;
+            let to = on_edge.next().unwrap_or(from);
+            Some(from + (to - from) * nearest_fraction([from, to], probe) - probe)
+        };
+        let offsets = surface.faces_of(self.first..self.last + 1).filter_map(offset);
+        offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
     }
 
     #[inline(always)]

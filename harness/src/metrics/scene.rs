@@ -17,15 +17,13 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    pub(crate) fn new(trail: IdealTrail) -> Self {
-        let screen = Screen::of_frame(&trail.ideal, &trail.now);
-        Self {
-            trail,
-            surface: Surface::default(),
-            aligner: Aligner::default(),
-            spine: Spine::default(),
-            screen,
-        }
+    pub(crate) fn of(ideal: &Ideal) -> Self {
+        Self::new(IdealTrail::new(ideal.clone()))
+    }
+
+    pub(super) fn new(trail: IdealTrail) -> Self {
+        let (surface, aligner, spine) = Default::default();
+        Self { screen: Screen::of_frame(&trail.ideal, &trail.now), trail, surface, aligner, spine }
     }
 
     /// Takes the mesh that was drawn at this time of the tape, which must not be before the last.
@@ -55,10 +53,9 @@ impl Scene {
     pub(crate) fn flat_mesh(&self, triangles: &Triangles, screen: &Screen) -> FlatMesh {
         let mut flat = FlatMesh::default();
         screen.project(triangles, self.trail.now.carry.all, &mut flat);
-        flat.vertices
-            .iter_mut()
-            .zip(&self.spine.vertices)
-            .for_each(|(vertex, seen)| vertex.along = seen.fraction);
+        for (vertex, seen) in flat.vertices.iter_mut().zip(&self.spine.vertices) {
+            vertex.along = seen.fraction;
+        }
         flat
     }
 

@@ -45,9 +45,8 @@ pub(super) struct StationReading {
     pub station: u64,
     /// Along the mesh's centreline.
     pub distance_from_head: f64,
-    /// Squares, like the sums.
+    /// Of squares.
     pub flicker: Mean,
-    pub path_error: Mean,
     /// The station's fraction along the ideal trail, and the mesh's `u` there.
     pub texture: Option<(f64, f64)>,
 }
@@ -177,11 +176,8 @@ impl Scorer {
             let length_per_u = trail.length_per_u(station);
             let mut note = |fault: Metric, offset: DVec3| {
                 if local.seen > 0.0 {
-                    faults.note_squared(
-                        fault,
-                        local.project(offset).length_squared() * opacity * opacity,
-                        station.centre,
-                    );
+                    let square = local.project(offset).length_squared() * opacity * opacity;
+                    faults.note_squared(fault, square, station.centre);
                 }
             };
             let along = trail.fraction_along(station, mapping);
@@ -192,15 +188,9 @@ impl Scorer {
                 1.0
             };
             // Errors are measured on the nearest stretch, and jitter on the one that was followed.
-            let followed = projection.and_then(|projection| {
-                projection.hopped_from(
-                    past.last_projection.as_ref()?,
-                    &surface.links,
-                    station,
-                    ideal_u,
-                    wraps,
-                )
-            });
+            let followed = projection
+                .zip(past.last_projection)
+                .and_then(|(own, last)| own.hopped_from(&last, &surface.links, station, ideal_u, wraps));
             past.last_projection = followed.or(projection);
             match past.last_projection {
                 Some(projection) => {
@@ -215,14 +205,16 @@ impl Scorer {
             let [nearest, followed] = [projection, followed]
                 .map(|projection| projection.map(|projection| projection.stretch(&surface.links)));
             let mut flicker = Mean::default();
-            let mut path_error = Mean::default();
             let mut texture = None;
             let tip = station.centre + station.side * 0.5 * width;
             let at_tip = nearest
                 .filter(|_| facing == Facing::Blade)
                 .and_then(|stretch| stretch.to_far_edge(surface, tip));
             let at_centre = projection.map(|projection| projection.position - station.centre);
-            at_centre.into_iter().chain(at_tip).for_each(|offset| path_error.add(offset.length_squared()));
+            at_centre
+                .into_iter()
+                .chain(at_tip)
+                .for_each(|offset| sums.path_error.add(offset.length_squared()));
 
             // No one of a star's planes is the ideal one.
             let has_sides = width >= MIN_WIDTH_FOR_SIDES && facing != Facing::Star;
@@ -265,14 +257,12 @@ impl Scorer {
                     note(Metric::FlickerPx, slip + station.side * (jitter.y * width));
                 }
             }
-            sums.path_error.merge(path_error);
             sums.flicker.merge(flicker);
             self.flicker_by_span[span].merge(flicker);
             let reading = |projection: Projection| StationReading {
                 station: station.index,
                 distance_from_head: projection.distance_from_head,
                 flicker,
-                path_error,
                 texture,
             };
             self.readings.extend(projection.map(reading));

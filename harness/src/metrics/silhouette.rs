@@ -14,6 +14,7 @@ use super::facets::MIN_LEG;
 use super::faults::Sighting;
 use super::frames::Frames;
 use super::ideal_trail::COUNTED_LIFE;
+use super::spine::SeenVertex;
 use super::stroke::{ROUNDING, distance_within};
 use crate::mesh::distance_to_chords;
 
@@ -85,12 +86,9 @@ impl Silhouette {
                 && point.time <= now + 1e-9
                 && !frames.is_broken_at(point.time);
             let opacity = trail.opacity_at(trail.fraction_of(point.time, distance, trail.ideal.curves_by));
+            let [near, far] = [-half, half].map(|half| screen.pixels(point.position + half));
             self.sections.push(Section {
-                places: [
-                    screen.pixels(point.position - half),
-                    local.place,
-                    screen.pixels(point.position + half),
-                ],
+                places: [near, local.place, far],
                 position: point.position,
                 weight: if is_needed { opacity * local.seen } else { 0.0 },
                 slack: frames.stray_at(point.time) * local.scale,
@@ -149,10 +147,8 @@ impl Silhouette {
             // Only so much of a long chord is the head.
             let t = ((HEAD_LENGTH - behind) * width / (from.drawn - older.drawn)).min(1.0);
             let mut push = |t: f64, side: DVec2| {
-                let (time, distance) = (
-                    from.time + (older.time - from.time) * t,
-                    behind + (from.drawn - older.drawn) / width * t,
-                );
+                let time = from.time + (older.time - from.time) * t;
+                let distance = behind + (from.drawn - older.drawn) / width * t;
                 let (middle, half) =
                     (place.lerp(to, t), side * (0.5 * trail.width_of(time, distance) * at_head.scale));
                 let opacity = trail.opacity_at(trail.fraction_of(time, distance, trail.ideal.curves_by));
@@ -160,11 +156,8 @@ impl Silhouette {
                 let places = [middle - half, middle, middle + half];
                 self.sections.push(Section { places, position, weight, slack: 0.0, is_joined: true });
             };
-            let before = last_side.replace(side).unwrap_or(if trail.ideal.caps == Some(Caps::Round) {
-                -side
-            } else {
-                side
-            });
+            let capped = if trail.ideal.caps == Some(Caps::Round) { -side } else { side };
+            let before = last_side.replace(side).unwrap_or(capped);
             let turn = before.perp_dot(side).atan2(before.dot(side));
             turned += if before == -side { 0.0 } else { turn.abs() };
             let steps = (turn.abs() / JOIN_STEP).ceil();
@@ -174,10 +167,8 @@ impl Silhouette {
             // A ribbon that lies beside its path has path error.
             let near = surface.links.iter().take_while(|link| link.distance_from_head <= 2.0 * HEAD_LENGTH);
             for point in [from.settled, from.settled.lerp(older.settled, t)] {
-                offset = offset.max(distance_to_chords(
-                    near.clone().map(|link| [link.start, link.end()]),
-                    point / width,
-                ));
+                let chords = near.clone().map(|link| [link.start, link.end()]);
+                offset = offset.max(distance_to_chords(chords, point / width));
             }
             newer = (older, to);
             if t < 1.0 {
@@ -208,11 +199,8 @@ impl Silhouette {
         // With no reference, nobody can tell that a head lags a little behind its turn.
         let lag = radius * turned.min(MAX_LAG) * self.sections[0].weight;
         let mut found = faults.each_ref().map(|worst| Sighting::at_most(worst.size.max(lag)));
-        self.compare(
-            scene,
-            near_head.map(|vertex| vertex_probe(scene, vertex)).filter(is_beyond),
-            found.each_mut(),
-        );
+        let drawn = near_head.map(|vertex| vertex_probe(scene, vertex)).filter(is_beyond);
+        self.compare(scene, drawn, found.each_mut());
         for (worst, found) in faults.into_iter().zip(found).filter(|(_, found)| found.position.is_finite()) {
             *worst = found;
         }
@@ -241,30 +229,20 @@ impl Silhouette {
             |corners: [u32; 3]| (corners.map(|corner| scene.spine.vertices[corner as usize].place), 0.0);
         triangles.clear();
         triangles.extend(scene.surface.seen_faces().map(|face| on_screen(face.corners)));
-        let ideal = sections.iter().enumerate().flat_map(
-            |(index, &Section { places: [from, _, to], position, weight, slack, .. })| {
-                // A wedge may be cut out of any part of the head.
-                let parts = if index == 0 { 8 } else { 2 };
-                (0..=parts).map(move |part| Probe {
-                    place: from.lerp(to, f64::from(part) / f64::from(parts)),
-                    position,
-                    weight,
-                    slack,
-                })
-            },
-        );
+        let ideal = sections.iter().enumerate().flat_map(|(index, section)| {
+            let Section { places: [from, _, to], position, weight, slack, .. } = *section;
+            // A wedge may be cut out of any part of the head.
+            let parts = if index == 0 { 8 } else { 2 };
+            let places = (0..=parts).map(move |part| from.lerp(to, f64::from(part) / f64::from(parts)));
+            places.map(move |place| Probe { place, position, weight, slack })
+        });
         furthest_outside(ideal, triangles, notch);
     }
 }
 
 fn vertex_probe(scene: &Scene, vertex: u32) -> Probe {
-    let seen = &scene.spine.vertices[vertex as usize];
-    Probe {
-        place: seen.place,
-        position: scene.surface.points[vertex as usize].position,
-        weight: seen.weight,
-        slack: 0.0,
-    }
+    let SeenVertex { place, weight, .. } = scene.spine.vertices[vertex as usize];
+    Probe { place, position: scene.surface.points[vertex as usize].position, weight, slack: 0.0 }
 }
 
 /// Raises `worst` to the furthest that a probe lies outside all triangles. Both run from the head, so each search

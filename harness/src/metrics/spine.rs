@@ -10,6 +10,7 @@ use super::face::Point;
 use super::ideal_trail::IdealTrail;
 use super::screen::Local;
 use super::surface::{Rung, Surface, TOUCHING, other_layer_cost};
+use crate::mesh::nearest_fraction;
 use crate::tape::OutlinePoint;
 
 /// A station ties the two lengths together if it is within the first of these widths of the mesh,
@@ -234,8 +235,7 @@ fn place_by_nearest(
     let tried = own.map_or(0..legs, |own| own.saturating_sub(2).min(legs - 1)..(own + 1).min(legs));
     let on_leg = |leg: usize| {
         let [from, to] = [leg, leg + 1].map(|node| nodes[node].rung.position);
-        let t = ((position - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE))
-            .clamp(0.0, 1.0);
+        let t = nearest_fraction([from, to], position);
         let t = if nodes[leg + 1].rung.starts_run { t.round() } else { t };
         let us = [leg, leg + 1].map(|node| surface.points[nodes[node].rung.edge[1] as usize].uv.x);
         (position.distance(from.lerp(to, t)) + other_layer_cost(us, point.uv.x), leg, t)

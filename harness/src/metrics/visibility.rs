@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Metric, Metrics};
@@ -48,10 +49,9 @@ static SHIPPED: LazyLock<Vec<(f64, [Thresholds; 2])>> = LazyLock::new(|| {
     let rows = include_str!("thresholds.jsonl").lines().map(serde_json::from_str::<Thresholds>);
     let rows: Vec<Thresholds> =
         rows.collect::<Result<_, _>>().expect("`trailbench thresholds` wrote the lines");
-    rows.as_chunks()
-        .0
-        .iter()
-        .map(|pair: &[Thresholds; 2]| (pixels_per_degree(&pair[0].view["display"]), pair.clone()))
+    rows.into_iter()
+        .tuples()
+        .map(|(slow, fast)| (pixels_per_degree(&slow.view["display"]), [slow, fast]))
         .collect()
 });
 
@@ -65,12 +65,9 @@ impl Default for Sight {
 impl Sight {
     /// Between the displays and the frame rates that were measured, sizes follow a power of each.
     pub(crate) fn new(display: &str, fps: f64) -> Self {
-        let between = |[low, high]: [f64; 2], x: f64, [from, to]: [f64; 2]| match ((x / low).ln()
-            / (high / low).ln())
-        .clamp(0.0, 1.0)
-        {
-            1.0 => to,
-            t => to_two_digits(from * (to / from).powf(t)),
+        let between = |[low, high]: [f64; 2], x: f64, [from, to]: [f64; 2]| {
+            let t = ((x / low).ln() / (high / low).ln()).clamp(0.0, 1.0);
+            if t == 1.0 { to } else { to_two_digits(from * (to / from).powf(t)) }
         };
         let own = pixels_per_degree(display);
         let next = SHIPPED.partition_point(|(known, _)| *known < own).clamp(1, SHIPPED.len() - 1);
@@ -195,8 +192,7 @@ impl Metrics {
 impl Metric {
     pub(crate) fn visible_by(times_threshold: impl Fn(Self) -> Option<f64>) -> Vec<Self> {
         let faults = Self::FAULTS.iter().filter_map(|fault| Some((*fault, times_threshold(*fault)?)));
-        let mut visible: Vec<(Self, f64)> = faults.filter(|(_, times)| *times >= 1.0).collect();
-        visible.sort_by(|a, b| b.1.total_cmp(&a.1));
-        visible.into_iter().map(|(fault, _)| fault).collect()
+        let visible = faults.filter(|(_, times)| *times >= 1.0).sorted_by(|a, b| b.1.total_cmp(&a.1));
+        visible.map(|(fault, _)| fault).collect()
     }
 }

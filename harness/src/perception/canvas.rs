@@ -139,10 +139,9 @@ impl Canvas {
             ControlFlow::Continue(())
         });
         for place in touched {
-            self.nearest[place]
-                .take()
-                .into_iter()
-                .for_each(|last| self.paint.blend(&mut self.samples[place], last.values));
+            if let Some(last) = self.nearest[place].take() {
+                self.paint.blend(&mut self.samples[place], last.values);
+            }
         }
         [drawn, self.picture()]
     }

@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::canvas::{Canvas, Picture, Window};
 use crate::mesh::Triangles;
-use crate::metrics::{Ideal, IdealTrail, Scene, Screen};
+use crate::metrics::{Ideal, Scene, Screen};
 use crate::support::Error;
 use crate::view::{View, pixels_per_degree};
 
@@ -50,7 +50,7 @@ impl Clip {
     fn new(ideal: &Ideal, time: f64, position: DVec3, size: [u32; 2], span: Range<f64>) -> Self {
         let screen = Screen::of_frame(ideal, &ideal.path.at(time));
         Self {
-            scene: Scene::new(IdealTrail::new(ideal.clone())),
+            scene: Scene::of(ideal),
             canvas: Canvas::new(size, ideal, screen.scale * ideal.width),
             window: Window { centre: screen.pixels(position / ideal.width), scale: screen.scale },
             screen,
@@ -106,7 +106,7 @@ pub fn score(frames: &[[Picture; 2]], fps: f64, display: &str) -> Result<f64, Er
         let metric = Cvvdp::new(DisplayModel::from_name(display)?, Options::default())?;
         metric.predict_video(&test?, &reference?, fps as f32, Color::Srgb)
     };
-    let prediction = predict().map_err(|error| Error::new(format!("the clip cannot be scored: {error}")))?;
+    let prediction = predict().map_err(|error| error!("the clip cannot be scored: {error}"))?;
     let smaller = pixels_per_degree(View::DEFAULT_DISPLAY) / pixels_per_degree(display);
     Ok(10.0 - (10.0 - f64::from(prediction.jod)) * smaller.powf(LOSS_EXPONENT))
 }

@@ -62,13 +62,8 @@ impl Specimen {
         settings.set(&Settings::FACING, "plane")?;
         let ideal = Ideal::new(&tape, &settings, Mapping::Tile, &view, fps, true);
         let scale = Screen::of_frame(&ideal, &tape.at(0.0)).scale;
-        Ok(Self {
-            ideal,
-            fault,
-            size: size / if fault == Metric::OverlapPx2 { scale * scale } else { scale },
-            fps,
-            is_flash: false,
-        })
+        let size = size / if fault == Metric::OverlapPx2 { scale * scale } else { scale };
+        Ok(Self { ideal, fault, size, fps, is_flash: false })
     }
 
     /// The same, with the fault in one frame alone.

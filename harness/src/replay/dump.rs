@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use serde::Serialize;
-use trailbench_algorithms::{Facing, Settings, Value};
+use serde_with::skip_serializing_none;
+use trailbench_algorithms::{Emitter, Facing, Settings, Value};
 
 use super::Replay;
 use crate::import::{IDEAL_SETTINGS, RECORDING_FORMAT, RECORDING_VERSION, RecordedBreak};
 use crate::tape::Break;
 
+#[skip_serializing_none]
 #[derive(Serialize)]
 struct Header {
     format: &'static str,
@@ -21,28 +24,22 @@ struct Header {
     width: f64,
     mapping: &'static str,
     tile_length: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
     camera: Option<[f64; 3]>,
     ribbon_settings: BTreeMap<&'static str, String>,
 }
 
+#[skip_serializing_none]
 #[derive(Serialize)]
 struct Frame<'a> {
     time: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
     time_scale: Option<f64>,
     emitter: [f64; 3],
-    #[serde(skip_serializing_if = "Option::is_none")]
     orientation: Option<[f32; 4]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     stretch: Option<[f64; 9]>,
     #[serde(skip_serializing_if = "String::is_empty")]
     event: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<RecordedBreak>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     started: Option<RecordedBreak>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     camera: Option<[f64; 3]>,
     positions: Vec<[f64; 3]>,
     uvs: Vec<[f64; 2]>,
@@ -82,27 +79,20 @@ impl Replay<'_> {
             let recorded =
                 |at: Break| RecordedBreak { time: in_game(at.time), emitter: (at.position + origin).into() };
             let [stopped, started] = frame.breaks.map(|at| at.map(recorded));
+            let Emitter { blade, orientation, .. } = frame.emitter;
             let line = Frame {
                 stopped,
                 started,
                 camera: ideal.eye.moves().then(|| (ideal.eye.at(&frame.moment) + origin).into()),
                 time,
                 time_scale,
-                stretch: frame
-                    .emitter
-                    .blade
-                    .and(self.tape.stretch_at(&frame.moment))
-                    .map(|own| own.to_cols_array()),
+                stretch: blade.and(self.tape.stretch_at(&frame.moment)).map(|own| own.to_cols_array()),
                 emitter: (frame.moment.position() + origin).into(),
-                event: frame.events.names().collect::<Vec<_>>().join("+"),
+                event: frame.events.names().join("+"),
                 positions: triangles.positions.iter().map(|position| (position + origin).into()).collect(),
                 uvs: triangles.uvs.iter().map(|uv| uv.to_array()).collect(),
                 q: &triangles.q,
-                orientation: frame
-                    .emitter
-                    .orientation
-                    .filter(|_| ideal.facing.follows_orientation())
-                    .map(Into::into),
+                orientation: orientation.filter(|_| ideal.facing.follows_orientation()).map(Into::into),
                 indices: &triangles.indices,
             };
             write_line(&mut out, &line)

@@ -7,7 +7,7 @@ use trailbench_algorithms::{Mapping, Settings};
 
 use super::{Playback, Replay};
 use crate::mesh::{FlatMesh, Triangles};
-use crate::metrics::{Ideal, IdealTrail, Metrics, Scene, Scorer, Screen, WorstMoment};
+use crate::metrics::{Ideal, Metrics, Scene, Scorer, Screen, WorstMoment};
 use crate::perception::{Clip, Picture};
 use crate::support::Error;
 use crate::tape::Prop;
@@ -135,7 +135,7 @@ impl Footage<'_> {
     /// The frames of these seconds.
     pub fn flat_frames(&self, span: Range<f64>) -> Result<Vec<FlatFrame>, Error> {
         let ideal = &self.ideal;
-        let mut scene = Scene::new(IdealTrail::new(ideal.clone()));
+        let mut scene = Scene::of(ideal);
         let mut frames = Vec::new();
         self.play(span, |time, triangles| {
             let screen = Screen::steady(ideal, &ideal.path.at(time));

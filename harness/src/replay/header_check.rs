@@ -3,18 +3,13 @@
 use trailbench_algorithms::{Mapping, Settings};
 
 use crate::import::{Recording, Shape};
-use crate::metrics::{Fit, Ideal, MappingFit};
+use crate::metrics::{Fit, Ideal, MappingFit, to_two_digits};
 use crate::support::Error;
-
-/// Two digits are all that a fit is good for.
-fn rounded(value: f64) -> f64 {
-    format!("{value:.1e}").parse().unwrap_or(value)
-}
 
 fn in_words(MappingFit { mapping, tile_length, .. }: MappingFit) -> String {
     match mapping {
         Mapping::Tile | Mapping::World => {
-            format!("`{}` with a `tile_length` of {}", mapping.name(), rounded(tile_length))
+            format!("`{}` with a `tile_length` of {}", mapping.name(), to_two_digits(tile_length))
         }
         _ => format!("`{}`", mapping.name()),
     }
@@ -40,7 +35,7 @@ pub(super) fn check(
         let or_more = if outlasts { " or more" } else { "" };
         let cause = format!(
             "the mesh fits a `lifetime` of {}{or_more} better than the header's {given}",
-            rounded(better)
+            to_two_digits(better)
         );
         let by_age = fit.mapping(Mapping::Age, better, ideal.now.tile_length);
         let is_confirmed = recording.aim.confirmed_lifetime == Some(given)
@@ -58,7 +53,7 @@ pub(super) fn check(
     if let Some([head, tail]) = fit.better_widths().filter(|_| shows_width) {
         let given = ideal.now.width;
         let widest = head.max(tail);
-        let width = rounded(widest * given);
+        let width = to_two_digits(widest * given);
         let has_curve = settings.has(&Settings::WIDTH_CURVE);
         warnings.push(match (head == tail, has_curve) {
             (true, _) => format!("the mesh fits a `width` of {width} better than the header's {given}"),

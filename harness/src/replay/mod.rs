@@ -1,7 +1,6 @@
 //! Plays a tape through an algorithm, one frame at a time.
 
 mod cost;
-mod delivery;
 mod dump;
 mod footage;
 mod formation;
@@ -72,6 +71,17 @@ impl<'a> Replay<'a> {
     #[must_use]
     pub fn with_view(self, view: &View) -> Self {
         Self { view: view.clone(), ..self }
+    }
+
+    /// The same replay in a game that can or cannot build its trails in shaders.
+    #[must_use]
+    pub fn with_gpu_meshing(self, gpu_meshing: bool) -> Self {
+        Self { gpu_meshing, ..self }
+    }
+
+    /// Whether it is costed as a stream. A style that the shaders lack is meshed on the CPU in any game.
+    pub(crate) fn is_streamed(&self) -> bool {
+        self.gpu_meshing && self.settings.check_streaming().is_ok()
     }
 
     pub(crate) fn eye(&self) -> Eye {
@@ -158,9 +168,9 @@ fn fit_to_tape(given: &Settings, tape: &Tape) -> Result<Settings, Error> {
     let mut settings = tape.stage.settings.clone();
     settings.overlay(given);
     if settings.width.is_none() {
-        settings.set(&Settings::WIDTH, tape.default_width()).map_err(|error| {
-            Error::new(format!("the tape's scale gives no usable width: {error}")).in_file(&tape.name)
-        })?;
+        settings
+            .set(&Settings::WIDTH, tape.default_width())
+            .map_err(|error| error!("the tape's scale gives no usable width: {error}").in_file(&tape.name))?;
     }
     if settings.facing.is_none() {
         settings.set(

@@ -12,7 +12,7 @@ use trailbench_algorithms::{Facing, Mapping, Settings};
 use super::header_check;
 use crate::import::{Recording, Shape, Widening};
 use crate::mesh::{DrawSize, Triangles};
-use crate::metrics::{Fit, Ideal, Metric, Metrics, Scorer, Scores, Tracer, WorstMoment};
+use crate::metrics::{Fit, Ideal, Metric, Metrics, Scene, Scorer, Scores, WorstMoment};
 use crate::support::error::quoted;
 use crate::support::statistics::median;
 use crate::support::{Error, limits};
@@ -137,9 +137,7 @@ impl Recording {
         if let Some(frame) = outside {
             let time = self.rows[frame].time;
             let duration = tape.duration();
-            return Err(
-                self.locate(Error::new(format!("time {time} is outside the tape's {duration} s")), frame)
-            );
+            return Err(self.locate(error!("time {time} is outside the tape's {duration} s"), frame));
         }
         let mut filmed = tape.clone();
         self.set_camera(&mut filmed.stage, offset, tape.origin);
@@ -208,14 +206,11 @@ impl Playback {
 
     fn fit(&self) -> Fit {
         let mut fit = Fit::new(&self.ideal);
-        for frame in self
-            .recording
-            .surveyed_frames()
-            .into_iter()
-            .filter(|frame| self.times[*frame] >= self.scored_from)
-        {
+        for frame in self.recording.surveyed_frames() {
             // A frame that cannot be read is refused when it is played, so that the first such is named.
-            if let Ok((ribbon, _)) = self.ribbon(frame) {
+            if self.times[frame] >= self.scored_from
+                && let Ok((ribbon, _)) = self.ribbon(frame)
+            {
                 fit.add(self.times[frame], &ribbon);
             }
         }
@@ -243,11 +238,11 @@ impl Playback {
         span: impl RangeBounds<f64>,
         mut visit: impl FnMut(f64, &Triangles, DrawSize),
     ) -> Result<(), Error> {
-        let mut tracer = (!self.recording.layout.is_textured()).then(|| Tracer::new(&self.ideal));
+        let mut scene = (!self.recording.layout.is_textured()).then(|| Scene::of(&self.ideal));
         for (frame, &time) in self.times.iter().enumerate().filter(|(_, time)| span.contains(time)) {
             let (mut ribbon, size) = self.ribbon(frame)?;
             if time >= self.scored_from {
-                tracer.iter_mut().for_each(|tracer| tracer.lay_u_by_length(time, &mut ribbon));
+                scene.iter_mut().for_each(|scene| scene.lay_u_by_length(time, &mut ribbon));
                 visit(time, &ribbon, size);
             }
         }

@@ -64,11 +64,10 @@ impl Replay<'_> {
     pub fn fleet_player(&self, trails: usize) -> Result<Player, Error> {
         let state_bytes = self.algorithm.fleet(&self.settings, 1).state_bytes();
         let max = (limits::FLEET_SEGMENTS / self.settings.segments()).min(limits::FLEET_BYTES / state_bytes);
-        if !(1..=max).contains(&trails) {
-            return Err(Error::new(format!(
-                "with these settings a fleet has 1 to {max} trails, not {trails}"
-            )));
-        }
+        ensure!(
+            (1..=max).contains(&trails),
+            "with these settings a fleet has 1 to {max} trails, not {trails}"
+        );
         Ok(Player::new(self, trails, FLEET_FRAMES))
     }
 }
@@ -146,13 +145,8 @@ impl Player {
         let trails = self.fleet.trail_count();
         self.emitters.clear();
         self.emitters.extend((0..trails).map(|trail| {
-            let frame = Frame::staggered(
-                &self.tape,
-                &self.trail.ideal.settings,
-                trail as f64 / trails as f64,
-                before,
-                now,
-            );
+            let start = trail as f64 / trails as f64;
+            let frame = Frame::staggered(&self.tape, &self.trail.ideal.settings, start, before, now);
             self.formation.place(trail, frame.emitter)
         }));
         let start = Instant::now();

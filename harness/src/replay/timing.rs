@@ -4,12 +4,12 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_with::As;
 use trailbench_algorithms::{Emitter, Fleet, Mesh, Stream};
 
-use super::delivery::deliver;
 use super::{Replay, frames_of_fleet};
 use crate::support::lenient::NumberOrNan;
 use crate::support::statistics::median;
@@ -51,9 +51,8 @@ impl Timing {
     }
 
     pub(super) fn of_rounds(rounds: impl Iterator<Item = f64>) -> Self {
-        let mut rounds: Vec<f64> = rounds.collect();
-        rounds.sort_by(f64::total_cmp);
-        Self::of_samples(&rounds[..KEPT_ROUNDS]).unwrap_or_default()
+        Self::of_samples(&rounds.sorted_by(f64::total_cmp).take(KEPT_ROUNDS).collect_vec())
+            .unwrap_or_default()
     }
 
     pub(super) fn total_of(rounds: &Rounds) -> Self {
@@ -66,13 +65,12 @@ impl Replay<'_> {
     ///
     /// All are timed on the first one's tape and clock.
     pub fn time_in_turns(replays: &[Self]) -> Vec<Timing> {
-        Self::time_fleets(replays, TIMED_TRAILS).iter().map(Timing::total_of).collect()
-    }
-
-    /// The rounds of each, with so many trails in each fleet.
-    pub(crate) fn time_fleets(replays: &[Self], trails: usize) -> Vec<Rounds> {
         let groups: Vec<Vec<&Self>> = replays.chunks(usize::MAX).map(|all| all.iter().collect()).collect();
-        time_in_turns(&groups, trails, &mut Mesh::default()).concat()
+        time_in_turns(&groups, TIMED_TRAILS, &mut Mesh::default())
+            .iter()
+            .flatten()
+            .map(Timing::total_of)
+            .collect()
     }
 }
 
@@ -91,13 +89,8 @@ impl WarmFleets {
             replays.iter().map(|replay| replay.settings.longest_lifetime()).fold(0.0, f64::max);
         // Homeworld's trail lasts as many frames as at 60 fps, however slowly they come.
         let warm_frames = (1.15 * longest_life * clock.fps.max(60.0)).min(MAX_WARM_FRAMES) as usize;
-        let mut warming = frames_of_fleet(
-            tape,
-            &replays[0].settings,
-            clock,
-            trails,
-            warm_frames + ROUNDS * (1 + TIMED_FRAMES),
-        );
+        let count = warm_frames + ROUNDS * (1 + TIMED_FRAMES);
+        let mut warming = frames_of_fleet(tape, &replays[0].settings, clock, trails, count);
         let frames = warming.split_off(warm_frames);
         let warm_fleet = |replay: &&Replay| {
             let mut fleet = replay.algorithm.fleet(&replay.settings, trails);
@@ -138,7 +131,12 @@ fn time_round(
         let start = Instant::now();
         fleet.update(*dt, black_box(emitters));
         let updated = Instant::now();
-        deliver(fleet, camera, stream, mesh);
+        match stream {
+            Some(stream) => fleet.stream(stream).expect("no style that it refuses changes over time"),
+            // The work for a `q` is done whether or not the vertex keeps it.
+            None => drop(fleet.build_mesh(camera, mesh)),
+        }
+        black_box((&stream, &mesh));
         // The first frame only brings this fleet back into the cache.
         if index > 0 {
             spent = [spent[0] + (updated - start), spent[1] + updated.elapsed()];

@@ -81,7 +81,7 @@ impl Study {
 }
 
 fn too_many(runs: usize) -> Error {
-    Error::new(format!("the study has {runs} runs, over the limit of {}", limits::RUNS))
+    error!("the study has {runs} runs, over the limit of {}", limits::RUNS)
 }
 
 impl Inputs {
@@ -138,12 +138,11 @@ impl Inputs {
                 let round = job.rounded().filter(|_| tries_joins && (is_tuned || is_open));
                 jobs.extend(std::iter::once(job).chain(round));
             }
-            if frames > limits::FRAMES_PER_STUDY {
-                return Err(Error::new(format!(
-                    "the study has more than the limit of {:e} frames; use shorter tapes or fewer sweeps",
-                    limits::FRAMES_PER_STUDY
-                )));
-            }
+            ensure!(
+                frames <= limits::FRAMES_PER_STUDY,
+                "the study has more than the limit of {:e} frames; use shorter tapes or fewer sweeps",
+                limits::FRAMES_PER_STUDY
+            );
             if jobs.len() > 2 * limits::RUNS {
                 return Err(too_many(jobs.len()));
             }

@@ -45,10 +45,10 @@ pub(super) fn tune(
     let seconds: f64 = inputs.tuning_takes.iter().map(|take| take.tape.duration()).sum();
     let frames = seconds * study.rates().sum::<f64>() * total as f64;
     if frames > limits::FRAMES_PER_SEARCH {
-        return Err(Error::new(format!(
+        return Err(error!(
             "tuning would take {frames:.1e} frames, over the limit of {:e}; give fewer motions, frame rates or trials",
             limits::FRAMES_PER_SEARCH
-        ))
+        )
         .in_file(&study.name));
     }
     let start =

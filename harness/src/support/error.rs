@@ -2,8 +2,13 @@
 
 use std::fmt;
 
+use serde::Deserialize;
+use serde_with::As;
+
+use super::lenient::Number;
+
 /// Bad input: a file, a name or a value. It names the file and line where there is one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
     file: Option<String>,
     line: Option<usize>,
@@ -14,6 +19,15 @@ pub struct Error {
 impl Error {
     pub(crate) fn new(cause: impl Into<String>) -> Self {
         Self { file: None, line: None, cause: cause.into(), is_past_a_limit: false }
+    }
+
+    /// For a name that is not among the `known` ones. It suggests the nearest.
+    pub(crate) fn unknown<'a>(
+        kind: &'static str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        trailbench_algorithms::Error::unknown(kind, name, known).into()
     }
 
     pub(crate) fn past_a_limit(cause: impl Into<String>) -> Self {
@@ -58,12 +72,20 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
-
 impl From<trailbench_algorithms::Error> for Error {
     fn from(error: trailbench_algorithms::Error) -> Self {
         Self::new(error.to_string())
     }
+}
+
+/// An [`Error`] with a formatted cause.
+macro_rules! error {
+    ($($cause:tt)+) => { $crate::support::Error::new(format!($($cause)+)) };
+}
+
+/// Returns such an error unless the condition holds.
+macro_rules! ensure {
+    ($holds:expr, $($cause:tt)+) => { match $holds { true => (), false => return Err(error!($($cause)+)) } };
 }
 
 /// A user's text in backticks, short enough for a message and with no control characters.
@@ -78,20 +100,25 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// What a file is. It is read before the rest, which a newer version may lay out differently.
+#[derive(Deserialize)]
+pub(crate) struct Signature {
+    pub format: Option<String>,
+    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
+    pub version: Option<u32>,
+}
+
 /// Refuses a file that is not of the expected format.
 pub(crate) fn check_format(format: &str, expected: &str) -> Result<(), Error> {
-    if format != expected {
-        return Err(Error::new(format!("the format is {}, not `{expected}`", quoted(format))));
-    }
+    ensure!(format == expected, "the format is {}, not `{expected}`", quoted(format));
     Ok(())
 }
 
 /// Refuses a version of `format` that cannot be read.
 pub(crate) fn check_version(format: &str, version: u32, newest: u32) -> Result<(), Error> {
-    if !(1..=newest).contains(&version) {
-        return Err(Error::new(format!(
-            "this is version {version} of `{format}`; this Trailbench reads up to version {newest}"
-        )));
-    }
+    ensure!(
+        (1..=newest).contains(&version),
+        "this is version {version} of `{format}`; this Trailbench reads up to version {newest}"
+    );
     Ok(())
 }

@@ -1,9 +1,7 @@
 //! JSON as engines and people write it: with comments, `NaN`, trailing commas, or a value a line.
 
-use std::fmt;
-
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
+use serde_with::{As, Map, Same};
 
 use super::text::line_of;
 use super::{Error, limits};
@@ -83,9 +81,7 @@ impl Strings {
 }
 
 fn check_depth(depth: usize) -> Result<(), Error> {
-    if depth > limits::NESTING {
-        return Err(Error::new(format!("the JSON is nested deeper than the limit of {}", limits::NESTING)));
-    }
+    ensure!(depth <= limits::NESTING, "the JSON is nested deeper than the limit of {}", limits::NESTING);
     Ok(())
 }
 
@@ -132,7 +128,7 @@ pub(crate) fn values(text: &str) -> Result<Vec<&str>, Error> {
             let start = line_of(text, text[stream.byte_offset()..].trim_start());
             // A line that is cut short only goes wrong on the next.
             let line = if values.is_empty() && !error.is_eof() { error.line() } else { start };
-            Error::new(format!("{}; a file or a line must hold one whole JSON object or list", cause(&error)))
+            error!("{}; a file or a line must hold one whole JSON object or list", cause(&error))
                 .on_line(line)
         })?);
     }
@@ -165,28 +161,7 @@ pub(crate) fn items(value: &str) -> Option<Vec<&str>> {
 
 /// The keys and values of a value that is an object, in the file's order.
 pub(crate) fn fields(value: &str) -> Option<Vec<(String, &str)>> {
-    value.starts_with('{').then(|| serde_json::from_str(value).ok())?.map(|Fields(fields)| fields)
-}
-
-struct Fields<'a>(Vec<(String, &'a str)>);
-
-impl<'de> Deserialize<'de> for Fields<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Fields<'de> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((key, value)) = map.next_entry::<String, &RawValue>()? {
-            self.0.push((key, value.get()));
-        }
-        Ok(self)
-    }
+    let reader = value.starts_with('{').then(|| serde_json::Deserializer::from_str(value));
+    let fields: Vec<(String, &RawValue)> = As::<Map<Same, Same>>::deserialize(&mut reader?).ok()?;
+    Some(fields.into_iter().map(|(key, value)| (key, value.get())).collect())
 }

@@ -1,5 +1,6 @@
 //! What the other folders share, and that knows nothing of trails: errors, limits, text and statistics.
 
+#[macro_use]
 pub(crate) mod error;
 pub(crate) mod json;
 pub(crate) mod lenient;

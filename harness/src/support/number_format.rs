@@ -1,5 +1,9 @@
 //! Numbers and lists as people read them.
 
+use std::fmt::Display;
+
+use itertools::Itertools;
+
 /// Three significant digits, with thousands grouped, and `missing` for no value.
 pub fn figure(value: impl Into<Option<f64>>) -> String {
     let Some(value) = value.into().filter(|value| !value.is_nan()) else { return "missing".to_owned() };
@@ -27,11 +31,10 @@ pub fn floored(value: Option<f64>, floor: Option<f64>) -> String {
 }
 
 /// `a, b and c`.
-pub fn listed(items: &[impl AsRef<str>]) -> String {
-    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
-    match &items[..] {
-        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
+pub fn listed(items: impl IntoIterator<Item: Display>) -> String {
+    match &items.into_iter().collect_vec()[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.iter().join(", ")),
+        items => items.iter().join(""),
     }
 }
 

@@ -81,11 +81,11 @@ pub(crate) fn open(path: &Path, max_bytes: u64) -> Result<File, Error> {
 }
 
 pub(crate) fn unreadable(error: io::Error) -> Error {
-    Error::new(format!("cannot be read: {error}"))
+    error!("cannot be read: {error}")
 }
 
 fn too_large(max_bytes: u64) -> Error {
-    Error::new(format!("the file is larger than the limit of {} MiB", max_bytes >> 20))
+    error!("the file is larger than the limit of {} MiB", max_bytes >> 20)
 }
 
 /// The text with `\n` line endings, and the name of its encoding.

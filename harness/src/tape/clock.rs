@@ -1,10 +1,10 @@
 //! When frames happen.
 
-use std::fmt;
 use std::str::FromStr;
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
+use strum::{VariantArray, VariantNames};
 
 use crate::support::{Error, limits, seeded};
 
@@ -21,8 +21,21 @@ const PAUSED_FRAMES: usize = 30;
 pub(crate) const HITCHES: [(f64, f64); 2] = [(EVENT_TIME, 0.5), (4.0, 5.0)];
 
 /// How evenly frames arrive.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    VariantArray,
+    VariantNames,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Pacing {
     /// Even frames: frame k is at `k / fps`. Input may call it `even` or `steady`.
@@ -41,7 +54,7 @@ pub enum Pacing {
 
 impl Pacing {
     /// Every pacing.
-    pub const ALL: &[Self] = &[Self::Steady, Self::Jittered, Self::Dropped, Self::Pause, Self::Hitch];
+    pub const ALL: &[Self] = <Self as VariantArray>::VARIANTS;
 
     /// The name for people to read. It differs from [`name`](Self::name) only in being `even` for
     /// `steady`, which is also the name of an algorithm.
@@ -51,19 +64,7 @@ impl Pacing {
 
     /// The name in the files that Trailbench writes.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Steady => "steady",
-            Self::Jittered => "jittered",
-            Self::Dropped => "dropped",
-            Self::Pause => "pause",
-            Self::Hitch => "hitch",
-        }
-    }
-}
-
-impl fmt::Display for Pacing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        <Self as VariantNames>::VARIANTS[self as usize]
     }
 }
 
@@ -71,17 +72,10 @@ impl FromStr for Pacing {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL
-            .iter()
-            .copied()
-            .find(|pacing| [pacing.label(), pacing.name()].iter().any(|own| own.eq_ignore_ascii_case(name)));
-        Ok(found.ok_or_else(|| {
-            trailbench_algorithms::Error::unknown(
-                "pacing",
-                name,
-                Self::ALL.iter().map(|pacing| pacing.label()),
-            )
-        })?)
+        let is_named =
+            |own: &&Self| [own.label(), own.name()].iter().any(|own| own.eq_ignore_ascii_case(name));
+        let unknown = || Error::unknown("pacing", name, Self::ALL.iter().map(|pacing| pacing.label()));
+        Self::ALL.iter().find(is_named).copied().ok_or_else(unknown)
     }
 }
 
@@ -98,7 +92,7 @@ impl Clock {
     pub fn new(fps: f64, pacing: Pacing, seed: u64) -> Result<Self, Error> {
         if !limits::FPS.contains(&fps) {
             let (low, high) = limits::FPS.into_inner();
-            return Err(Error::new(format!("`fps` must be a number from {low} to {high}, not `{fps}`")));
+            return Err(error!("`fps` must be a number from {low} to {high}, not `{fps}`"));
         }
         Ok(Self { fps, pacing, seed })
     }

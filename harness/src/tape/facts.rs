@@ -45,13 +45,22 @@ impl Reading {
         Self { choices: [("format", format.to_owned())].into(), ..Self::default() }
     }
 
+    pub(crate) fn warn(&mut self, warning: impl Into<String>) {
+        self.warnings.push(warning.into());
+    }
+
+    fn has_format(&self, format: &str) -> bool {
+        self.choices.get("format").is_some_and(|own| own == format)
+    }
+
     pub(crate) fn is_recording(&self) -> bool {
-        self.choices.get("format").is_some_and(|format| format == "recording")
+        self.has_format("recording")
     }
 
     /// An animation's clip, a window of emission and one short life are each all there is of their motion.
     pub(crate) fn tells_of_whole(&self) -> bool {
-        self.choices.get("format").is_some_and(|format| ["gltf", "fbx"].contains(&&**format))
+        self.has_format("gltf")
+            || self.has_format("fbx")
             || ["emit", SHORT_LIVED].iter().any(|key| self.choices.contains_key(key))
     }
 }
@@ -102,11 +111,7 @@ pub struct TapeFacts {
     /// Whether it says how the emitter is turned.
     pub oriented: bool,
     /// Its blade, if it has one. Stored results may have a sentence here, which is passed over.
-    #[serde(
-        default,
-        deserialize_with = "As::<DefaultOnError>::deserialize",
-        skip_serializing_if = "Option::is_none"
-    )]
+    #[serde(default, with = "As::<DefaultOnError>", skip_serializing_if = "Option::is_none")]
     pub blade: Option<BladeEnds>,
     /// What `width=auto` stands for.
     pub default_width: f64,
@@ -120,7 +125,7 @@ pub struct TapeFacts {
 
 impl TapeFacts {
     pub(crate) fn is_builtin(&self) -> bool {
-        self.reading.choices.get("format").is_some_and(|format| format == "built-in")
+        self.reading.has_format("built-in")
     }
 
     /// Whether its blade mostly moves along itself.

@@ -94,7 +94,7 @@ impl Rows {
             if jumps.len() > 1 { format!(", the first of {} jumps", jumps.len()) } else { String::new() };
         let how =
             if is_unset || is_stray(first) { "The stray row is dropped" } else { "The trail breaks there" };
-        reading.warnings.push(format!(
+        reading.warn(format!(
             "{place} the emitter jumps by {} with no event{more}. {how}; if it is motion, give --jumps draw",
             figure(self.step_to(first))
         ));

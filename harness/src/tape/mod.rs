@@ -51,6 +51,7 @@ pub(crate) use own_time::OwnTime;
 pub use plane::Plane;
 pub(crate) use row::{Row, median_step};
 pub(crate) use rows::Rows;
+use rows::Sample;
 use settle::{orientations, settle};
 pub use sketch::Sketch;
 pub(crate) use stage::{Recorded, Stage, is_same_rate};
@@ -175,25 +176,16 @@ impl Tape {
         let rows: Rows = rows.into();
         if rows.repeats > 0 {
             let repeats = counted(rows.repeats, "row");
-            reading
-                .warnings
-                .push(format!("dropped {repeats} where rows repeat the time; the last of each is used"));
+            reading.warn(format!("dropped {repeats} where rows repeat the time; the last of each is used"));
         }
         let [first, .., last] = *rows.samples() else {
-            return Err(Error::new(format!(
-                "a tape needs two samples at different times, but has {}",
-                rows.len()
-            )));
+            return Err(error!("a tape needs two samples at different times, but has {}", rows.len()));
         };
         limits::check_duration(last.time - first.time, limits::TIME_UNIT_HINT)?;
-        if let Some(row) = rows
-            .samples()
-            .iter()
-            .find(|row| !row.position.abs().cmple(DVec3::splat(limits::COORDINATE)).all())
-        {
-            let time = row.time;
-            let limit = limits::COORDINATE;
-            return Err(Error::new(format!("at {time:.3} s the position is past the limit of {limit:e}")));
+        let limit = limits::COORDINATE;
+        for Sample { time, position, .. } in rows.samples() {
+            let is_within = position.abs().cmple(DVec3::splat(limit)).all();
+            ensure!(is_within, "at {time:.3} s the position is past the limit of {limit:e}");
         }
 
         let orientations = orientations(&rows);
@@ -205,26 +197,21 @@ impl Tape {
             .map(|knot| knot.unshifted(&carries))
             .fold((DVec3::ZERO, DVec3::ZERO), |(low, high), point| (low.min(point), high.max(point)));
         let reach = carries.iter().map(|carry| carry.all.length()).fold((high - low).length(), f64::max);
-        if reach.is_nan() || reach > limits::EXTENT {
-            return Err(Error::new(format!(
-                "the tape spans {reach:.1e} units, over the limit of {:e}",
-                limits::EXTENT
-            )));
-        }
+        ensure!(
+            reach <= limits::EXTENT,
+            "the tape spans {reach:.1e} units, over the limit of {:e}",
+            limits::EXTENT
+        );
         let centre = low.midpoint(high);
         knots.iter_mut().for_each(|knot| knot.settled -= centre);
         // One that only turns can still swing a blade.
         if knots[knots.len() - 1].drawn == 0.0 && orientations.iter().all(|turn| *turn == orientations[0]) {
-            reading
-                .warnings
-                .push("the emitter never moves while it emits, so there is no trail to measure".into());
+            reading.warn("the emitter never moves while it emits, so there is no trail to measure");
         }
         let unexplained =
             |[before, knot]: &[Knot; 2]| (knot.motion - before.motion).distance(knot.step_from(before));
         if knots.array_windows().map(unexplained).sum::<f64>() > 0.5 * knots[knots.len() - 1].travelled {
-            reading
-                .warnings
-                .push("the velocities do not match the positions; are they in units per second?".into());
+            reading.warn("the velocities do not match the positions; are they in units per second?");
         }
         let name = name.to_owned();
         let origin = first.position + centre;

@@ -42,9 +42,9 @@ impl FromStr for Plane {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let found = Self::ALL.iter().find(|(_, name, _)| name.eq_ignore_ascii_case(text.trim()));
-        found.map(|(plane, ..)| *plane).ok_or_else(|| {
-            Error::new(format!("a plane must be one of xy, xz, yz, none, not {}", quoted(text)))
-        })
+        found
+            .map(|(plane, ..)| *plane)
+            .ok_or_else(|| error!("a plane must be one of xy, xz, yz, none, not {}", quoted(text)))
     }
 }
 

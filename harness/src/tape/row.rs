@@ -6,7 +6,7 @@ use super::Events;
 use crate::support::statistics::median;
 
 /// One sample as a file gives it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Row {
     /// Seconds; never less than in the row before.
     pub time: f64,
@@ -28,17 +28,7 @@ pub(crate) struct Row {
 impl Row {
     /// A sample with nothing but its position.
     pub(crate) fn at(time: f64, position: DVec3) -> Self {
-        Self {
-            time,
-            position,
-            velocity: None,
-            orientation: None,
-            scale: None,
-            time_scale: None,
-            camera: None,
-            events: Events::NONE,
-            line: 0,
-        }
+        Self { time, position, ..Self::default() }
     }
 
     /// From the emitter to a point that is fixed in its own axes.

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use glam::DVec2;
+use itertools::Itertools;
 
 use super::{Events, Reading, Row, Tape};
 use crate::support::Error;
@@ -51,7 +52,7 @@ impl Sketch {
     pub fn to_csv(&self) -> String {
         let mut text = "# trailbench-tape version 1\ntime,x,y,event\n".to_owned();
         for Row { time, position, events, .. } in &self.rows {
-            let events = events.names().collect::<Vec<_>>().join("+");
+            let events = events.names().join("+");
             // Writing to a string cannot fail.
             let _ = writeln!(text, "{time},{},{},{events}", position.x, position.y);
         }

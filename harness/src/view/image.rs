@@ -8,7 +8,7 @@ use std::path::Path;
 use fast_srgb8::{f32_to_srgb8, srgb8_to_f32};
 use glam::{Vec3, Vec4};
 
-use crate::support::Error;
+use crate::support::{Error, text};
 
 /// The size in which flicker is counted, so that a texel here is a texel there.
 const BUILT_IN_SIZE: [u32; 2] = [256, 64];
@@ -61,18 +61,14 @@ impl Image {
     }
 
     pub(super) fn read_png(path: &Path) -> Result<Self, Error> {
-        let refuse = |cause: String| Error::new(cause).in_file(path.display());
-        let broken = |error: png::DecodingError| refuse(format!("cannot be read as a PNG: {error}"));
-        let file = File::open(path).map_err(|error| refuse(format!("cannot be read: {error}")))?;
+        let broken = |error: png::DecodingError| error!("cannot be read as a PNG: {error}");
+        let file = File::open(path).map_err(text::unreadable)?;
         let mut decoder = png::Decoder::new(BufReader::new(file));
         decoder
             .set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
         let (width, height) = decoder.read_header_info().map_err(broken)?.size();
-        if width.max(height) > LONGEST_SIDE {
-            return Err(refuse(format!(
-                "the picture is {width} × {height}, over the limit of {LONGEST_SIDE} a side"
-            )));
-        }
+        let fits = width.max(height) <= LONGEST_SIDE;
+        ensure!(fits, "the picture is {width} × {height}, over the limit of {LONGEST_SIDE} a side");
         let mut reader = decoder.read_info().map_err(broken)?;
         let mut bytes = vec![0; reader.output_buffer_size().unwrap_or_default()];
         let frame = reader.next_frame(&mut bytes).map_err(broken)?;

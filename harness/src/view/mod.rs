@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use colorvideovdp::DisplayModel;
 use glam::{UVec2, Vec3, Vec4};
-use trailbench_algorithms::{Error as NameError, Keys, Range, Setting, Settings, Value};
+use trailbench_algorithms::{Keys, Range, Setting, Settings, Value};
 
 use crate::support::Error;
 use crate::support::error::quoted;
@@ -103,7 +103,7 @@ impl View {
         let keys = || Self::SETTINGS.iter().map(|setting| setting.key).chain([RESOLUTION, DISPLAY, TEXTURE]);
         let key = keys()
             .find(|known| known.eq_ignore_ascii_case(key))
-            .ok_or_else(|| NameError::unknown("view key", key, keys()))?;
+            .ok_or_else(|| Error::unknown("view key", key, keys()))?;
         let has_lens = LENS.iter().any(|key| self.has(key));
         if key == WIDTH_PX.key && has_lens || LENS.contains(&key) && self.has(WIDTH_PX.key) {
             return Err(Error::new(
@@ -112,14 +112,14 @@ impl View {
         }
         if let Some(setting) = Self::SETTINGS.iter().find(|setting| setting.key == key) {
             match setting.parse(text)? {
-                Value::Curve(_) => return Err(Error::new(format!("`{key}` cannot change over time"))),
+                Value::Curve(_) => return Err(error!("`{key}` cannot change over time")),
                 Value::Auto => self.values.remove(key),
                 value => self.values.insert(key, value),
             };
         } else if key == DISPLAY {
             let names = DisplayModel::names().unwrap_or_default();
             let name = names.iter().find(|name| name.eq_ignore_ascii_case(text.trim()));
-            let name = name.ok_or_else(|| NameError::unknown("display", text, names.iter().copied()))?;
+            let name = name.ok_or_else(|| Error::unknown("display", text, names.iter().copied()))?;
             self.values.insert(key, Value::Choice(name));
         } else if key == RESOLUTION {
             self.resolution = Some(parse_resolution(text)?);
@@ -249,9 +249,6 @@ fn parse_resolution(text: &str) -> Result<UVec2, Error> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_RESOLUTION).contains(side));
     let sides = text.split_once(['x', 'X', '×', ',']).and_then(|(x, y)| Some(UVec2::new(side(x)?, side(y)?)));
     sides.ok_or_else(|| {
-        Error::new(format!(
-            "`{RESOLUTION}` must be as in 1920x1080, up to {MAX_RESOLUTION} a side, not {}",
-            quoted(text)
-        ))
+        error!("`{RESOLUTION}` must be as in 1920x1080, up to {MAX_RESOLUTION} a side, not {}", quoted(text))
     })
 }

@@ -32,14 +32,9 @@ impl Texture {
         }
         let path = folder.join(name);
         if name.extension().is_none() && !path.exists() {
-            return Err(trailbench_algorithms::Error::unknown(
-                "texture",
-                &text,
-                known.iter().map(Self::name),
-            )
-            .into());
+            return Err(Error::unknown("texture", &text, known.iter().map(Self::name)));
         }
-        let image = Arc::new(Image::read_png(&path)?);
+        let image = Arc::new(Image::read_png(&path).map_err(|error| error.in_file(path.display()))?);
         Ok(Self::File(std::path::absolute(&path).unwrap_or(path), image))
     }
 

@@ -1,4 +1,4 @@
-//! Faults that are brief, that leave something out, or that are not the trail's. `docs/method.md` lists them.
+//! Faults that are brief, that leave something out, or that are not the trail's.
 //!
 //! The ribbon is 40 px wide and 800 px long, and the blade is 200 px long.
 

@@ -51,7 +51,7 @@ fn misses(contender: &str) -> Vec<&'static str> {
     let missed = |motion: &&HardMotion| {
         motion.attempts.iter().any(|attempt| attempt.contender == contender && !attempt.handled)
     };
-    let mut names: Vec<_> = MOTIONS.iter().filter(missed).map(|motion| motion.name).collect();
+    let mut names: Vec<_> = MOTIONS.iter().filter(missed).map(|motion| motion.name.as_str()).collect();
     names.sort_unstable();
     names
 }

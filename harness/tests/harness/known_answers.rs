@@ -1,4 +1,4 @@
-//! Meshes whose figures are known in closed form. `docs/method.md` lists them.
+//! Meshes whose figures are known in closed form.
 
 use glam::{DVec2, DVec3};
 use trailbench_harness::Metric::{self, *};

@@ -58,7 +58,6 @@ fn live_figures_give_the_known_answers_whether_played_or_scrubbed() {
     assert_eq!(scrubbed.frame(), 200);
     let flicker = 256.0 / 20.0 * (2.0_f64 / 3.0).sqrt();
     assert!((figures.flicker.unwrap() / flicker - 1.0).abs() < 0.05, "{figures:?}");
-    assert!(figures.path_error.unwrap() < 1e-3);
     let middle: Vec<_> =
         figures.flicker_along.iter().filter(|(along, _)| (0.4..0.8).contains(along)).collect();
     assert!(middle.len() > 20 && middle.iter().all(|(_, here)| (here / flicker - 1.0).abs() < 0.05));

@@ -1,4 +1,4 @@
-//! Ribbons whose faults in pixels are known in closed form. `docs/method.md` lists them.
+//! Ribbons whose faults in pixels are known in closed form.
 //!
 //! Shapes are given in pixels, for a trail that is 40 wide.
 

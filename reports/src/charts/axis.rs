@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
 #[derive(Clone, Debug)]
@@ -18,7 +19,8 @@ impl Axis {
     /// A logarithmic axis that holds `values`.
     pub(super) fn log(values: impl Iterator<Item = f64>, floor: Option<f64>) -> Self {
         let lifted = values.map(|value| value.max(floor.unwrap_or(0.0))).filter(|value| *value > 0.0);
-        let (min, max) = extremes(lifted).unwrap_or((floor.unwrap_or(1.0), floor.unwrap_or(1.0)));
+        let (min, max) =
+            lifted.minmax().into_option().unwrap_or((floor.unwrap_or(1.0), floor.unwrap_or(1.0)));
         let decades = (max / min).log10();
         let steps: &[f64] = match decades {
             ..0.6 => &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0],
@@ -33,17 +35,13 @@ impl Axis {
         // An axis that ran on to the next decade could be half empty.
         let top = if last - first > 2 { round[last].min(2.0 * max) } else { round[last] };
         let ticks = round[first..=last].iter().copied().filter(|tick| *tick <= top);
-        Self::padded(
-            true,
-            floor,
-            ticks.step_by(1 + (last - first) / 8).collect(),
-            (round[first].ln(), top.ln()),
-        )
+        let ticks = ticks.step_by(1 + (last - first) / 8).collect();
+        Self::padded(true, floor, ticks, (round[first].ln(), top.ln()))
     }
 
     /// A logarithmic axis with ticks at just these values, which must rise.
     pub(super) fn log_at(ticks: Vec<f64>) -> Self {
-        let (min, max) = extremes(ticks.iter().copied()).unwrap_or((1.0, 1.0));
+        let (min, max) = ticks.iter().copied().minmax().into_option().unwrap_or((1.0, 1.0));
         let span = (min.ln(), max.max(1.01 * min).ln());
         // Labels that would touch the one before are left out.
         let mut spaced = ticks;
@@ -80,10 +78,6 @@ impl Axis {
             if tick == 0.0 || (1e-4..1e6).contains(&tick) { tick.to_string() } else { format!("{tick:e}") };
         if self.floor.is_some_and(|floor| tick <= floor) { format!("≤{text}") } else { text }
     }
-}
-
-fn extremes(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
-    values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
 impl Ranged for Axis {

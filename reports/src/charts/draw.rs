@@ -3,6 +3,7 @@
 //! Charts are narrow so that they can be read on a phone. Text is left to the viewer's own
 //! sans-serif, so making them needs no font.
 
+use itertools::Itertools;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use trailbench_harness::Interval;
@@ -99,11 +100,8 @@ impl Frame {
                 // Away from the other ring, and inside the chart.
                 let is_lower = centres.iter().any(|other| (other.1, other.0) < (y, x));
                 let centred = style(15.0, INK).pos(Pos::new(HPos::Center, VPos::Center));
-                canvas.draw_text(
-                    name,
-                    &centred,
-                    (x.clamp(120, WIDTH - 48), y + if is_lower { 23 } else { -21 }),
-                )?;
+                let place = (x.clamp(120, WIDTH - 48), y + if is_lower { 23 } else { -21 });
+                canvas.draw_text(name, &centred, place)?;
             }
             Ok(())
         })
@@ -210,16 +208,12 @@ fn draw_series(
     let looks_and_series = || frame.legend.iter().map(|(_, look)| *look).zip(&lines.series);
     for (look, series) in looks_and_series() {
         for unbroken in series.split(Option::is_none) {
-            look.line(
-                canvas,
-                unbroken.iter().flatten().map(|(x, mark)| pixel(*x, mark.figure.value)).collect(),
-            )?;
+            let points = unbroken.iter().flatten().map(|(x, mark)| pixel(*x, mark.figure.value));
+            look.line(canvas, points.collect())?;
         }
     }
     // Small markers go last, so that they show where two contenders have the same value.
-    let mut by_size: Vec<_> = looks_and_series().collect();
-    by_size.sort_by_key(|(look, _)| look.variant);
-    for (look, series) in by_size {
+    for (look, series) in looks_and_series().sorted_by_key(|(look, _)| look.variant) {
         for &(x, Mark { figure, is_ranked }) in series.iter().flatten() {
             if figure.low < figure.high {
                 canvas
@@ -240,21 +234,15 @@ fn draw_stems(canvas: &Canvas, plot: &Canvas, frame: &Frame, stems: &Stems) -> D
     let mut top = HEADER;
     for (heading, marks) in &stems.groups {
         if let Some(heading) = heading {
-            let band = Rectangle::new(
-                [(8, top + 2), (WIDTH - 12, top + TEXT_ROW + 2)],
-                RGBColor(241, 243, 245).filled(),
-            );
-            canvas.draw(&band)?;
+            let band = [(8, top + 2), (WIDTH - 12, top + TEXT_ROW + 2)];
+            canvas.draw(&Rectangle::new(band, RGBColor(241, 243, 245).filled()))?;
             canvas.draw_text(&shortened(heading, 56), &style(16.0, INK), (12, top + 2 + TEXT_ROW / 2))?;
             top += TEXT_ROW + 4;
         }
         for ((label, look), mark) in frame.legend.iter().zip(marks) {
             let value = floored(mark.map(|mark| mark.figure.value), stems.x.0.floor());
-            canvas.draw_text(
-                &format!("{}: {value}", shortened(label, 48)),
-                &style(15.0, INK),
-                (left + 4, top + 11),
-            )?;
+            let text = format!("{}: {value}", shortened(label, 48));
+            canvas.draw_text(&text, &style(15.0, INK), (left + 4, top + 11))?;
             if let Some(mark) = mark {
                 let end = (pixel(mark.figure.value, 0.0).0, top + STEM_ROW - 6);
                 look.line(canvas, vec![(left.min(end.0), end.1), end])?;

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use trailbench_algorithms::Registry;
 use trailbench_harness::{Answer, Candidate};
 
-use crate::text::candidate::place;
+use crate::text::candidate::{name, place};
 
 pub(super) type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub(super) type DrawError = DrawingAreaErrorKind<std::io::Error>;
@@ -47,12 +47,10 @@ pub(super) struct Look {
 }
 
 impl Look {
-    pub(super) fn of(own: &Candidate, answer: &Answer, registry: &Registry) -> Self {
+    pub(super) fn labelled(own: &Candidate, answer: &Answer, registry: &Registry) -> (String, Self) {
         let before = answer.candidates.iter().take_while(|other| other.contender != own.contender);
-        Self {
-            algorithm: place(own, answer, registry),
-            variant: before.filter(|other| other.algorithm == own.algorithm).count(),
-        }
+        let variant = before.filter(|other| other.algorithm == own.algorithm).count();
+        (name(own).to_owned(), Self { algorithm: place(own, answer, registry), variant })
     }
 
     pub(super) fn colour(self) -> RGBColor {

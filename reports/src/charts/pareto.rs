@@ -1,5 +1,6 @@
 //! The two figures that decide, against each other: what each algorithm offers for its time.
 
+use itertools::Itertools;
 use trailbench_algorithms::Registry;
 use trailbench_harness::internal::Failure;
 use trailbench_harness::{Answer, Candidate, Concern, Interval};
@@ -8,7 +9,6 @@ use super::axis::Axis;
 use super::draw::{Chart, Frame, Lines, Mark, Marks};
 use super::look::Look;
 use super::setups::{FAULT_FLOOR, FAULT_LABEL, THRESHOLD_NOTE, TIME_LABEL};
-use crate::text::candidate::name;
 
 /// A time limit further than this many times past the slowest point is left off the chart.
 const LIMIT_IN_SIGHT: f64 = 3.0;
@@ -38,17 +38,13 @@ pub(crate) fn pareto_chart(answer: &Answer, registry: &Registry) -> Result<Optio
                 (time, Mark { figure: Interval::exact(fault), is_ranked: own.breaches.is_empty() })
             })
         };
-        let mut points: Vec<(f64, Mark)> = front.filter_map(point).collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        points.dedup_by_key(|(time, _)| *time);
-        points.into_iter().map(Some).collect::<Vec<_>>()
+        let points = front.filter_map(point).sorted_by(|a, b| a.0.total_cmp(&b.0));
+        points.dedup_by(|a, b| a.0 == b.0).map(Some).collect_vec()
     };
     let series: Vec<_> = answer.candidates.iter().map(line).collect();
     let points = || series.iter().flatten().flatten();
-    let limit = first
-        .figure(Concern::Time)
-        .and_then(|time| time.limit)
-        .map(|limit| limit / Concern::Time.for_fleet(1.0, answer.trails));
+    let limit = first.figure(Concern::Time).and_then(|time| time.limit);
+    let limit = limit.map(|limit| limit / Concern::Time.for_fleet(1.0, answer.trails));
     let limit =
         limit.filter(|limit| *limit > 0.0 && points().any(|(time, _)| *limit < LIMIT_IN_SIGHT * time));
     let role = match (&answer.choice, &answer.switch) {
@@ -70,11 +66,7 @@ pub(crate) fn pareto_chart(answer: &Answer, registry: &Registry) -> Result<Optio
         name: "pareto".to_owned(),
         title: "Severity against time".to_owned(),
         subtitle: "Each line is what one algorithm offers".to_owned(),
-        legend: answer
-            .candidates
-            .iter()
-            .map(|own| (name(own).to_owned(), Look::of(own, answer, registry)))
-            .collect(),
+        legend: answer.candidates.iter().map(|own| Look::labelled(own, answer, registry)).collect(),
     };
     frame.lines(Lines { x, y, series }, &Marks { rings, rule: limit, level: Some(1.0), notes }).map(Some)
 }

@@ -1,5 +1,6 @@
 //! The charts of the answer's set-ups: cost, segment-count sensitivity, UV stability, and one for each other sweep.
 
+use itertools::Itertools;
 use trailbench_algorithms::Registry;
 use trailbench_harness::internal::Failure;
 use trailbench_harness::{Candidate, Concern, Condition, Interval, Metric, Results, Setup, is_same_line};
@@ -7,7 +8,7 @@ use trailbench_harness::{Candidate, Concern, Condition, Interval, Metric, Result
 use super::axis::Axis;
 use super::draw::{Chart, Frame, Lines, Mark, Marks, Stems};
 use super::look::Look;
-use crate::text::candidate::{all, is_recording, name};
+use crate::text::candidate::{all, is_recording};
 use crate::text::lead::has_pixels;
 
 pub(super) const FAULT_LABEL: &str = "severity, lower is better";
@@ -30,10 +31,8 @@ impl<'a> Entry<'a> {
         let setups = results.setups();
         let entry = |(candidate, setup): (&'a Candidate, Setup<'a>)| {
             let others = setups.iter().filter(|other| is_same_line(other.runs[0], setup.runs[0]));
-            let mut budgets: Vec<Setup> = std::iter::once(&setup).chain(others).cloned().collect();
-            budgets.sort_by_key(Setup::segments);
-            budgets.dedup_by_key(|own| own.segments());
-            Self { candidate, setup, budgets }
+            let budgets = [&setup].into_iter().chain(others).unique_by(|own| own.segments());
+            Self { candidate, budgets: budgets.cloned().sorted_by_key(Setup::segments).collect(), setup }
         };
         all(&results.answer)
             .zip(results.chosen_setups().into_iter().chain(results.recorded()))
@@ -80,15 +79,9 @@ impl Charts<'_> {
             [only] => format!("On {only}"),
             tapes => format!("The worst of {} motions", tapes.len()),
         };
-        let label = |entry: &Entry| {
-            (name(entry.candidate).to_owned(), Look::of(entry.candidate, &self.results.answer, self.registry))
-        };
-        Frame {
-            name: file.to_owned(),
-            title: title.to_owned(),
-            subtitle,
-            legend: entries.into_iter().map(label).collect(),
-        }
+        let label = |entry: &Entry| Look::labelled(entry.candidate, &self.results.answer, self.registry);
+        let legend = entries.into_iter().map(label).collect();
+        Frame { name: file.to_owned(), title: title.to_owned(), subtitle, legend }
     }
 
     fn over_budgets(
@@ -126,23 +119,16 @@ impl Charts<'_> {
             |Entry { setup, .. }: &Entry| Some(mark(setup, setup.worst(Concern::Quality(flicker))?.0));
         let marks: Vec<Option<Mark>> = self.entries.iter().map(of_entry).collect();
         let threshold = self.entries[0].candidate.metrics.threshold(flicker);
-        let values = marks
-            .iter()
-            .flatten()
-            .map(|mark| mark.figure.value)
-            .chain([0.0])
-            .chain(threshold.map(|size| 1.1 * size));
+        let values = marks.iter().flatten().map(|mark| mark.figure.value);
+        let values = values.chain([0.0]).chain(threshold.map(|size| 1.1 * size));
         let x =
             (Axis::log(values, flicker.floor()), format!("flicker ({}), lower is better", flicker.unit()));
         let mut frame = self.frame("uv-stability", "UV stability", self.entries);
         for ((label, _), Entry { setup, .. }) in frame.legend.iter_mut().zip(self.entries) {
             *label += &format!(", {} mapping, {} segments", setup.runs[0].mapping.name(), setup.segments());
         }
-        frame.stems(&Stems {
-            x,
-            groups: vec![(None, marks)],
-            rule: threshold.map(|size| (size, THRESHOLD_NOTE)),
-        })
+        let rule = threshold.map(|size| (size, THRESHOLD_NOTE));
+        frame.stems(&Stems { x, groups: vec![(None, marks)], rule })
     }
 
     /// Of the candidates that were run at more than one of its points.
@@ -159,11 +145,8 @@ impl Charts<'_> {
             return Ok(None);
         }
         let key = points[0].key();
-        let frame = self.frame(
-            &format!("sweep-{}", key.replace('.', "-")),
-            &format!("Faults against {key}"),
-            entries,
-        );
+        let file = format!("sweep-{}", key.replace('.', "-"));
+        let frame = self.frame(&file, &format!("Faults against {key}"), entries);
         let numbers: Option<Vec<f64>> =
             points.iter().map(|at| at.number().filter(|number| *number >= 0.0)).collect();
         let Some(numbers) = numbers else {

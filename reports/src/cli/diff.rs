@@ -127,14 +127,10 @@ fn print(Difference { compared, worse }: &Difference, out: &mut impl Write) -> R
         let why =
             threshold.map_or("out of bounds".to_owned(), |size| format!("visible from {}", figure(size)));
         let when = time.map(|time| format!(", worst at {time:.2} s")).unwrap_or_default();
-        let line = format!(
-            "The {} ({}){who} on {tape}{with} went from {} to {} {}, {why}{when}.",
-            fault.noun(),
-            fault.name(),
-            figure(*before),
-            figure(*after),
-            fault.unit()
-        );
+        let ([from, to], noun, name, unit) =
+            ([*before, *after].map(figure), fault.noun(), fault.name(), fault.unit());
+        let line =
+            format!("The {noun} ({name}){who} on {tape}{with} went from {from} to {to} {unit}, {why}{when}.");
         writeln!(out, "{}", printable(&line))?;
     }
     if let Some(more @ 1..) = worse.len().checked_sub(MAX_LISTED) {

@@ -7,7 +7,7 @@ use askama::Template;
 use serde::Serialize;
 use trailbench_algorithms::Registry;
 use trailbench_harness::internal::{Failure, warn};
-use trailbench_harness::{Inputs, Overview, Results};
+use trailbench_harness::{Inputs, Overview, Programs, Results};
 
 use super::arguments::Report;
 use super::folder::{File, Folder, RECOMMENDATION, RESULTS};
@@ -88,24 +88,17 @@ pub(super) fn write(
         (STUDY, Some(results.study.clone())),
     ];
     if let Some(tuned) = results.tuned.clone() {
-        let own = tuned.programs;
-        texts.push((PROFILE, Some(tuned.profile)));
-        texts.extend(PROGRAMS.into_iter().zip([
-            own.snippet,
-            own.snippet_c,
-            own.snippet_csharp,
-            own.snippet_javascript,
-            own.snippet_engines,
-        ]));
+        let Programs { snippet, snippet_c, snippet_csharp, snippet_javascript, snippet_engines, .. } =
+            tuned.programs;
+        let programs = [snippet, snippet_c, snippet_csharp, snippet_javascript, snippet_engines];
+        texts.extend(PROGRAMS.into_iter().zip(programs).chain([(PROFILE, Some(tuned.profile))]));
     }
     texts.push((PAGE, Some(page.render().map_err(Failure::other)?)));
     let mut texts: Vec<_> =
         texts.into_iter().map(|(file, text)| (file, text.map(String::into_bytes))).collect();
     if let Some(inputs) = inputs.filter(|_| results.tuned.is_some()) {
-        texts.push((
-            TEXTURE,
-            Some(inputs.study.view.texture().image().to_png(MAKER).map_err(Failure::other)?),
-        ));
+        let texture = inputs.study.view.texture().image().to_png(MAKER).map_err(Failure::other)?;
+        texts.push((TEXTURE, Some(texture)));
     }
     folder.write(&texts, page.all_charts())?;
     Ok(recommendation)
@@ -114,7 +107,8 @@ pub(super) fn write(
 /// The answer, and where its files are.
 pub(super) fn print(results: &Results, root: &Path, out: &mut impl Write) -> Result<(), Failure> {
     terminal::print(results, out)?;
-    let [page, study, program] = [PAGE, STUDY, PROGRAMS[0]].map(|file| root.join(file.name()));
+    let [page, study, program, engines] =
+        [PAGE, STUDY, PROGRAMS[0], PROGRAMS[4]].map(|file| root.join(file.name()));
     writeln!(out, "\nReport:  {}", page.display())?;
     if let Some(programs) = results.tuned.as_ref().map(|tuned| &tuned.programs) {
         writeln!(out, "Viewer:  trailbench-viz --study {}", study.display())?;
@@ -122,11 +116,7 @@ pub(super) fn print(results: &Results, root: &Path, out: &mut impl Write) -> Res
             if programs.snippet_c.is_some() { ", and beside it trail.c, trail.cs and trail.js" } else { "" };
         programs.snippet.iter().try_for_each(|_| writeln!(out, "Snippet: {}{others}", program.display()))?;
         if programs.snippet_engines.is_some() {
-            writeln!(
-                out,
-                "Engines: {}, for Bevy, three.js and Unity",
-                root.join(PROGRAMS[4].name()).display()
-            )?;
+            writeln!(out, "Engines: {}, for Bevy, three.js and Unity", engines.display())?;
         }
     }
     Ok(())

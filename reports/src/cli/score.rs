@@ -53,18 +53,11 @@ pub(super) fn run(arguments: &Score, out: &mut impl Write) -> Result<Outcome, Fa
 fn print(scores: &Scores, with_jod: bool, out: &mut impl Write) -> Result<(), Failure> {
     let Scores { metrics, worst_moment, unranked, .. } = scores;
     let shown = Metric::ALL.iter().filter(|metric| Metric::TWINS.iter().all(|[plain, _]| plain != *metric));
-    for metric in shown
-        .chain(&[Metric::WidthPx, Metric::UnavoidablePx, Metric::Severity])
-        .chain(with_jod.then_some(&Metric::Jod))
-    {
+    let others = [Metric::WidthPx, Metric::UnavoidablePx, Metric::Severity];
+    for metric in shown.chain(&others).chain(with_jod.then_some(&Metric::Jod)) {
         let threshold = metrics.threshold(*metric).map(|size| format!("  visible from {}", figure(size)));
-        let line = format!(
-            "{:<15}{:>10}  {:<3}{}",
-            metric.name(),
-            figure(metrics.get(*metric)),
-            metric.unit(),
-            threshold.unwrap_or_default()
-        );
+        let (name, value, unit) = (metric.name(), figure(metrics.get(*metric)), metric.unit());
+        let line = format!("{name:<15}{value:>10}  {unit:<3}{}", threshold.unwrap_or_default());
         writeln!(out, "{}", line.trim_end())?;
     }
     writeln!(out, "{}\n{}", scores.mesh.found, faults::visible(metrics))?;

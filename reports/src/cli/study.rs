@@ -1,10 +1,10 @@
 //! `trailbench compare` and `trailbench recommend`: two ways into one pipeline.
 
-use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 
 use clap::CommandFactory;
+use itertools::Itertools;
 use trailbench_algorithms::{Algorithm, Registry, Settings, nearest_name};
 use trailbench_harness::internal::{Failure, select_contenders, warn};
 use trailbench_harness::{BuiltinTape, Results, Study, TapeOptions, ViewOptions};
@@ -129,13 +129,8 @@ fn study(arguments: &Compare, registry: &Registry) -> Result<Study, Failure> {
     if !arguments.algorithms.is_empty() {
         // The standard study's variants are not wanted, and a name that is repeated counts once.
         study.contenders.retain(|_| arguments.study.is_some());
-        let mut seen = HashSet::new();
-        let names: Vec<String> = arguments
-            .algorithms
-            .iter()
-            .filter(|name| seen.insert(name.to_ascii_lowercase()))
-            .cloned()
-            .collect();
+        let names =
+            arguments.algorithms.iter().unique_by(|name| name.to_ascii_lowercase()).cloned().collect_vec();
         study.contenders = select_contenders(&names, study.contenders, registry)?;
     }
     Ok(study)

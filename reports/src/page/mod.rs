@@ -5,6 +5,7 @@ pub(crate) mod spreadsheet;
 mod table;
 
 use askama::Template;
+use itertools::Itertools;
 use trailbench_algorithms::Registry;
 use trailbench_harness::internal::{Failure, figure, listed};
 use trailbench_harness::{Claim, HardMotion, Inputs, Metric, MotionSplit, Results, TapeFacts};
@@ -46,6 +47,7 @@ impl<'a> Page<'a> {
     ) -> Result<Self, Failure> {
         let entries = &Entry::all(results);
         let charts = Charts { results, entries, registry };
+        let motion = |tape: &'a TapeFacts| (tape, Table::of_motion(results, entries, &tape.name));
         Ok(Self {
             results,
             lead: Lead::new(results),
@@ -56,11 +58,7 @@ impl<'a> Page<'a> {
             sweeps: charts.sweeps()?,
             candidates: Table::of_candidates(results),
             budgets: Table::of_budgets(results, entries),
-            motions: results
-                .tapes
-                .iter()
-                .map(|tape| (tape, Table::of_motion(results, entries, &tape.name)))
-                .collect(),
+            motions: results.tapes.iter().map(motion).collect(),
         })
     }
 
@@ -73,13 +71,8 @@ impl<'a> Page<'a> {
         let Some(first) = self.results.runs.first() else { return String::new() };
         let baselines =
             || self.results.runs.iter().filter(|run| run.sweep == first.sweep && run.recording.is_none());
-        let each = |of: &dyn Fn(&trailbench_harness::Run) -> String| {
-            let mut values: Vec<String> = Vec::new();
-            baselines()
-                .map(of)
-                .for_each(|value| values.extend(Some(value).filter(|value| !values.contains(value))));
-            values
-        };
+        let each =
+            |of: &dyn Fn(&trailbench_harness::Run) -> String| baselines().map(of).unique().collect_vec();
         let mapping = match &each(&|run| run.mapping.name().to_owned())[..] {
             [shared] => format!("{shared} mapping"),
             _ => "each algorithm's own mapping".to_owned(),
@@ -89,13 +82,9 @@ impl<'a> Page<'a> {
             _ if !view.is_empty() => format!(", seen with {}", listed(&view)),
             width => width.map(|width| format!(", {width:.0} px wide")).unwrap_or_default(),
         };
-        let [rates, lifetimes] =
-            [each(&|run| run.fps.to_string()), each(&|run| run.settings["lifetime"].to_string())];
-        format!(
-            "All are at {} fps, with a lifetime of {} s and {mapping}{view}.",
-            listed(&rates),
-            listed(&lifetimes)
-        )
+        let rates = listed(each(&|run| run.fps.to_string()));
+        let lifetimes = listed(each(&|run| run.settings["lifetime"].to_string()));
+        format!("All are at {rates} fps, with a lifetime of {lifetimes} s and {mapping}{view}.")
     }
 
     fn split(&self, tape: &TapeFacts) -> Option<&MotionSplit> {
@@ -118,7 +107,7 @@ impl<'a> Page<'a> {
 }
 
 fn takes(motion: &MotionSplit, marks: &[f64]) -> String {
-    let each = |text: &dyn Fn(f64) -> String| listed(&marks.iter().copied().map(text).collect::<Vec<_>>());
+    let each = |text: &dyn Fn(f64) -> String| listed(marks.iter().copied().map(text));
     match motion.split_by.as_str() {
         "seeds" => format!("seeds {}", each(&|seed| seed.to_string())),
         "phases" => {
@@ -132,7 +121,7 @@ fn bounds() -> String {
     let bound = |metric: &Metric| {
         metric.bounds().map(|(low, high)| format!("{} from {low} to {high}", metric.noun()))
     };
-    listed(&Metric::ALL.iter().filter_map(bound).collect::<Vec<_>>())
+    listed(Metric::ALL.iter().filter_map(bound))
 }
 
 fn meaning(fault: &Metric) -> &'static str {

@@ -1,5 +1,6 @@
 //! `results.csv`: a row for each run.
 
+use itertools::Itertools;
 use trailbench_harness::internal::Failure;
 use trailbench_harness::{Concern, Metric, Results, Run};
 
@@ -13,9 +14,9 @@ const LAST_SETTINGS: [&str; 5] =
 
 pub(crate) fn render(results: &Results) -> Result<String, Failure> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let mut keys: Vec<&String> = results.runs.iter().flat_map(|run| run.settings.keys()).collect();
-    keys.sort_by_key(|key| (LAST_SETTINGS.contains(&key.as_str()), key.contains('.'), *key));
-    keys.dedup();
+    let order = |key: &&String| (LAST_SETTINGS.contains(&key.as_str()), key.contains('.'), key.to_string());
+    let keys =
+        results.runs.iter().flat_map(|run| run.settings.keys()).unique().sorted_by_key(order).collect_vec();
     for (index, run) in results.runs.iter().enumerate() {
         let mut cells = cells(run, results.version);
         cells.push(("swept".to_owned(), as_text(run.swept.as_deref().unwrap_or_default())));
@@ -40,7 +41,6 @@ fn number(value: Option<f64>) -> String {
 }
 
 fn cells(run: &Run, version: u32) -> Vec<(String, String)> {
-    let settings: Vec<String> = run.settings.iter().map(|(key, value)| format!("{key}={value}")).collect();
     let cost = &run.cost;
     let mut cells: Vec<(String, String)> = Vec::new();
     let mut add = |name: &str, value: String| cells.push((name.to_owned(), value));
@@ -60,10 +60,8 @@ fn cells(run: &Run, version: u32) -> Vec<(String, String)> {
         [("update_ns", cost.update_ns), ("mesh_ns", cost.mesh_ns), ("total_ns", cost.total_ns)]
     {
         for (suffix, value) in [("", timing.median), ("_low", timing.low), ("_high", timing.high)] {
-            add(
-                &format!("{name}{suffix}"),
-                if value.is_nan() { String::new() } else { format!("{value:.1}") },
-            );
+            let text = if value.is_nan() { String::new() } else { format!("{value:.1}") };
+            add(&format!("{name}{suffix}"), text);
         }
     }
     add("vertices", cost.vertices.to_string());
@@ -71,14 +69,12 @@ fn cells(run: &Run, version: u32) -> Vec<(String, String)> {
     add("upload_bytes", cost.upload_bytes.to_string());
     add("shader_upload_bytes", number(cost.shader_upload_bytes));
     add("overdraw", number(cost.overdraw));
-    add("settings", settings.join(" "));
+    add("settings", run.settings.iter().map(|(key, value)| format!("{key}={value}")).join(" "));
     add("version", version.to_string());
-    Metric::FAULTS
-        .iter()
-        .filter(|metric| !LAST_METRICS.contains(metric))
-        .chain(&[Metric::WidthPx])
-        .for_each(|metric| add(metric.name(), number(run.metrics.get(*metric))));
-    add("visible", run.visible.iter().flatten().map(|fault| fault.name()).collect::<Vec<_>>().join(" "));
+    for metric in Metric::FAULTS.iter().chain(&[Metric::WidthPx]).filter(|own| !LAST_METRICS.contains(own)) {
+        add(metric.name(), number(run.metrics.get(*metric)));
+    }
+    add("visible", run.visible.iter().flatten().map(|fault| fault.name()).join(" "));
     cells
 }
 

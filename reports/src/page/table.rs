@@ -52,19 +52,13 @@ fn columns(results: &Results) -> Vec<Concern> {
         [Concern::Time, Concern::Vertices].contains(of)
             || own.is_some_and(|own| own.weight > 0.0 || own.limit.is_some())
     };
-    faults
-        .iter()
-        .copied()
-        .map(Concern::Quality)
-        .chain(Concern::all().filter(|of| of.is_cost()).filter(is_stated))
-        .collect()
+    let costs = Concern::all().filter(|of| of.is_cost()).filter(is_stated);
+    faults.iter().copied().map(Concern::Quality).chain(costs).collect()
 }
 
 fn headings(columns: &[Concern]) -> Vec<(String, &'static str)> {
-    columns
-        .iter()
-        .map(|of| (of.noun(), if *of == Concern::Vertices { "drawn" } else { of.unit_per_trail() }))
-        .collect()
+    let unit = |of: &Concern| if *of == Concern::Vertices { "drawn" } else { of.unit_per_trail() };
+    columns.iter().map(|of| (of.noun(), unit(of))).collect()
 }
 
 impl Table {
@@ -145,28 +139,16 @@ impl Table {
         let row = |entry: &&Entry| {
             let is_clean =
                 |own: &&Setup| own.is_ranked() && own.most_visible().is_some_and(|worst| !worst.is_visible());
-            let least = entry
-                .budgets
-                .iter()
-                .find(is_clean)
-                .map_or("none".to_owned(), |own| own.segments().to_string());
+            let least = entry.budgets.iter().find(is_clean).map(Setup::segments);
+            let least =
+                Cell { text: least.map_or("none".to_owned(), |own| own.to_string()), ..Cell::default() };
             let time = |own: &Setup| {
-                let cell = cell(
-                    own.worst(Concern::Time).map(|(time, _)| time.value),
-                    Concern::Time,
-                    !is_clean(&own),
-                );
+                let time = own.worst(Concern::Time).map(|(time, _)| time.value);
+                let cell = cell(time, Concern::Time, !is_clean(&own));
                 if own.is_ranked() { cell } else { Cell { kind: "unranked", ..cell } }
             };
-            let times = budgets
-                .iter()
-                .filter_map(|budget| at(entry, *budget))
-                .map(|place| time(&entry.budgets[place]));
-            let mut row = Row::of(
-                entry.candidate,
-                results,
-                std::iter::once(Cell { text: least, ..Cell::default() }).chain(times),
-            );
+            let times = budgets.iter().filter_map(|budget| Some(time(&entry.budgets[at(entry, *budget)?])));
+            let mut row = Row::of(entry.candidate, results, std::iter::once(least).chain(times));
             row.settings.retain(|pair| !pair.starts_with("segments="));
             Row { standing: "", ..row }
         };

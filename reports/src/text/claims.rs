@@ -7,10 +7,6 @@ use trailbench_harness::{Breakdown, Claim, Trial};
 
 use super::terminal::{paragraph, table};
 
-fn if_ranked(value: &Option<f64>) -> String {
-    value.map_or("not ranked".to_owned(), figure)
-}
-
 fn verdict(trial: &Trial) -> &str {
     trial.verdict.as_deref().unwrap_or(if trial.holds { "holds" } else { "fails" })
 }
@@ -23,24 +19,19 @@ pub(crate) fn print(claims: &[Claim], out: &mut impl Write) -> io::Result<()> {
         print_trial(&format!("Control, which {}: {}", verdict(control), control.experiment), control, out)?;
         writeln!(out)?;
     }
-    writeln!(
-        out,
-        "{} of {} claims hold.\n",
-        claims.iter().filter(|claim| claim.trial.holds).count(),
-        claims.len()
-    )
+    let held = claims.iter().filter(|claim| claim.trial.holds).count();
+    writeln!(out, "{held} of {} claims hold.\n", claims.len())
 }
 
 fn print_trial(opening: &str, trial: &Trial, out: &mut impl Write) -> io::Result<()> {
     paragraph(opening, "   ", "   ", out)?;
-    trial
-        .figures
-        .iter()
-        .try_for_each(|(name, value)| writeln!(out, "     {name:<44}{:>10}", figure(*value)))?;
+    for (name, value) in &trial.figures {
+        writeln!(out, "     {name:<44}{:>10}", figure(*value))?;
+    }
     let Some(Breakdown { title, columns, rows, .. }) = &trial.breakdown else { return Ok(()) };
-    let headings = std::iter::once((*title).to_owned()).chain(columns.iter().cloned());
-    let rows = rows
-        .iter()
-        .map(|(name, values)| std::iter::once(name.clone()).chain(values.iter().map(if_ranked)).collect());
+    let headings = std::iter::once(title.clone()).chain(columns.iter().cloned());
+    let cell = |value: &Option<f64>| value.map_or("not ranked".to_owned(), figure);
+    let rows =
+        rows.iter().map(|(name, values)| [name.clone()].into_iter().chain(values.iter().map(cell)).collect());
     table(headings, 1, rows).lines().try_for_each(|line| writeln!(out, "     {line}"))
 }

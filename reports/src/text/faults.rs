@@ -24,21 +24,18 @@ pub(crate) fn visible(metrics: &Metrics) -> String {
 
 pub(crate) fn moment(moment: &WorstMoment) -> String {
     let fault = sized(moment.fault, Some(moment.size));
-    format!(
-        "{fault} at {:.2} s, which counts as {} times its threshold",
-        moment.time,
-        figure(moment.times_threshold)
-    )
+    let times = figure(moment.times_threshold);
+    format!("{fault} at {:.2} s, which counts as {times} times its threshold", moment.time)
 }
 
-pub(crate) fn nouns(faults: &[Metric]) -> Vec<String> {
-    faults.iter().map(|fault| fault.noun()).collect()
+pub(crate) fn nouns(faults: &[Metric]) -> String {
+    listed(faults.iter().map(|fault| fault.noun()))
 }
 
 /// A sentence with a space before it, if there are any.
 pub(crate) fn unmeasured(whose: &str, faults: &[Metric]) -> String {
     match faults {
         [] => String::new(),
-        _ => format!(" {whose} {} could not be measured.", listed(&nouns(faults))),
+        _ => format!(" {whose} {} could not be measured.", nouns(faults)),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use trailbench_harness::internal::{figure, listed};
 use trailbench_harness::{Attempt, HardFigure, HardMotion};
 
@@ -11,28 +12,18 @@ pub(crate) fn print(motions: &[HardMotion], out: &mut impl Write) -> io::Result<
     for HardMotion { name, condition, right_result, tape, attempts, .. } in motions {
         paragraph(&format!("{name}, on {tape}: {condition}. {right_result}."), "", "   ", out)?;
         for Attempt { contender, figures, .. } in attempts.iter().filter(|attempt| !attempt.handled) {
-            let past: Vec<String> =
-                figures.iter().filter(|figure| !figure.is_within()).map(past_limit).collect();
-            paragraph(&format!("{contender} misses it, with {}.", past.join("; ")), "   ", "      ", out)?;
+            let past = figures.iter().filter(|figure| !figure.is_within()).map(past_limit).join("; ");
+            paragraph(&format!("{contender} misses it, with {past}."), "   ", "      ", out)?;
         }
     }
     let tally = |first: &Attempt| {
         let attempts = motions.iter().flat_map(|motion| &motion.attempts);
-        format!(
-            "{} {}",
-            first.contender,
-            attempts.filter(|own| own.handled && own.contender == first.contender).count()
-        )
+        let handled = attempts.filter(|own| own.handled && own.contender == first.contender).count();
+        format!("{} {handled}", first.contender)
     };
-    let tallies: Vec<String> =
-        motions.iter().take(1).flat_map(|motion| &motion.attempts).map(tally).collect();
+    let tallies = listed(motions.iter().take(1).flat_map(|motion| &motion.attempts).map(tally));
     writeln!(out)?;
-    paragraph(
-        &format!("Of {} hard motions, these are handled: {}.", motions.len(), listed(&tallies)),
-        "",
-        "",
-        out,
-    )
+    paragraph(&format!("Of {} hard motions, these are handled: {tallies}.", motions.len()), "", "", out)
 }
 
 fn past_limit(HardFigure { name, value, limit, .. }: &HardFigure) -> String {

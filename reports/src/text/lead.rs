@@ -9,6 +9,9 @@ use super::faults;
 /// Ratios that are nearer to 1 than this are about the same.
 const SAME: f64 = 1.05;
 
+const LEFT_OUT: &str = "A motion does not count if it is a stab or if no trail keeps the bounds on it, and server-lag only where it is asked for.";
+const STREAMED: &str = "A trail whose style the shaders have is streamed. Its time is only the CPU's, for the update and for writing what is uploaded.";
+
 pub(crate) struct Lead {
     pub headline: String,
     pub why: String,
@@ -21,20 +24,18 @@ impl Lead {
     pub(crate) fn new(results: &Results) -> Self {
         let answer = &results.answer;
         let first = &answer.candidates[0];
+        let no_choice = |why: &str| ("There is no choice.".to_owned(), why.to_owned());
         let (headline, why) = match (answer.switch.as_ref().zip(answer.incumbent.as_ref()), &answer.choice) {
             (Some((switch, yours)), _) if has_pixels(results) => {
                 (switch_or_keep(answer, switch, yours), beside_yours(first, switch, yours))
             }
             (_, Some(_)) => (format!("Adopt {}.", in_full(first)), why(results)),
-            _ if !has_pixels(results) => (
-                "There is no choice.".to_owned(),
-                "These results have no figures in pixels, which the answer goes by. Run their study again."
-                    .to_owned(),
+            _ if !has_pixels(results) => no_choice(
+                "These results have no figures in pixels, which the answer goes by. Run their study again.",
             ),
-            _ if first.most_visible.is_none() => (
-                "There is no choice.".to_owned(),
-                "No trail is drawn for long enough to be measured.".to_owned(),
-            ),
+            _ if first.most_visible.is_none() => {
+                no_choice("No trail is drawn for long enough to be measured.")
+            }
             _ => (
                 format!("Nothing meets the limits. The nearest is {}.", in_full(first)),
                 format!("Its {}.", first.breaches.join("; its ")),
@@ -84,7 +85,7 @@ fn why(results: &Results) -> String {
     let on = if motions > 1 { format!(" on any of the {motions} motions") } else { String::new() };
     let by = match &results.goal.costs()[..] {
         [(Concern::Time, _)] => String::new(),
-        costs => format!(" in {}", listed(&costs.iter().map(|(cost, _)| cost.noun()).collect::<Vec<_>>())),
+        costs => format!(" in {}", listed(costs.iter().map(|(cost, _)| cost.noun()))),
     };
     let hardest = choice.most_visible.as_ref().filter(|_| motions > 1);
     let hardest =
@@ -124,11 +125,7 @@ fn as_runner_up(second: &Candidate, choice: &Candidate) -> String {
         (Some(_), _) => ", and has no visible fault".to_owned(),
         _ => String::new(),
     };
-    format!(
-        "{}. It takes {}{fault}.",
-        in_full(second),
-        listed(&costs.into_iter().filter_map(times).collect::<Vec<_>>())
-    )
+    format!("{}. It takes {}{fault}.", in_full(second), listed(costs.into_iter().filter_map(times)))
 }
 
 fn switch_or_keep(answer: &Answer, switch: &Switch, yours: &Candidate) -> String {
@@ -138,7 +135,7 @@ fn switch_or_keep(answer: &Answer, switch: &Switch, yours: &Candidate) -> String
             return format!("Switch to {first}. Yours is not the trail that it aims at.");
         }
         (_, removes, _) if switch.is_advised() => {
-            return format!("Switch to {first}. That removes your {}.", listed(&faults::nouns(removes)));
+            return format!("Switch to {first}. That removes your {}.", faults::nouns(removes));
         }
         _ if switch.vertices[1].is_none() => "No algorithm could be measured on its frames.",
         (_, [], []) if yours.ranked && yours.unmeasured.is_empty() => {
@@ -158,29 +155,21 @@ fn beside_yours(first: &Candidate, switch: &Switch, yours: &Candidate) -> String
             switch.sizes.get(fault).copied().unwrap_or_default().map(|size| floored(size, fault.floor()));
         format!("{} ({yours} to {ours} {})", fault.noun(), fault.unit())
     };
-    let part = |verb: &str, faults: &[Metric]| match faults {
-        [] => String::new(),
-        _ => format!(" It {verb} {}.", listed(&faults.iter().map(sized).collect::<Vec<_>>())),
+    let part = |verb: &str, faults: &[Metric]| {
+        (!faults.is_empty()).then(|| format!(" It {verb} {}.", listed(faults.iter().map(sized))))
     };
     let [own, other] = switch.vertices.map(figure);
     let parts = [
-        match switch.vertices[1] {
-            Some(_) => {
-                format!("On your frames, {}, draws {other} vertices where yours draws {own}.", in_full(first))
-            }
-            None => String::new(),
-        },
+        switch.vertices[1].map(|_| {
+            format!("On your frames, {}, draws {other} vertices where yours draws {own}.", in_full(first))
+        }),
         part("removes your", &switch.removes),
         part("still shows", &switch.keeps),
         part("adds", &switch.adds),
-        if yours.ranked {
-            String::new()
-        } else {
-            format!(" Yours is not ranked: {}.", yours.breaches.join("; "))
-        },
-        faults::unmeasured("Your", &yours.unmeasured),
+        (!yours.ranked).then(|| format!(" Yours is not ranked: {}.", yours.breaches.join("; "))),
+        Some(faults::unmeasured("Your", &yours.unmeasured)),
     ];
-    parts.concat().trim().to_owned()
+    parts.into_iter().flatten().collect::<String>().trim().to_owned()
 }
 
 /// What else bears on the answer, each under a heading.
@@ -192,27 +181,15 @@ pub(crate) fn remarks(results: &Results) -> Vec<(&'static str, String)> {
         .runs
         .iter()
         .filter_map(|run| Some(format!("{}: {}", run.recording.as_ref()?, run.mesh.as_ref()?.found)));
+    let left_out =
+        (!left_out.is_empty()).then(|| format!("The answer leaves out {}. {LEFT_OUT}", listed(&left_out)));
+    let is_streamed = results.tuned.as_ref().is_some_and(|tuned| tuned.gpu_meshing);
     let remarks = [
-        (
-            "Left out",
-            (!left_out.is_empty()).then(|| {
-                format!(
-                    "The answer leaves out {}. A motion does not count if it is a stab or if no trail keeps the bounds on it, and server-lag only where it is asked for.",
-                    listed(&left_out)
-                )
-            }),
-        ),
+        ("Left out", left_out),
         ("Your trail", meshes.reduce(|text, next| format!("{text} {next}"))),
         ("Between frames", unavoidable(results)),
         ("Perceived", perceived(results)),
-        (
-            "On the GPU",
-            results.tuned.as_ref().is_some_and(|tuned| tuned.gpu_meshing).then(|| {
-                "A trail whose style the shaders have is streamed. Its time is only the CPU's, for the update and for \
-                 writing what is uploaded."
-                    .to_owned()
-            }),
-        ),
+        ("On the GPU", is_streamed.then(|| STREAMED.to_owned())),
         ("Other priorities", other_priorities(answer)),
     ];
     remarks.into_iter().filter_map(|(topic, text)| Some((topic, text?))).collect()

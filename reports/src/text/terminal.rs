@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
+use itertools::Itertools;
 use trailbench_harness::internal::{figure, printable};
 use trailbench_harness::{Candidate, Results};
 
 use super::candidate::{all, name, pairs, standing};
+use super::faults;
 use super::lead::{Lead, remarks};
 
 const LINE: usize = 100;
@@ -14,29 +16,21 @@ const LINE: usize = 100;
 pub(crate) fn print(results: &Results, out: &mut impl Write) -> io::Result<()> {
     let answer = &results.answer;
     let Lead { headline, why, doubt, runner_up } = Lead::new(results);
-    for line in [Some(headline), Some(why), doubt, runner_up.map(|text| format!("Runner-up: {text}"))]
-        .iter()
-        .flatten()
-    {
+    let runner_up = runner_up.map(|text| format!("Runner-up: {text}"));
+    for line in [Some(headline), Some(why), doubt, runner_up].iter().flatten() {
         writeln!(out, "{}", printable(line))?;
     }
     let row = |own: &Candidate| {
         let worst = own.most_visible.as_ref();
         let fault = worst.map(|worst| {
-            format!(
-                "{} of {} {}\non {}",
-                worst.fault.noun(),
-                figure(worst.size),
-                worst.fault.unit(),
-                printable(&worst.motion)
-            )
+            format!("{}\non {}", faults::sized(worst.fault, Some(worst.size)), printable(&worst.motion))
         });
         let mark = if worst.is_some_and(|worst| worst.is_visible()) { "!" } else { "" };
         let (shared, of_algorithm): (Vec<String>, Vec<String>) =
             pairs(own).into_iter().partition(|pair| !pair.contains('.'));
         vec![
             printable(name(own)),
-            std::iter::once(shared.join(" ")).chain(of_algorithm).collect::<Vec<_>>().join("\n"),
+            std::iter::once(shared.join(" ")).chain(of_algorithm).join("\n"),
             fault.unwrap_or_default(),
             format!("{mark}{}", figure(own.severity.or(worst.map(|worst| worst.times_threshold)))),
             figure(own.ns),
@@ -49,11 +43,8 @@ pub(crate) fn print(results: &Results, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "\nEach figure is for one trail, on its worst motion. Lower is better, and ! is visible.")?;
     let ruled_out = answer.rejected.iter().filter(|own| own.limit.is_some());
     let ruled_out = ruled_out.map(|own| format!("Not {}: its {}.", own.algorithm, own.reason));
-    remarks(results)
-        .into_iter()
-        .map(|(_, text)| text)
-        .chain(ruled_out)
-        .try_for_each(|text| paragraph(&text, "", "  ", out))
+    let remarks = remarks(results).into_iter().map(|(_, text)| text);
+    remarks.chain(ruled_out).try_for_each(|text| paragraph(&text, "", "  ", out))
 }
 
 /// The first `text_columns` are set to the left, and the figures to the right.
@@ -66,11 +57,8 @@ pub(crate) fn table(
     table.load_style(presets::NOTHING).set_header(headings.into_iter().collect::<Vec<_>>()).add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((if index == 0 { 0 } else { 2 }, 0));
-        column.set_cell_alignment(if index < text_columns {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
+        let side = if index < text_columns { CellAlignment::Left } else { CellAlignment::Right };
+        column.set_cell_alignment(side);
     }
     table.trim_fmt()
 }

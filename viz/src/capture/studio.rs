@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use trailbench_harness::internal::Failure;
 
-use crate::render::{Gpu, Renderer, cleared};
+use crate::render::{Gpu, Renderer, cleared, kept, pass_over};
 use crate::ui;
 use crate::viewer::Viewer;
 
@@ -58,14 +58,7 @@ impl Studio {
         let view = self.target.create_view(&Default::default());
         self.renderer.present(&mut encoder, cleared(&view));
         self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
-        let over_trails = wgpu::RenderPassColorAttachment {
-            ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
-            ..cleared(&view)
-        };
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(over_trails)],
-            ..Default::default()
-        });
+        let pass = pass_over(&mut encoder, kept(&view));
         self.painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
         queue.submit([encoder.finish()]);
         self.gpu.wait()?;

@@ -15,17 +15,14 @@ pub(crate) struct Blind {
 }
 
 impl Blind {
-    /// An order that no earlier test gives away.
-    pub(crate) fn new(contenders: usize) -> Self {
-        Self::seeded(contenders, RandomState::new().hash_one(()))
-    }
-
     /// The contender in the panel that was picked.
     pub(crate) fn picked(&self) -> Option<usize> {
         self.pick.map(|panel| self.order[panel])
     }
 
-    pub(crate) fn seeded(contenders: usize, seed: u64) -> Self {
+    /// With no seed, the order is one that no earlier test gives away.
+    pub(crate) fn new(contenders: usize, seed: Option<u64>) -> Self {
+        let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         let mut order: Vec<usize> = (0..contenders).collect();
         order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         Self { order, pick: None }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::ValueEnum;
 use trailbench_algorithms::Registry;
 use trailbench_harness::internal::Failure;
-use trailbench_harness::{BuiltinTape, Contender, Pacing, Sketch, Study, Tape, TapeSource};
+use trailbench_harness::{BuiltinTape, Contender, Pacing, Sketch, Study, Tape, TapeFacts, TapeSource};
 
 use super::{Blind, Camera, Look, Overlay, Shape, Transport};
 
@@ -41,28 +41,17 @@ pub(crate) struct OpenTape {
 
 impl OpenTape {
     pub(crate) fn load(source: TapeSource, seed: u64) -> Result<Self, Failure> {
-        let tape = source.load(seed)?;
-        let facts = tape.facts();
-        let warnings =
-            facts.reading.warnings.iter().map(|warning| format!("{}: {warning}", facts.name)).collect();
-        Ok(Self {
-            tape: Arc::new(tape),
-            name: facts.name,
-            duration: facts.duration_s,
-            source: Some(source),
-            warnings,
-        })
+        Ok(Self::new(source.load(seed)?, Some(source)))
     }
 
     pub(crate) fn drawn(sketch: &Sketch) -> Result<Self, Failure> {
-        let name = "drawing".to_owned();
-        Ok(Self {
-            tape: Arc::new(sketch.tape(&name)?),
-            name,
-            duration: sketch.duration(),
-            source: None,
-            warnings: Vec::new(),
-        })
+        Ok(Self::new(sketch.tape("drawing")?, None))
+    }
+
+    fn new(tape: Tape, source: Option<TapeSource>) -> Self {
+        let TapeFacts { name, duration_s: duration, reading, .. } = tape.facts();
+        let warnings = reading.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
+        Self { tape: Arc::new(tape), name, duration, source, warnings }
     }
 }
 
@@ -227,12 +216,8 @@ impl Setup {
 
     pub(crate) fn first_tape(study: &Study) -> Result<TapeSource, Failure> {
         let recorded = || Some(TapeSource::new(study.recordings.first()?.to_string_lossy()));
-        study
-            .tapes
-            .first()
-            .cloned()
-            .or_else(recorded)
-            .ok_or_else(|| Failure::Input("the study has no tape".into()))
+        let first = study.tapes.first().cloned().or_else(recorded);
+        first.ok_or_else(|| Failure::Input("the study has no tape".into()))
     }
 
     /// A study that has `trailbench` measure what is on the screen, and all that it did before.
@@ -255,12 +240,10 @@ impl Setup {
 }
 
 fn check_contenders(study: &Study) -> Result<(), Failure> {
-    match study.contenders.len() {
-        1..=MAX_CONTENDERS => Ok(()),
-        count => {
-            Err(Failure::Input(format!("the viewer shows 1 to {MAX_CONTENDERS} contenders, not {count}")))
-        }
-    }
+    let count = study.contenders.len();
+    let refusal =
+        || Failure::Input(format!("the viewer shows 1 to {MAX_CONTENDERS} contenders, not {count}"));
+    (1..=MAX_CONTENDERS).contains(&count).then_some(()).ok_or_else(refusal)
 }
 
 pub(crate) fn push_with_free_label(contenders: &mut Vec<Contender>, mut contender: Contender) {

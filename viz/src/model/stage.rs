@@ -35,15 +35,8 @@ impl Stage {
             }
             if setup.fleet().is_none() || index == setup.selected {
                 let tape = Arc::clone(&setup.tape.tape);
-                let algorithm = contender.algorithm;
-                recipes.push(Recipe {
-                    tape,
-                    algorithm,
-                    settings,
-                    clock,
-                    view: setup.study.view.clone(),
-                    ships: setup.fleet(),
-                });
+                let (algorithm, view, ships) = (contender.algorithm, setup.study.view.clone(), setup.fleet());
+                recipes.push(Recipe { tape, algorithm, settings, clock, view, ships });
             }
         }
         if recipes == self.recipes {

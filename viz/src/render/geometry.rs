@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec3;
+use itertools::Itertools;
 use trailbench_algorithms::{BasicVertex, Corner, Fleet, Mesh, Stream};
 
 use super::{Geometry, MAPPINGS, StreamFrame, StyledMesh, StyledVertex};
@@ -22,18 +23,9 @@ pub(crate) fn styled_mesh(fleet: &Fleet, eye: Vec3) -> (StyledMesh, usize) {
     };
     // Nothing is culled here, so a triangle's back would only draw it twice.
     let triangles = mesh.indices().as_chunks::<3>().0;
-    let is_back = |index: usize| {
-        let [a, b, c] = triangles[index];
-        triangles[index.saturating_sub(2)..index]
-            .iter()
-            .any(|front| [a, b, c].iter().all(|corner| front.contains(corner)))
-    };
+    let fronts = triangles.iter().unique_by(|corners| corners.iter().sorted().collect_array::<3>());
     // From the tail on, so that where the trail crosses itself the newer part lies on top.
-    let indices = (0..triangles.len())
-        .rev()
-        .filter(|index| !is_back(*index))
-        .flat_map(|index| triangles[index])
-        .collect();
+    let indices = fronts.copied().collect_vec().into_iter().rev().flatten().collect();
 
     let bytes = mesh.vertices().len() * settings.vertex_bytes() + size_of_val(mesh.indices());
     (StyledMesh { vertices: mesh.vertices().iter().map(styled).collect(), indices }, bytes)

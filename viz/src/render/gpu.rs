@@ -43,12 +43,8 @@ impl Gpu {
     }
 
     pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
+        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
     }
 
     /// A texture to draw into, and then to sample or to read.
@@ -70,37 +66,19 @@ impl Gpu {
     pub(crate) fn read_texture(&self, texture: &wgpu::Texture) -> Result<Vec<u8>, Failure> {
         let row = texture.width() * texture.format().block_copy_size(None).unwrap_or_default();
         let padded_row = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let bytes = self.read(u64::from(padded_row) * u64::from(texture.height()), |encoder, buffer| {
-            let layout =
-                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row), ..Default::default() };
-            encoder.copy_texture_to_buffer(
-                texture.as_image_copy(),
-                wgpu::TexelCopyBufferInfo { buffer, layout },
-                texture.size(),
-            );
-        })?;
-        Ok(bytes
-            .chunks(padded_row as usize)
-            .map(|padded| &padded[..row as usize])
-            .collect::<Vec<_>>()
-            .concat())
-    }
-
-    /// The bytes that `copy` puts into a buffer of this size.
-    pub(super) fn read(
-        &self,
-        size: u64,
-        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Result<Vec<u8>, Failure> {
-        let buffer = self.buffer(size, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
+        let size = u64::from(padded_row) * u64::from(texture.height());
+        let buffer = &self.buffer(size, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row), ..Default::default() };
+        let (from, to) = (texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout });
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        copy(&mut encoder, &buffer);
+        encoder.copy_texture_to_buffer(from, to, texture.size());
         self.queue.submit([encoder.finish()]);
         let (sender, mapped) = std::sync::mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
         self.wait()?;
         mapped.recv().map_err(Failure::other)?.map_err(Failure::other)?;
-        Ok(buffer.get_mapped_range(..).to_vec())
+        let bytes = buffer.get_mapped_range(..);
+        Ok(bytes.chunks(padded_row as usize).flat_map(|padded| &padded[..row as usize]).copied().collect())
     }
 }
 
@@ -125,6 +103,20 @@ pub(super) fn flat_texture(
 pub(crate) fn cleared(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {
     let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+}
+
+/// An attachment that keeps what it has.
+pub(crate) fn kept(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+    wgpu::RenderPassColorAttachment { ops, ..cleared(view) }
+}
+
+pub(crate) fn pass_over<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: wgpu::RenderPassColorAttachment<'_>,
+) -> wgpu::RenderPass<'a> {
+    let color_attachments = &[Some(target)];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
 }
 
 /// The machine lacks what the viewer needs.

@@ -13,7 +13,7 @@ mod uploads;
 
 use crate::model::{Shape, Texture};
 pub(crate) use geometry::{Geometries, styled_mesh};
-pub(crate) use gpu::{Driver, Gpu, cannot_show, cleared};
+pub(crate) use gpu::{Driver, Gpu, cannot_show, cleared, kept, pass_over};
 use pipelines::{LIGHT_FORMAT, Pipelines};
 use rings::{Rings, StreamFrame};
 pub(crate) use scene::{Geometry, Grid, MAPPINGS, Scene, StyledMesh, StyledVertex, Trails, View};
@@ -163,10 +163,7 @@ impl Renderer {
             .presenter
             .get_or_insert_with(|| (kind, pipelines::presenter(&self.gpu.device, kind.0, kind.1)));
         let picture = wgpu::BindingResource::TextureView(&self.canvas.picture);
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(target)],
-            ..Default::default()
-        });
+        let mut pass = pass_over(encoder, target);
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bind(&self.gpu, &pipeline.get_bind_group_layout(0), [picture]), &[]);
         pass.draw(0..3, 0..1);

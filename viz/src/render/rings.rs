@@ -7,6 +7,7 @@ use trailbench_algorithms::StreamWrite;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 use super::Gpu;
+use super::gpu::{kept, pass_over};
 use super::pipelines::{TEXEL_FORMAT, scatterer};
 use super::uploads::bind;
 
@@ -72,26 +73,12 @@ impl Rings {
             self.gpu.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
         };
         let size = buffer(bytemuck::cast_slice(&[frame.size; 2]), wgpu::BufferUsages::UNIFORM);
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target: None,
-                ops,
-            })],
-            ..Default::default()
-        });
+        let writes = buffer(bytemuck::cast_slice(&frame.writes), wgpu::BufferUsages::VERTEX);
+        let bindings = bind(&self.gpu, &self.scatter.get_bind_group_layout(0), [size.as_entire_binding()]);
+        let mut pass = pass_over(encoder, kept(view));
         pass.set_pipeline(&self.scatter);
-        pass.set_bind_group(
-            0,
-            &bind(&self.gpu, &self.scatter.get_bind_group_layout(0), [size.as_entire_binding()]),
-            &[],
-        );
-        pass.set_vertex_buffer(
-            0,
-            buffer(bytemuck::cast_slice(&frame.writes), wgpu::BufferUsages::VERTEX).slice(..),
-        );
+        pass.set_bind_group(0, &bindings, &[]);
+        pass.set_vertex_buffer(0, writes.slice(..));
         pass.draw(0..frame.writes.len() as u32, 0..1);
     }
 }

@@ -97,18 +97,11 @@ impl Uploads {
         {
             return view.clone();
         }
-        let flat = flat_texture(
-            image.size,
-            wgpu::TextureFormat::Rgba8UnormSrgb,
-            wgpu::TextureUsages::TEXTURE_BINDING,
-        );
-        let descriptor = wgpu::TextureDescriptor { mip_level_count: image.levels, ..flat };
-        let texture = self.gpu.device.create_texture_with_data(
-            &self.gpu.queue,
-            &descriptor,
-            Default::default(),
-            &image.texels,
-        );
+        let (format, usage) = (wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureUsages::TEXTURE_BINDING);
+        let mut descriptor = flat_texture(image.size, format, usage);
+        descriptor.mip_level_count = image.levels;
+        let Gpu { device, queue } = &self.gpu;
+        let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &image.texels);
         let view = texture.create_view(&Default::default());
         self.textures.push((Arc::downgrade(image), view.clone()));
         view

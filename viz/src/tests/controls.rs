@@ -50,20 +50,10 @@ fn every_setting_has_a_control_and_a_number_can_become_a_curve_over_time() {
         }
     }
     let row = user.finds("width").center().y;
-    let switch = user
-        .texts
-        .iter()
-        .find(|(text, place)| text == "~" && (place.center().y - row).abs() < 8.0)
-        .unwrap()
-        .1;
+    let (_, switch) =
+        *user.texts.iter().find(|(text, at)| text == "~" && (at.center().y - row).abs() < 8.0).unwrap();
     user.drags(&[switch.center()]).clicks("0.5@0/0.5@1/loop");
-    let select_all = Event::Key {
-        key: Key::A,
-        physical_key: None,
-        pressed: true,
-        repeat: false,
-        modifiers: Modifiers::COMMAND,
-    };
+    let select_all = key_event(Key::A, true, Modifiers::COMMAND);
     user.does(select_all).types("1").types("@0/").types("3@4").presses(Key::Enter);
     let mesh = &user.meshes()[0];
     assert!((Vec3::from(mesh[0].position).distance(mesh[1].position.into()) - 2.0).abs() < 1e-4);

@@ -16,13 +16,17 @@ use trailbench_harness::{Metric, Study};
 
 use crate::arguments::Arguments;
 use crate::model::{Blind, Drawing};
-use crate::render::{Driver, Geometry, Scene, StyledVertex};
+use crate::render::{Driver, Geometry, Scene, StyledVertex, Trails};
 use crate::ui;
 use crate::viewer::Viewer;
 
 /// Somewhere in the first and the last of four panels.
 const FIRST_PANEL: Pos2 = pos2(550.0, 180.0);
 const LAST_PANEL: Pos2 = pos2(1040.0, 550.0);
+
+fn key_event(key: Key, pressed: bool, modifiers: Modifiers) -> Event {
+    Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }
+}
 
 struct User {
     viewer: Viewer,
@@ -91,13 +95,7 @@ impl User {
 
     fn presses(&mut self, key: Key) -> &mut Self {
         for pressed in [true, false] {
-            self.does(Event::Key {
-                key,
-                physical_key: None,
-                pressed,
-                repeat: false,
-                modifiers: Modifiers::NONE,
-            });
+            self.does(key_event(key, pressed, Modifiers::NONE));
         }
         self
     }
@@ -116,11 +114,8 @@ impl User {
     }
 
     fn finds(&self, text: &str) -> Rect {
-        self.texts
-            .iter()
-            .find(|(shown, _)| shown == text)
-            .unwrap_or_else(|| panic!("`{text}` is not in {:?}", self.texts))
-            .1
+        let found = self.texts.iter().find(|(shown, _)| shown == text);
+        found.unwrap_or_else(|| panic!("`{text}` is not in {:?}", self.texts)).1
     }
 
     fn clicks(&mut self, text: &str) -> &mut Self {
@@ -143,18 +138,11 @@ impl User {
 
     /// Every trail on the screen.
     fn meshes(&self) -> Vec<Vec<StyledVertex>> {
-        let trails = self.scene.views.iter().flat_map(|view| &view.trails);
-        trails
-            .map(
-                |trails| {
-                    if let Geometry::Styled(mesh) = &trails.geometry {
-                        mesh.vertices.clone()
-                    } else {
-                        panic!()
-                    }
-                },
-            )
-            .collect()
+        let vertices = |trails: &Trails| match &trails.geometry {
+            Geometry::Styled(mesh) => mesh.vertices.clone(),
+            _ => panic!("it is not the measured mesh"),
+        };
+        self.scene.views.iter().flat_map(|view| &view.trails).map(vertices).collect()
     }
 
     /// Where a point of the world is on the screen, in the last panel.

@@ -118,7 +118,7 @@ fn the_mouse_pans_and_zooms_in_2d_and_orbits_in_3d() {
 fn a_blind_test_gives_nothing_away_until_the_pick() {
     let mut user = User::starts("circle --at 2 --show wireframe,flicker,points");
     let in_order = user.meshes();
-    let orders: std::collections::BTreeSet<Vec<usize>> = (0..20).map(|_| Blind::new(4).order).collect();
+    let orders: std::collections::BTreeSet<Vec<usize>> = (0..20).map(|_| Blind::new(4, None).order).collect();
     assert!(orders.len() > 3);
     let order = user.types("b").viewer.setup.blind.clone().unwrap().order;
     assert_eq!(user.meshes(), order.iter().map(|contender| in_order[*contender].clone()).collect::<Vec<_>>());

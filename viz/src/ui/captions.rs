@@ -2,7 +2,9 @@
 
 use egui::text::LayoutJob;
 use egui::{Align2, Color32, FontId, Painter, Rect, TextFormat, vec2};
-use trailbench_harness::{Concern, LiveFigures, Metric, Metrics};
+use itertools::Itertools;
+use trailbench_algorithms::Value;
+use trailbench_harness::{LiveFigures, Metric, Metrics};
 
 use super::labels::{MISSING, bytes, figure, milliseconds};
 use super::{FAINT, TEXT, WARNING, colour_of, heat};
@@ -15,25 +17,13 @@ const SHOWN_FAULTS: usize = 3;
 const MARGIN: f32 = 8.0;
 
 /// What is known about one contender's trail at this frame.
+#[derive(Default)]
 pub(super) struct Readout {
     pub contender: usize,
     pub vertices: usize,
     pub upload_bytes: usize,
     pub live: LiveFigures,
     pub score: Score,
-}
-
-impl Readout {
-    /// Before there is a trail.
-    pub(super) fn blank(contender: usize) -> Self {
-        Self {
-            contender,
-            vertices: 0,
-            upload_bytes: 0,
-            live: LiveFigures::default(),
-            score: Score::default(),
-        }
-    }
 }
 
 /// Runs of text in several colours, on a shade that keeps them legible over a trail.
@@ -68,13 +58,10 @@ fn name(setup: &Setup, contender: usize) -> Caption {
     let mut caption = Caption::default();
     let chosen = &setup.study.contenders[contender];
     caption.add(&chosen.label, FontId::proportional(18.0), colour_of(setup, contender));
-    let own = chosen
-        .settings
-        .chosen()
-        .map(|(key, value)| format!("{}={value}", key.rsplit('.').next().unwrap_or(key)));
-    let own: Vec<String> = own.collect();
+    let pair = |(key, value): (&str, &Value)| format!("{}={value}", key.rsplit('.').next().unwrap_or(key));
+    let own = chosen.settings.chosen().map(pair).join(", ");
     if !own.is_empty() {
-        caption.remark(format!("\n{}", own.join(", ")), FAINT);
+        caption.remark(format!("\n{own}"), FAINT);
     }
     caption
 }
@@ -107,10 +94,7 @@ pub(super) fn single(painter: &Painter, panel: Rect, setup: &Setup, readout: &Re
     for fault in shown_faults(whole_tape) {
         let size = figure(whole_tape.and_then(|all| all.get(fault)), fault.floor());
         let mark = if readout.score.leads.contains(&fault) { "*" } else { " " };
-        caption.figures(
-            format!("{:<10} {size:>8} {:<3}{mark}  ", Concern::Quality(fault).noun(), fault.unit()),
-            TEXT,
-        );
+        caption.figures(format!("{:<10} {size:>8} {:<3}{mark}  ", fault.noun(), fault.unit()), TEXT);
         match whole_tape.and_then(|all| all.times_threshold(fault)) {
             Some(times) if times >= 1.0 => {
                 caption.figures(format!("  worst: visible, {times:.1}×\n"), WARNING)
@@ -119,10 +103,8 @@ pub(super) fn single(painter: &Painter, panel: Rect, setup: &Setup, readout: &Re
             None => caption.figures("\n", FAINT),
         }
     }
-    caption.figures(
-        format!("flicker    {:>8} texels", figure(readout.live.flicker, Metric::Flicker.floor())),
-        TEXT,
-    );
+    let flicker = figure(readout.live.flicker, Metric::Flicker.floor());
+    caption.figures(format!("flicker    {flicker:>8} texels"), TEXT);
     caption.figures("  last half second\n", FAINT);
     caption.figures(format!("vertices   {:>8}       ", readout.vertices), TEXT);
     caption.figures(format!("  upload {}\n", bytes(readout.upload_bytes)), FAINT);
@@ -132,31 +114,27 @@ pub(super) fn single(painter: &Painter, panel: Rect, setup: &Setup, readout: &Re
         caption.remark(format!("\nNot ranked: {reason}"), WARNING);
     }
     let place = caption.paint(painter, panel, Align2::LEFT_BOTTOM);
-    flicker_bar(
-        painter,
-        Rect::from_min_size(place.min - vec2(3.0, 10.0), vec2(place.width() + 6.0, 5.0)),
-        readout.live.flicker,
-    );
+    let track = Rect::from_min_size(place.min - vec2(3.0, 10.0), vec2(place.width() + 6.0, 5.0));
+    flicker_bar(painter, track, readout.live.flicker);
 }
 
 /// The faults that are nearest to their thresholds or furthest over them, in the tape's worst second.
 fn shown_faults(whole_tape: Option<&Metrics>) -> Vec<Metric> {
     let times = |fault: &Metric| whole_tape.and_then(|all| all.times_threshold(*fault)).unwrap_or(0.0);
-    let mut faults = Metric::FAULTS.to_vec();
-    faults.sort_by(|a, b| times(b).total_cmp(&times(a)));
-    faults.truncate(SHOWN_FAULTS);
-    faults
+    Metric::FAULTS
+        .iter()
+        .copied()
+        .sorted_by(|a, b| times(b).total_cmp(&times(a)))
+        .take(SHOWN_FAULTS)
+        .collect()
 }
 
 /// Flicker as a length on the heat map's scale, which compares across panels at a glance.
 fn flicker_bar(painter: &Painter, track: Rect, flicker: Option<f64>) {
     painter.rect_filled(track, 2.0, Color32::from_gray(40));
     if let Some(level) = flicker.map(heat::level) {
-        painter.rect_filled(
-            track.with_max_x(track.left() + (level * track.width()).max(3.0)),
-            2.0,
-            heat::colour(level),
-        );
+        let filled = track.with_max_x(track.left() + (level * track.width()).max(3.0));
+        painter.rect_filled(filled, 2.0, heat::colour(level));
     }
 }
 
@@ -170,11 +148,8 @@ fn brief(caption: &mut Caption, readout: &Readout, gap: &str) {
     let fault = shown_faults(whole_tape)[0];
     let size = figure(whole_tape.and_then(|all| all.get(fault)), fault.floor());
     let is_visible = whole_tape.is_some_and(|all| !all.visible().is_empty());
-    let name = Concern::Quality(fault).noun();
-    caption.figures(
-        format!("{name:<10} {size:>6} {:<3}{gap}", fault.unit()),
-        if is_visible { WARNING } else { TEXT },
-    );
+    let colour = if is_visible { WARNING } else { TEXT };
+    caption.figures(format!("{:<10} {size:>6} {:<3}{gap}", fault.noun(), fault.unit()), colour);
     caption.figures(format!("{:>3} vertices {:>5} ns", readout.vertices, cost(readout)), TEXT);
     if readout.score.whole_tape.as_ref().is_some_and(|all| all.unranked_because().is_some()) {
         caption.figures(" not ranked", WARNING);

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use egui::{Pos2, Sense, Stroke, Ui, pos2};
+use egui::{Pos2, Sense, Stroke, Ui};
 use glam::Vec4;
 use trailbench_algorithms::{Keys, Setting, Value};
 
@@ -16,10 +16,7 @@ pub(super) fn numbers(ui: &mut Ui, curve: &Keys<f32>, [low, high]: [f32; 2]) -> 
     let inside = area.shrink(4.0);
     let last = curve.keys().len() - 1;
     let place = |along: f32, value: f32| {
-        pos2(
-            inside.left() + along * inside.width(),
-            egui::remap(value, low..=high, inside.bottom()..=inside.top()),
-        )
+        inside.lerp_inside(egui::vec2(along, egui::remap(value, low..=high, 1.0..=0.0)))
     };
     let fractions = (0..=last.max(1)).map(|key| key as f32 / last.max(1) as f32);
     let points: Vec<Pos2> = fractions.map(|along| place(along, curve.at(along))).collect();

@@ -1,4 +1,4 @@
-//! Asks for a file's name. To open a file the system's picker comes up too, and whichever answers first counts.
+//! Asks for a file's name.
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Ui};
@@ -13,7 +13,7 @@ enum Answer {
 
 impl Dialog {
     fn ask(&mut self, ui: &mut Ui) -> Option<Answer> {
-        let (title, verb) = words_for(self.job);
+        let [title, verb, _] = self.job.words();
         ui.set_width(440.0);
         ui.heading(title);
         let mut field = egui::TextEdit::singleline(&mut self.name).desired_width(f32::INFINITY).show(ui);
@@ -49,26 +49,13 @@ impl Dialog {
     }
 }
 
-/// The title, and the text of the button.
-fn words_for(job: FileJob) -> (&'static str, &'static str) {
-    match job {
-        FileJob::Open => ("Open a tape, a study (.toml) or a texture (.png)", "Open"),
-        FileJob::SaveStudy => ("Save a study, for trailbench --study", "Save"),
-        FileJob::SaveDrawing => ("Save the drawing as a tape", "Save"),
-        FileJob::SavePicture => ("Save a picture of the panels", "Save"),
-        FileJob::SaveAnimation => ("Export an animation, as .png or .gif", "Export"),
-    }
-}
-
 pub(super) fn show(viewer: &mut Viewer, context: &egui::Context) {
     let Some(mut dialog) = viewer.dialog.take() else { return };
     let shown = egui::Modal::new(egui::Id::new("file")).show(context, |ui| dialog.ask(ui));
-    let picked = dialog.picked();
-    let answer = if shown.should_close() { Some(Answer::Cancel) } else { shown.inner };
-    match answer.or(picked.as_ref().map(|_| Answer::Go)) {
+    match if shown.should_close() { Some(Answer::Cancel) } else { shown.inner } {
         Some(Answer::Cancel) => return,
         Some(Answer::Go) => {
-            let path = picked.unwrap_or_else(|| dialog.path());
+            let path = dialog.path();
             dialog.error = None;
             dialog.wants_focus = true;
             if dialog.job != FileJob::Open && path.is_file() && dialog.to_replace.as_ref() != Some(&path) {

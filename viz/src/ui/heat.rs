@@ -1,6 +1,6 @@
 //! Flicker as a colour. The scale is fixed, so that panels, tapes and screenshots compare.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, Rgba, pos2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Rgba, vec2};
 
 use super::FAINT;
 use crate::render::COLOURS;
@@ -42,25 +42,16 @@ pub(super) fn along_ribbon(readings: &[(f64, f64)]) -> Vec<[f32; 4]> {
 /// The scale, in the panel's top right corner.
 pub(super) fn legend(painter: &Painter, panel: Rect) {
     let bar = Rect::from_min_size(panel.right_top() + vec2(-164.0, 26.0), vec2(144.0, 8.0));
-    let write = |x: f32, y: f32, align: Align2, text: String| {
-        painter.text(pos2(x, y), align, text, FontId::proportional(11.0), FAINT);
+    let write = |place: Pos2, align: Align2, text: &str| {
+        painter.text(place, align, text, FontId::proportional(11.0), FAINT)
     };
-    write(
-        bar.center().x,
-        bar.top() - 3.0,
-        Align2::CENTER_BOTTOM,
-        "flicker, texels; grey: no probes".to_owned(),
-    );
+    write(bar.center_top() - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, "flicker, texels; grey: no probes");
     for step in (0..bar.width() as usize).step_by(4) {
         let patch = Rect::from_min_size(bar.min + vec2(step as f32, 0.0), vec2(4.0, bar.height()));
         painter.rect_filled(patch, 0.0, colour(step as f32 / (bar.width() - 4.0)));
     }
     for flicker in (DECADES[0]..=DECADES[1]).map(|decade| 10_f64.powi(decade)) {
-        write(
-            bar.left() + level(flicker) * bar.width(),
-            bar.bottom() + 2.0,
-            Align2::CENTER_TOP,
-            flicker.to_string(),
-        );
+        let place = bar.left_bottom() + vec2(level(flicker) * bar.width(), 2.0);
+        write(place, Align2::CENTER_TOP, &flicker.to_string());
     }
 }

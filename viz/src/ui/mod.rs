@@ -105,7 +105,7 @@ fn messages(viewer: &mut Viewer, ui: &mut Ui) {
     }
     if let Some(export) = &viewer.export {
         egui::Panel::top("export")
-            .show_inside(ui, |ui| ui.add(egui::ProgressBar::new(export.progress).text("Writing…")));
+            .show_inside(ui, |ui| ui.add(egui::ProgressBar::new(export.progress()).text("Writing…")));
     }
     let (colour, text) = match viewer.notice.clone() {
         Some(Notice::Done(text)) => (TEXT, text),

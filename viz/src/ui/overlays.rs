@@ -30,15 +30,11 @@ impl Tracer<'_> {
 
     /// The triangles' edges; without `inner` ones, only the ribbon's two sides.
     pub(super) fn edges(&self, mesh: &StyledMesh, inner: bool, colour: Color32) {
-        for &[a, b, c] in mesh.indices.as_chunks().0 {
-            for edge in [[a, b], [b, c], [c, a]] {
-                let [from, to] = edge.map(|index| mesh.vertices[index as usize]);
-                if inner || from.v == to.v {
-                    self.line(
-                        [from.position.into(), to.position.into()],
-                        Stroke::new(if inner { 1.0 } else { 1.5 }, colour),
-                    );
-                }
+        let stroke = Stroke::new(if inner { 1.0 } else { 1.5 }, colour);
+        for edge in mesh.indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
+            let [from, to] = edge.map(|index| mesh.vertices[index as usize]);
+            if inner || from.v == to.v {
+                self.line([from.position.into(), to.position.into()], stroke);
             }
         }
     }

@@ -102,12 +102,8 @@ fn grid(viewer: &Viewer) -> Grid {
     let is_flat = framing.planar || viewer.drawing.is_some();
     let floor = (!is_flat).then(|| lead.world_shift().y - 0.5 * framing.extent.y - 2.0 * width);
     // Paper has no grid, which would slide as the tape is centred anew.
-    let background = viewer.setup.study.view.background();
-    Grid {
-        background,
-        spacing: if viewer.drawing.is_some() { None } else { Some(GRID_WIDTHS * width) },
-        floor,
-    }
+    let spacing = viewer.drawing.is_none().then_some(GRID_WIDTHS * width);
+    Grid { background: viewer.setup.study.view.background(), spacing, floor }
 }
 
 /// Moves the camera by what the mouse does in one panel.
@@ -125,12 +121,8 @@ fn steer(viewer: &mut Viewer, response: &Response, panel_size: Vec2) {
         }
     } else if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
         let lens = lens(viewer, panel_size);
-        viewer.setup.camera.zoom(
-            viewer.stage.lead(),
-            &lens,
-            factor,
-            in_halves(pointer - response.rect.center()),
-        );
+        let pointer = in_halves(pointer - response.rect.center());
+        viewer.setup.camera.zoom(viewer.stage.lead(), &lens, factor, pointer);
     }
 }
 
@@ -155,7 +147,11 @@ fn outline(viewer: &Viewer, painter: &Painter, panel: Rect, contenders: &[usize]
 fn comparison(viewer: &mut Viewer, tracer: &Tracer<'_>, contenders: &[usize], index: usize) -> Vec<Trails> {
     let has_tape = viewer.drawing.as_ref().is_none_or(|drawing| drawing.sketch.duration() > 0.0);
     let measured = |contender: &usize| {
-        if has_tape { trail(viewer, tracer, *contender) } else { (None, Readout::blank(*contender)) }
+        if has_tape {
+            trail(viewer, tracer, *contender)
+        } else {
+            (None, Readout { contender: *contender, ..Readout::default() })
+        }
     };
     let (trails, readouts): (Vec<Option<Trails>>, Vec<Readout>) = contenders.iter().map(measured).unzip();
     let setup = &viewer.setup;
@@ -217,15 +213,8 @@ fn dressed(viewer: &Viewer, contender: usize, geometry: Geometry) -> Trails {
     let settings = player.fleet().settings().clone();
     let look = viewer.setup.look.clone();
     let scrolled = player.settings().scrolled(player.times()[player.frame()]);
-    Trails {
-        geometry,
-        mappings: settings.mappings(native),
-        scrolled,
-        colours: look.colours(&settings, &viewer.setup.study.view),
-        settings,
-        look,
-        heat: None,
-    }
+    let colours = look.colours(&settings, &viewer.setup.study.view);
+    Trails { geometry, mappings: settings.mappings(native), scrolled, colours, settings, look, heat: None }
 }
 
 /// The fleet scene. `dt` is the time since the frame before.

@@ -31,43 +31,38 @@ pub(super) fn sliders(
 ) {
     let mut shown = inherited.clone();
     shown.overlay(chosen);
-    egui::Grid::new((all.first().map(|setting| setting.key), ui.next_auto_id()))
-        .min_col_width(0.0)
-        .spacing([4.0, 3.0])
-        .show(ui, |ui| {
-            for setting in all {
-                let is_chosen = chosen.has(setting);
-                let name = setting.key.rsplit('.').next().unwrap_or_default().replace('_', " ");
-                let unit =
-                    if setting.unit.is_empty() { String::new() } else { format!(", in {}", setting.unit) };
-                let label =
-                    egui::Label::new(if is_chosen { RichText::new(name).strong() } else { name.into() });
-                ui.allocate_ui_with_layout(
-                    [NAME_WIDTH, 18.0].into(),
-                    egui::Layout::left_to_right(egui::Align::Center),
-                    |ui| {
-                        ui.set_min_width(NAME_WIDTH);
-                        ui.add(label.truncate())
-                            .on_hover_text(format!("{}{unit}\n{}", setting.key, setting.about));
-                    },
-                );
-                let value = shown.value(setting);
-                // Until it is given, each algorithm has a budget of its own.
-                let is_auto = *setting == Settings::SEGMENTS && !shown.has(setting);
-                let edited = ui.horizontal(|ui| {
-                    ui.spacing_mut().item_spacing.x = 3.0;
-                    control(ui, setting, if is_auto { Value::Auto } else { value.clone() }, in_effect)
-                });
-                if let Some(value) = edited.inner.or(time_switch(ui, setting, &value, in_effect)) {
-                    // The controls keep to the range, so nothing is refused.
-                    drop(chosen.set(setting, value));
-                }
-                if is_chosen && ui.small_button("⟲").on_hover_text("Reset").clicked() {
-                    chosen.unset(setting);
-                }
-                ui.end_row();
+    let grid = egui::Grid::new((all.first().map(|setting| setting.key), ui.next_auto_id()));
+    grid.min_col_width(0.0).spacing([4.0, 3.0]).show(ui, |ui| {
+        for setting in all {
+            name(ui, setting, chosen.has(setting));
+            let value = shown.value(setting);
+            // Until it is given, each algorithm has a budget of its own.
+            let is_auto = *setting == Settings::SEGMENTS && !shown.has(setting);
+            let edited = ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                control(ui, setting, if is_auto { Value::Auto } else { value.clone() }, in_effect)
+            });
+            if let Some(value) = edited.inner.or(time_switch(ui, setting, &value, in_effect)) {
+                // The controls keep to the range, so nothing is refused.
+                drop(chosen.set(setting, value));
             }
-        });
+            if chosen.has(setting) && ui.small_button("⟲").on_hover_text("Reset").clicked() {
+                chosen.unset(setting);
+            }
+            ui.end_row();
+        }
+    });
+}
+
+fn name(ui: &mut Ui, setting: &Setting, is_chosen: bool) {
+    let name = setting.key.rsplit('.').next().unwrap_or_default().replace('_', " ");
+    let unit = if setting.unit.is_empty() { String::new() } else { format!(", in {}", setting.unit) };
+    let label = egui::Label::new(if is_chosen { RichText::new(name).strong() } else { name.into() });
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    ui.allocate_ui_with_layout([NAME_WIDTH, 18.0].into(), layout, |ui| {
+        ui.set_min_width(NAME_WIDTH);
+        ui.add(label.truncate()).on_hover_text(format!("{}{unit}\n{}", setting.key, setting.about));
+    });
 }
 
 /// A button that turns a value into a curve over time, and back.
@@ -95,12 +90,10 @@ fn time_switch(ui: &mut Ui, setting: &Setting, value: &Value, in_effect: &InEffe
 fn control(ui: &mut Ui, setting: &Setting, value: Value, in_effect: &InEffect<'_>) -> Option<Value> {
     match setting.range {
         _ if matches!(value, Value::Curve(_)) => curves::over_time(ui, setting, &value),
-        Range::Keys(low, high) => curves::numbers(
-            ui,
-            &if let Value::Keys(keys) = value { keys } else { Keys::constant(low as f32) },
-            [low as f32, high as f32],
-        )
-        .map(Value::Keys),
+        Range::Keys(low, high) => {
+            let keys = if let Value::Keys(keys) = value { keys } else { Keys::constant(low as f32) };
+            curves::numbers(ui, &keys, [low as f32, high as f32]).map(Value::Keys)
+        }
         Range::Colour => {
             curves::colour(ui, if let Value::Colour(colour) = value { colour } else { Vec4::ONE })
                 .map(Value::Colour)
@@ -126,13 +119,10 @@ fn control(ui: &mut Ui, setting: &Setting, value: Value, in_effect: &InEffect<'_
             let mut parts = if let Value::Vector(parts) = value { parts } else { [0.0; 3] };
             let speed =
                 if high - low > UNBOUNDED { 0.5 * in_effect.settings.width() } else { (high - low) / 200.0 };
-            let mut changed = false;
-            let is_auto = value == Value::Auto;
+            let (is_auto, mut changed) = (value == Value::Auto, false);
             for part in &mut parts {
-                let text = move |number: f64, _: RangeInclusive<usize>| shown_number(number, is_auto);
-                changed |= ui
-                    .add(egui::DragValue::new(part).range(low..=high).speed(speed).custom_formatter(text))
-                    .changed();
+                let drag = egui::DragValue::new(part).range(low..=high).speed(speed);
+                changed |= ui.add(drag.custom_formatter(|number, _| shown_number(number, is_auto))).changed();
             }
             changed.then_some(Value::Vector(parts))
         }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use egui::Ui;
+use itertools::Itertools;
 
 use super::labels::name_and_help;
 use super::{FAINT, action_button, contenders};
@@ -17,10 +18,9 @@ pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
     ui.separator();
     view(viewer, ui);
     ui.separator();
-    let shapes = <Shape as clap::ValueEnum>::value_variants();
     egui::CollapsingHeader::new("Look")
         .default_open(true)
-        .show_unindented(ui, |ui| look(&mut viewer.setup.look, shapes, ui));
+        .show_unindented(ui, |ui| look(&mut viewer.setup.look, ui));
     ui.separator();
     if viewer.setup.hides_names() {
         ui.colored_label(FAINT, "Contenders are hidden until you pick.");
@@ -60,11 +60,7 @@ fn tape_choices(viewer: &mut Viewer, ui: &mut Ui) {
     }
     for source in viewer.setup.known_tapes() {
         let name = Path::new(&source.source).file_name().unwrap_or_default().to_string_lossy();
-        let name = source
-            .track
-            .iter()
-            .chain(&source.clip)
-            .fold(name.into_owned(), |name, part| format!("{name}, {part}"));
+        let name = [&name.into_owned()].into_iter().chain(&source.track).chain(&source.clip).join(", ");
         if ui.selectable_label(current.as_ref() == Some(&source), name).clicked() {
             viewer.act(Action::ShowTape(source));
         }
@@ -90,29 +86,20 @@ fn view(viewer: &mut Viewer, ui: &mut Ui) {
         viewer.setup.camera = Camera::at(Some(viewpoint));
     }
     if viewer.setup.fleet().is_some() {
-        ui.add(
-            egui::Slider::new(&mut viewer.setup.ships, 1..=MAX_SHIPS)
-                .logarithmic(true)
-                .update_while_editing(false)
-                .text("ships"),
-        );
+        let ships = egui::Slider::new(&mut viewer.setup.ships, 1..=MAX_SHIPS).logarithmic(true);
+        ui.add(ships.update_while_editing(false).text("ships"));
     } else if !viewer.setup.hides_names() {
         row(ui, "show", |ui| {
-            for overlay in Overlay::value_variants() {
-                action_button(
-                    viewer,
-                    ui,
-                    &name_and_help(overlay).0,
-                    viewer.setup.shows(*overlay),
-                    Action::Toggle(*overlay),
-                );
+            for &overlay in Overlay::value_variants() {
+                let is_on = viewer.setup.shows(overlay);
+                action_button(viewer, ui, &name_and_help(&overlay).0, is_on, Action::Toggle(overlay));
             }
         });
     }
 }
 
-fn look(look: &mut Look, shapes: &[Shape], ui: &mut Ui) {
-    look.shape = choose_among(ui, "shape", shapes, look.shape).unwrap_or(look.shape);
+fn look(look: &mut Look, ui: &mut Ui) {
+    look.shape = choose(ui, "shape", look.shape).unwrap_or(look.shape);
     if look.shape != Shape::Cylinders {
         texture(ui, "texture", &mut look.first);
         ui.horizontal(|ui| {
@@ -163,19 +150,12 @@ fn row<R>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
 
 /// A row of all of a type's choices. Returns the one that was clicked.
 fn choose<T: ValueEnum + PartialEq>(ui: &mut Ui, name: &str, current: T) -> Option<T> {
-    choose_among(ui, name, T::value_variants(), current)
-}
-
-fn choose_among<T: ValueEnum + PartialEq>(ui: &mut Ui, name: &str, choices: &[T], current: T) -> Option<T> {
     row(ui, name, |ui| {
         let mut clicked = None;
-        for choice in choices {
+        for choice in T::value_variants() {
             let (name, help) = name_and_help(choice);
-            if help
-                .into_iter()
-                .fold(ui.selectable_label(*choice == current, name), egui::Response::on_hover_text)
-                .clicked()
-            {
+            let label = ui.selectable_label(*choice == current, name);
+            if help.into_iter().fold(label, egui::Response::on_hover_text).clicked() {
                 clicked = Some(choice.clone());
             }
         }

@@ -39,12 +39,8 @@ fn clock(viewer: &mut Viewer, ui: &mut Ui) {
     let setup = &mut viewer.setup;
     ui.spacing_mut().slider_width = 110.0;
     ui.label("speed");
-    ui.add(
-        egui::Slider::new(&mut setup.transport.speed, Transport::SPEEDS)
-            .clamping(egui::SliderClamping::Edits)
-            .logarithmic(true)
-            .suffix("×"),
-    );
+    let speed = egui::Slider::new(&mut setup.transport.speed, Transport::SPEEDS).logarithmic(true);
+    ui.add(speed.clamping(egui::SliderClamping::Edits).suffix("×"));
     ui.separator();
     ui.label("simulated fps");
     // Typing goes past the slider's ends; the clock refuses what is past its own.

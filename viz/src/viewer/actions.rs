@@ -10,7 +10,7 @@ use super::Viewer;
 use super::dialog::{Dialog, FileJob};
 use super::export::{Export, Order, Subject};
 use crate::files;
-use crate::model::{Blind, Camera, Drawing, Layout, OpenTape, Overlay, PACINGS, Texture, Viewpoint};
+use crate::model::{Blind, Camera, Drawing, Layout, OpenTape, Overlay, PACINGS, Shape, Texture, Viewpoint};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -67,25 +67,18 @@ impl Viewer {
             Action::Flip if setup.layout == Layout::Flip => setup.select(setup.rival),
             Action::Flip => setup.set_layout(Layout::Flip),
             Action::Layout(layout) => setup.set_layout(layout),
-            Action::BlindTest => setup.start_blind_test(Blind::new(setup.study.contenders.len())),
+            Action::BlindTest => setup.start_blind_test(Blind::new(setup.study.contenders.len(), None)),
             Action::Toggle(overlay) => setup.overlays = &setup.overlays ^ &[overlay].into(),
-            Action::NextTexture => {
-                let next = after(&Texture::BUILT_IN, |texture| texture.name() == setup.look.first.name());
-                setup.look.first = next;
-            }
-            Action::NextShape => {
-                setup.look.shape =
-                    after(crate::model::Shape::value_variants(), |shape| *shape == setup.look.shape)
-            }
+            Action::NextTexture => setup.look.first = after(&Texture::BUILT_IN, &setup.look.first),
+            Action::NextShape => setup.look.shape = after(Shape::value_variants(), &setup.look.shape),
             Action::NextViewpoint => {
                 let current = setup.camera.viewpoint_for(lead);
-                setup.camera =
-                    Camera::at(Some(after(Viewpoint::value_variants(), |viewpoint| *viewpoint == current)));
+                setup.camera = Camera::at(Some(after(Viewpoint::value_variants(), &current)));
             }
             Action::ResetCamera => setup.camera = Camera::at(setup.camera.viewpoint),
-            Action::NextPacing => setup.pacing = after(PACINGS, |pacing| *pacing == setup.pacing),
+            Action::NextPacing => setup.pacing = after(PACINGS, &setup.pacing),
             Action::NextTape => {
-                let next = after(&setup.known_tapes(), |source| Some(source) == setup.tape.source.as_ref());
+                let next = after(&setup.known_tapes(), &setup.tape.source.clone().unwrap_or_default());
                 return self.try_to(Action::ShowTape(next));
             }
             Action::ShowTape(source) => {
@@ -104,13 +97,7 @@ impl Viewer {
                 }
                 self.drawing = Some(Drawing::default());
             }
-            Action::Ask(job) => {
-                let dialog = self.dialog.insert(Dialog::new(job, self.end()));
-                self.picker
-                    .into_iter()
-                    .filter(|_| job == FileJob::Open)
-                    .for_each(|picker| dialog.browse(picker));
-            }
+            Action::Ask(job) => self.dialog = Some(Dialog::new(job, self.end())),
             Action::Open(path) => self.open(&path)?,
             Action::Controls => setup.shows_controls ^= true,
             Action::Help => self.shows_help ^= true,
@@ -148,11 +135,8 @@ impl Viewer {
                     if job == FileJob::SavePicture { Subject::Frame } else { Subject::Span { from, until } };
                 let mut setup = self.setup.clone();
                 setup.shows_controls = false;
-                self.export = Some(Export::start(
-                    self.exporter,
-                    Order { path: path.to_owned(), subject, size: self.size },
-                    setup,
-                )?);
+                let order = Order { path: path.to_owned(), subject, size: self.size };
+                self.export = Some(Export::start(self.exporter, order, setup)?);
                 self.notice = None;
                 return Ok(());
             }
@@ -163,6 +147,6 @@ impl Viewer {
 }
 
 /// The item after the current one, going round; the first if none is current.
-fn after<T: Clone>(items: &[T], is_current: impl Fn(&T) -> bool) -> T {
-    items[items.iter().position(is_current).map_or(0, |index| (index + 1) % items.len())].clone()
+fn after<T: Clone + PartialEq>(items: &[T], current: &T) -> T {
+    items[items.iter().position(|item| item == current).map_or(0, |index| (index + 1) % items.len())].clone()
 }

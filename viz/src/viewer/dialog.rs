@@ -1,10 +1,6 @@
 //! The state of the dialog that asks for a file's name.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, channel};
-
-/// Shows the system's file picker, and waits. It gives nothing if it is cancelled, or if the system has none.
-pub(crate) type Picker = fn() -> Option<PathBuf>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum FileJob {
@@ -16,13 +12,14 @@ pub(crate) enum FileJob {
 }
 
 impl FileJob {
-    fn offered_name(self) -> &'static str {
+    /// The dialog's title, the text of its button, and the name that it offers.
+    pub(crate) fn words(self) -> [&'static str; 3] {
         match self {
-            Self::Open => "",
-            Self::SaveStudy => "study.toml",
-            Self::SaveDrawing => "drawing.csv",
-            Self::SavePicture => "trails.png",
-            Self::SaveAnimation => "trails-moving.png",
+            Self::Open => ["Open a tape, a study (.toml) or a texture (.png)", "Open", ""],
+            Self::SaveStudy => ["Save a study, for trailbench --study", "Save", "study.toml"],
+            Self::SaveDrawing => ["Save the drawing as a tape", "Save", "drawing.csv"],
+            Self::SavePicture => ["Save a picture of the panels", "Save", "trails.png"],
+            Self::SaveAnimation => ["Export an animation, as .png or .gif", "Export", "trails-moving.png"],
         }
     }
 }
@@ -37,33 +34,12 @@ pub(crate) struct Dialog {
     pub to_replace: Option<PathBuf>,
     pub error: Option<String>,
     pub wants_focus: bool,
-    picked: Option<Receiver<PathBuf>>,
 }
 
 impl Dialog {
     pub(crate) fn new(job: FileJob, end: f64) -> Self {
-        let name = job.offered_name().to_owned();
-        Self {
-            job,
-            name,
-            span: [0.0, end],
-            end,
-            to_replace: None,
-            error: None,
-            wants_focus: true,
-            picked: None,
-        }
-    }
-
-    /// The picker gets a thread of its own, so that the window keeps drawing.
-    pub(crate) fn browse(&mut self, picker: Picker) {
-        let (sender, picked) = channel();
-        std::thread::spawn(move || picker().map(|path| sender.send(path)));
-        self.picked = Some(picked);
-    }
-
-    pub(crate) fn picked(&self) -> Option<PathBuf> {
-        self.picked.as_ref()?.try_recv().ok()
+        let name = job.words()[2].to_owned();
+        Self { job, name, span: [0.0, end], end, to_replace: None, error: None, wants_focus: true }
     }
 
     /// The name as typed or pasted, less any quotes, and with `~` as the home folder.

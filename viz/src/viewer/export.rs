@@ -1,8 +1,9 @@
 //! An order for a picture or an animation, and the thread that carries it out beside the window.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
-use std::thread;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering};
+use std::thread::{self, JoinHandle};
 
 use trailbench_harness::internal::Failure;
 
@@ -53,40 +54,28 @@ impl Order {
     }
 }
 
-enum Report {
-    Progress(f32),
-    Outcome(Result<String, Failure>),
-}
-
 /// An order that is being carried out beside the window, on a device of its own.
 pub(crate) struct Export {
-    reports: Receiver<Report>,
-    pub progress: f32,
+    thread: JoinHandle<Result<String, Failure>>,
+    percent: Arc<AtomicU8>,
 }
 
 impl Export {
     pub(crate) fn start(exporter: Exporter, order: Order, setup: Setup) -> Result<Self, Failure> {
         order.format()?;
-        let (sender, reports): (Sender<Report>, _) = channel();
-        thread::spawn(move || {
-            // A send fails only once the window has closed.
-            let outcome = exporter(&order, setup, &|fraction| drop(sender.send(Report::Progress(fraction))));
-            drop(sender.send(Report::Outcome(outcome)));
-        });
-        Ok(Self { reports, progress: 0.0 })
+        let percent = Arc::new(AtomicU8::new(0));
+        let shared = Arc::clone(&percent);
+        let tell = move |fraction: f32| shared.store((100.0 * fraction) as u8, Ordering::Relaxed);
+        Ok(Self { thread: thread::spawn(move || exporter(&order, setup, &tell)), percent })
     }
 
-    /// How it ended, once it has.
-    pub(crate) fn outcome(&mut self) -> Option<Result<String, Failure>> {
-        loop {
-            match self.reports.try_recv() {
-                Ok(Report::Progress(fraction)) => self.progress = fraction,
-                Ok(Report::Outcome(outcome)) => return Some(outcome),
-                Err(TryRecvError::Empty) => return None,
-                Err(TryRecvError::Disconnected) => {
-                    return Some(Err(Failure::other("writing the file stopped")));
-                }
-            }
-        }
+    pub(crate) fn progress(&self) -> f32 {
+        f32::from(self.percent.load(Ordering::Relaxed)) / 100.0
+    }
+
+    /// How the export ended, once it has. It is then taken.
+    pub(crate) fn outcome(export: &mut Option<Self>) -> Option<Result<String, Failure>> {
+        let ended = export.take_if(|export| export.thread.is_finished())?.thread.join();
+        Some(ended.unwrap_or_else(|_| Err(Failure::other("writing the file stopped"))))
     }
 }

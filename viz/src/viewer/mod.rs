@@ -12,7 +12,7 @@ use trailbench_harness::internal::Failure;
 use crate::model::{Drawing, OpenTape, Setup, Stage, Transport};
 use crate::render::{Driver, Geometries, GpuClock};
 pub(crate) use actions::Action;
-pub(crate) use dialog::{Dialog, FileJob, Picker};
+pub(crate) use dialog::{Dialog, FileJob};
 use export::{Export, Exporter};
 pub(crate) use export::{Format, Order, Subject};
 pub(crate) use fleet_meter::FleetMeter;
@@ -31,8 +31,6 @@ pub(crate) struct Viewer {
     pub drawing: Option<Drawing>,
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
-    /// Only a viewer in a window has one.
-    pub picker: Option<Picker>,
     pub export: Option<Export>,
     exporter: Exporter,
     pub shows_help: bool,
@@ -54,7 +52,6 @@ impl Viewer {
             drawing: None,
             notice: None,
             dialog: None,
-            picker: None,
             export: None,
             exporter,
             shows_help: false,
@@ -68,8 +65,7 @@ impl Viewer {
 
     /// Lets `dt` seconds pass. `before` is the setup as it was before this frame's input.
     pub(crate) fn advance(&mut self, dt: f64, pen: Option<glam::Vec2>, before: Setup) {
-        if let Some(outcome) = self.export.as_mut().and_then(Export::outcome) {
-            self.export = None;
+        if let Some(outcome) = Export::outcome(&mut self.export) {
             self.tell(outcome);
         }
         self.draw(dt, pen);

@@ -72,9 +72,6 @@ impl Desktop {
 
         let mut command = viewer(folder, arguments);
         command.env("DISPLAY", &display).env("RUST_LOG", "off,trailbench_viz=debug").stderr(Stdio::piped());
-        // No picker may come up on the developer's own desktop.
-        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
-        command.env_remove("DBUS_SESSION_BUS_ADDRESS").env("PATH", path);
         let mut viewer = Process(command.spawn().unwrap());
         let log = BufReader::new(viewer.0.stderr.take().unwrap());
         let (sender, frames) = channel();

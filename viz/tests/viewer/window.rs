@@ -139,16 +139,10 @@ fn a_drawing_is_saved_and_dropped_files_are_opened() {
     assert!(desktop.close());
 }
 
-/// With no desktop portal the picker is zenity, for which a script stands in.
 #[test]
-fn a_file_is_opened_with_the_systems_picker_or_else_by_its_typed_path() {
+fn a_file_is_opened_by_its_typed_path() {
     let folder = tempdir().unwrap();
-    for name in ["typed.csv", "picked.csv"] {
-        fs::write(folder.path().join(name), "time,x,y\n0,0,0\n3,10,3\n").unwrap();
-    }
-    let zenity = folder.path().join("zenity");
-    fs::write(&zenity, "#!/bin/sh\ncat answer\n").unwrap();
-    fs::set_permissions(zenity, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    fs::write(folder.path().join("typed.csv"), "time,x,y\n0,0,0\n3,10,3\n").unwrap();
     let Some(mut desktop) = Desktop::open(folder.path(), "line --at 1") else { return };
     desktop.wait_for_title("line");
     desktop.xdotool("key ctrl+o");
@@ -158,9 +152,5 @@ fn a_file_is_opened_with_the_systems_picker_or_else_by_its_typed_path() {
     desktop.xdotool("key Return");
     desktop.wait_for_title("typed.csv - panels");
 
-    fs::write(folder.path().join("answer"), folder.path().join("picked.csv").to_str().unwrap()).unwrap();
-    desktop.wait_for_frames(2, "typing=false");
-    desktop.xdotool("key ctrl+o");
-    desktop.wait_for_title("picked.csv - panels");
     assert!(desktop.close());
 }

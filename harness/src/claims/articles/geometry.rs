@@ -49,7 +49,9 @@ fn trial(experiment: &str, shapes: &[(&str, Vec<f64>)]) -> Trial {
         .map(|(shape, areas)| (shape.to_string(), areas.iter().copied().map(Some).collect()))
         .collect();
     let breakdown =
-        Some(Breakdown { title: "Area ÷ (length × width)", columns: VIEWS.map(column).into(), rows });
+        Some(Breakdown {
+            title: "Area ÷ (length × width)".into(), columns: VIEWS.map(column).into(), rows
+        });
     Trial {
         breakdown,
         ..Trial::new(experiment, shapes.iter().all(|(_, areas)| min(areas) < VANISHED), figures)

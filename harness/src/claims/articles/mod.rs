@@ -67,7 +67,7 @@ pub fn test_claims(seed: u64) -> Result<Vec<Claim>, Error> {
     let rig = Rig::new(seed)?;
     let test = |&(claim, source, experiment): &(&'static str, &'static str, Experiment)| {
         let [trial, control] = experiment(&rig)?;
-        Ok(Claim { claim, source, trial, control })
+        Ok(Claim { claim: claim.to_owned(), source: source.to_owned(), trial, control })
     };
     CLAIMS.par_iter().map(test).collect()
 }

@@ -41,7 +41,7 @@ pub(super) fn ends_flicker(rig: &Rig) -> Result<[Trial; 2], Error> {
         let rows =
             tapes.iter().zip(rows).map(|(tape, row)| (tape.to_string(), row.map(Some).into())).collect();
         let columns = ["steady", "dropped", "under age"].map(str::to_owned).into();
-        let breakdown = Some(Breakdown { title: "Flicker, texels", columns, rows });
+        let breakdown = Some(Breakdown { title: "Flicker, texels".into(), columns, rows });
         Ok(Trial { breakdown, ..Trial::new(experiment, even > 2.0 * by_age && worse > 0.5, figures) })
     };
     Ok([
@@ -126,7 +126,7 @@ pub(super) fn resampling_cures(rig: &Rig) -> Result<[Trial; 2], Error> {
     let experiment = "Each anchor of resampled against ronimo, on eight tapes under our four mappings, with even and with dropped frames. A case counts if ronimo flickers by over 0.3 px there, and is cured if that is halved. It holds if any anchor cures most cases under either pacing. If none does, another mapping still might.";
     Ok([
         Trial {
-            breakdown: Some(Breakdown { title: "Flicker, px", columns, rows }),
+            breakdown: Some(Breakdown { title: "Flicker, px".into(), columns, rows }),
             ..trial(experiment, ("ronimo", 1))
         },
         trial("Against homeworld under the age mapping, whose UVs are not compensated.", ("homeworld", 0)),

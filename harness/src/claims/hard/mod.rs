@@ -22,7 +22,7 @@ fn at_most(limit: f64, name: &'static str, value: impl Into<Option<f64>>) -> Har
 }
 
 fn reported(name: &'static str, value: impl Into<Option<f64>>) -> HardFigure {
-    HardFigure { name, value: value.into().filter(|value| value.is_finite()), limit: None }
+    HardFigure { name: name.into(), value: value.into().filter(|value| value.is_finite()), limit: None }
 }
 
 /// A fault that must not happen once.
@@ -61,14 +61,10 @@ pub fn try_hard_motions(study: &Study) -> Result<Vec<HardMotion>, Error> {
             let handled = figures.iter().all(HardFigure::is_within);
             Ok(Attempt { contender: contender.label.clone(), handled, figures })
         });
-        let &&Condition { name, tape, condition, right_result, .. } = condition;
-        Ok(HardMotion {
-            name,
-            condition,
-            right_result,
-            tape,
-            attempts: attempts.collect::<Result<_, Error>>()?,
-        })
+        let attempts = attempts.collect::<Result<_, Error>>()?;
+        let [name, tape, condition, right_result] =
+            [condition.name, condition.tape, condition.condition, condition.right_result].map(str::to_owned);
+        Ok(HardMotion { name, condition, right_result, tape, attempts })
     };
     conditions.par_iter().with_max_len(1).map(try_one).collect()
 }

@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
-use super::document::{Document, item};
+use super::document::{Document, Sparse, item};
 use crate::support::error::quoted;
 use crate::support::{Error, limits, text};
 
@@ -38,12 +38,7 @@ impl<'a> Buffers<'a> {
         let accessor = item(&self.document.accessors, "accessor", index)?;
         let read = || {
             let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1];
-            if accessor.shape != shape {
-                return Err(Error::new(format!(
-                    "it is {}, where {shape} is needed",
-                    quoted(&accessor.shape)
-                )));
-            }
+            ensure!(accessor.shape == shape, "it is {}, where {shape} is needed", quoted(&accessor.shape));
             let kind = (accessor.component_type, accessor.normalized);
             let mut numbers: Vec<f32> = match accessor.buffer_view {
                 Some(view) => self
@@ -53,17 +48,11 @@ impl<'a> Buffers<'a> {
                 None => vec![0.0; accessor.count * width],
             };
             if let Some(sparse) = &accessor.sparse {
-                let indices = &sparse.indices;
-                let values = &sparse.values;
-                let places = self.elements(
-                    indices.buffer_view,
-                    indices.byte_offset,
-                    sparse.count,
-                    1,
-                    (indices.component_type, false),
-                )?;
+                let Sparse { count, indices, values } = sparse;
+                let whole = (indices.component_type, false);
+                let places = self.elements(indices.buffer_view, indices.byte_offset, *count, 1, whole)?;
                 let mut values =
-                    self.elements(values.buffer_view, values.byte_offset, sparse.count, width, kind)?;
+                    self.elements(values.buffer_view, values.byte_offset, *count, width, kind)?;
                 for place in places {
                     let element = numbers.chunks_exact_mut(width).nth(place as usize);
                     let element = element.ok_or_else(|| Error::new("a sparse index is past its end"))?;
@@ -73,7 +62,7 @@ impl<'a> Buffers<'a> {
             let is_finite = numbers.iter().all(|number| number.is_finite());
             if is_finite { Ok(numbers) } else { Err(Error::new("it holds a number that is not finite")) }
         };
-        read().map_err(|error| Error::new(format!("accessor {index}: {error}")))
+        read().map_err(|error| error!("accessor {index}: {error}"))
     }
 
     fn elements(
@@ -92,7 +81,7 @@ impl<'a> Buffers<'a> {
             5123 => (2, 65535.0, |b| f64::from(u16::from_le_bytes([b[0], b[1]]))),
             5125 => (4, 0.0, |b| f64::from(u32::from_le_bytes([b[0], b[1], b[2], b[3]]))),
             5126 => (4, 0.0, |b| f64::from(f32::from_le_bytes([b[0], b[1], b[2], b[3]]))),
-            other => return Err(Error::new(format!("{other} is no `componentType`"))),
+            other => return Err(error!("{other} is no `componentType`")),
         };
         let view = item(&self.document.buffer_views, "buffer view", view)?;
         let buffer = self.buffer(view.buffer)?;
@@ -100,8 +89,7 @@ impl<'a> Buffers<'a> {
         let needed =
             count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size * width));
         let bytes = || buffer.get(view.byte_offset..)?.get(..view.byte_length)?.get(offset..)?.get(..needed);
-        let bytes = bytes()
-            .ok_or_else(|| Error::new(format!("its {count} elements run past the end of its buffer")))?;
+        let bytes = bytes().ok_or_else(|| error!("its {count} elements run past the end of its buffer"))?;
         let numbers =
             bytes.chunks(stride).flat_map(move |element| element.chunks_exact(size).take(width)).map(decode);
         Ok(numbers.map(
@@ -117,16 +105,15 @@ impl<'a> Buffers<'a> {
         let bytes: Cow<[u8]> = match (uri, self.binary_chunk) {
             (Some(uri), _) if uri.starts_with("data:") => {
                 let decoded = uri.split_once(";base64,").and_then(|(_, data)| BASE64.decode(data).ok());
-                decoded.ok_or_else(|| Error::new(format!("buffer {index} is not valid base64")))?.into()
+                decoded.ok_or_else(|| error!("buffer {index} is not valid base64"))?.into()
             }
-            (Some(uri), _) => self
-                .beside(uri)
-                .map_err(|error| Error::new(format!("the buffer {} {error}", quoted(uri))))?
-                .into(),
+            (Some(uri), _) => {
+                self.beside(uri).map_err(|error| error!("the buffer {} {error}", quoted(uri)))?.into()
+            }
             (None, Some(chunk)) if index == 0 => chunk.into(),
             (None, _) => {
                 let hint = "if the animation is compressed, export it without";
-                return Err(Error::new(format!("buffer {index} has no data; {hint}")));
+                return Err(error!("buffer {index} has no data; {hint}"));
             }
         };
         Ok(self.loaded[index].get_or_init(|| bytes))
@@ -145,11 +132,8 @@ impl<'a> Buffers<'a> {
             return Err(outside());
         }
         let size = path.metadata().map_err(text::unreadable)?.len();
-        if !path.is_file() {
-            return Err(Error::new("is no plain file"));
-        }
-        let too_large =
-            || Error::new(format!("takes the buffers past the limit of {} MiB", limits::TAPE_BYTES >> 20));
+        ensure!(path.is_file(), "is no plain file");
+        let too_large = || error!("takes the buffers past the limit of {} MiB", limits::TAPE_BYTES >> 20);
         self.bytes_left.set(self.bytes_left.get().checked_sub(size).ok_or_else(too_large)?);
         text::read_bytes(&path, limits::TAPE_BYTES, |_| true)
     }

@@ -6,7 +6,9 @@ use super::buffers::Buffers;
 use super::document::{Interpolation, Sampler};
 use crate::support::Error;
 
-#[derive(Clone, Copy, PartialEq)]
+/// What moves no node, such as morph weights, is none of these.
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Property {
     Translation,
     Rotation,
@@ -14,16 +16,6 @@ pub(super) enum Property {
 }
 
 impl Property {
-    /// `None` for what moves no node, such as morph weights.
-    pub(super) fn named(path: &str) -> Option<Self> {
-        match path {
-            "translation" => Some(Self::Translation),
-            "rotation" => Some(Self::Rotation),
-            "scale" => Some(Self::Scale),
-            _ => None,
-        }
-    }
-
     fn width(self) -> usize {
         if self == Self::Rotation { 4 } else { 3 }
     }
@@ -43,13 +35,13 @@ impl Curve {
         let &Sampler { input, output, interpolation } = sampler;
         let times = buffers.numbers(input, 1)?;
         if let Some(key) = times.array_windows().position(|[before, time]| time < before) {
-            return Err(Error::new(format!("accessor {input}: time runs backwards, at key {}", key + 1)));
+            return Err(error!("accessor {input}: time runs backwards, at key {}", key + 1));
         }
         let values = buffers.numbers(output, property.width())?;
         let keys = times.len();
         let found = values.len() / property.width();
         if keys == 0 || found != keys * if interpolation == Interpolation::CubicSpline { 3 } else { 1 } {
-            return Err(Error::new(format!("accessor {output} has {found} values for {keys} keys")));
+            return Err(error!("accessor {output} has {found} values for {keys} keys"));
         }
         Ok(Self { property, interpolation, times, values })
     }

@@ -41,9 +41,15 @@ const HARMLESS: [&str; 14] = [
     "_lod",
 ];
 
-#[derive(Deserialize, Default)]
-struct Asset {
-    version: String,
+/// Read before the rest, which another version lays out differently.
+#[derive(Deserialize)]
+struct Signature<V> {
+    asset: Asset<V>,
+}
+
+#[derive(Deserialize)]
+struct Asset<V> {
+    version: V,
 }
 
 #[derive(Deserialize, Default)]
@@ -165,52 +171,37 @@ pub(super) struct Buffer {
 impl Document {
     /// Whether this JSON is glTF rather than a list of samples.
     pub(super) fn is_in(text: &str) -> bool {
-        #[derive(Deserialize)]
-        struct Signature {
-            #[serde(rename = "asset")]
-            _asset: Version,
-        }
-        #[derive(Deserialize)]
-        struct Version {
-            #[serde(rename = "version")]
-            _version: IgnoredAny,
-        }
-        text.trim_start().starts_with('{') && serde_json::from_str::<Signature>(text).is_ok()
+        text.trim_start().starts_with('{') && serde_json::from_str::<Signature<IgnoredAny>>(text).is_ok()
     }
 
     pub(super) fn check_extensions(&self) -> Result<(), Error> {
-        let is_unknown = |name: &&String| HARMLESS.iter().all(|word| !name.contains(word));
-        self.extensions_required.iter().find(is_unknown).map_or(Ok(()), |name| {
-            Err(Error::new(format!(
+        for name in &self.extensions_required {
+            ensure!(
+                HARMLESS.iter().any(|word| name.contains(word)),
                 "the file requires the extension {}, which may bear on motion and is not read; bake the animation, and export it without",
                 quoted(name)
-            )))
-        })
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn parse(text: &[u8]) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Signature {
-            asset: Asset,
-        }
         let refuse = |error: serde_json::Error| {
-            Error::new(format!("this is not valid glTF: {}", json::cause(&error))).on_line(error.line())
+            error!("this is not valid glTF: {}", json::cause(&error)).on_line(error.line())
         };
-        let Signature { asset } = serde_json::from_slice(text).map_err(refuse)?;
-        if !asset.version.starts_with('2') {
-            return Err(Error::new(format!(
-                "this is glTF {}; only version 2 is read",
-                quoted(&asset.version)
-            )));
-        }
+        let Signature::<String> { asset } = serde_json::from_slice(text).map_err(refuse)?;
+        ensure!(
+            asset.version.starts_with('2'),
+            "this is glTF {}; only version 2 is read",
+            quoted(&asset.version)
+        );
         serde_json::from_slice(text).map_err(refuse)
     }
 }
 
 /// The item that an index in the file stands for.
 pub(super) fn item<'a, T>(list: &'a [T], kind: &str, index: usize) -> Result<&'a T, Error> {
-    list.get(index)
-        .ok_or_else(|| Error::new(format!("there is no {kind} {index}; the file has {}", list.len())))
+    list.get(index).ok_or_else(|| error!("there is no {kind} {index}; the file has {}", list.len()))
 }
 
 fn word(glb: &[u8], at: usize) -> Option<usize> {
@@ -230,13 +221,11 @@ pub(super) fn json_chunk(glb: &[u8]) -> Option<&[u8]> {
 
 /// A GLB's JSON, and its binary chunk if it has one.
 pub(super) fn chunks(glb: &[u8]) -> Result<(&[u8], Option<&[u8]>), Error> {
-    let cut_short = || Error::new(format!("the GLB is cut short, at {} bytes", glb.len()));
+    let cut_short = || error!("the GLB is cut short, at {} bytes", glb.len());
     let [Some(version), Some(length), Some(json_length)] = [4, 8, 12].map(|at| word(glb, at)) else {
         return Err(cut_short());
     };
-    if version != 2 {
-        return Err(Error::new(format!("this is GLB version {version}; only version 2 is read")));
-    }
+    ensure!(version == 2, "this is GLB version {version}; only version 2 is read");
     let json = json_chunk(glb).filter(|_| length <= glb.len()).ok_or_else(cut_short)?;
     let second = 20 + json_length;
     let binary = (second < length).then(|| chunk(glb, second).ok_or_else(cut_short)).transpose()?;

@@ -19,9 +19,10 @@ pub(super) fn rig<'a>(document: &'a Document) -> Result<Rig<'a>, Error> {
     for (parent, node) in document.nodes.iter().enumerate() {
         for &child in &node.children {
             item(&nodes, "node", child)?;
-            if nodes[child].parent.replace(parent).is_some_and(|other| other != parent) {
-                return Err(Error::new(format!("node {child} has two parents")));
-            }
+            ensure!(
+                !nodes[child].parent.replace(parent).is_some_and(|other| other != parent),
+                "node {child} has two parents"
+            );
         }
     }
     Rig::new(nodes)
@@ -31,17 +32,17 @@ pub(super) fn rig<'a>(document: &'a Document) -> Result<Rig<'a>, Error> {
 pub(super) fn target_of(channel: &Channel) -> Result<Option<(usize, Property)>, Error> {
     let target = &channel.target;
     let Some(pointer) = target.extensions["KHR_animation_pointer"]["pointer"].as_str() else {
-        return Ok(target.node.zip(Property::named(&target.path)));
+        return Ok(target.node.zip(target.path.parse().ok()));
     };
     let parts: Vec<&str> = pointer.split('/').collect();
     let ["", "nodes", node, path, ref rest @ ..] = parts[..] else { return Ok(None) };
-    match (node.parse(), Property::named(path), rest) {
+    match (node.parse(), path.parse().ok(), rest) {
         (Ok(node), Some(property), []) => Ok(Some((node, property))),
         (_, None, _) if path != "matrix" => Ok(None),
-        _ => Err(Error::new(format!(
+        _ => Err(error!(
             "the pointer {} is not read; animate a node's whole translation, rotation or scale",
             quoted(pointer)
-        ))),
+        )),
     }
 }
 
@@ -77,9 +78,7 @@ impl<'a> Clip<'a> {
     pub(super) fn read(animation: &Animation, nodes: &'a [Node], buffers: &Buffers) -> Result<Self, Error> {
         let mut curves: Vec<Vec<Curve>> = nodes.iter().map(|_| Vec::new()).collect();
         for channel in &animation.channels {
-            let Some((node, property)) = target_of(channel)? else {
-                continue;
-            };
+            let Some((node, property)) = target_of(channel)? else { continue };
             item(nodes, "node", node)?;
             let curve =
                 Curve::read(item(&animation.samplers, "sampler", channel.sampler)?, property, buffers)?;

@@ -1,6 +1,7 @@
 //! One frame's arrays as an engine logs them, and the triangles that they draw.
 
 use glam::{DVec2, DVec3};
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_with::As;
@@ -42,7 +43,7 @@ struct Vectors {
 
 impl Vectors {
     fn read(key: &str, list: &str, allowed_parts: &[usize]) -> Result<Self, Error> {
-        let refuse = |cause: String| Error::new(format!("in `{key}`: {cause}"));
+        let refuse = |cause: String| error!("in `{key}`: {cause}");
         let reader = &mut serde_json::Deserializer::from_str(list);
         // What no renderer's f32 could square is as broken as a NaN.
         let number = |value: f64| if value.abs() < 1e18 { value } else { f64::NAN };
@@ -57,23 +58,18 @@ impl Vectors {
         if let Some(odd) =
             vectors.iter().find(|vector| vector.len() != parts || !allowed_parts.contains(&parts))
         {
-            let allowed: Vec<String> = allowed_parts.iter().map(usize::to_string).collect();
-            return Err(refuse(format!(
-                "one has {} numbers, where all need {}",
-                odd.len(),
-                allowed.join(", or all ")
-            )));
+            let allowed = allowed_parts.iter().join(", or all ");
+            return Err(refuse(format!("one has {} numbers, where all need {allowed}", odd.len())));
         }
         Ok(Self { numbers: vectors.into_iter().flatten().map(number).collect(), parts: Some(parts) })
     }
 
     fn split(&self, key: &str, parts: usize) -> Result<std::slice::ChunksExact<'_, f64>, Error> {
         let count = self.numbers.len();
-        if !count.is_multiple_of(parts) {
-            return Err(Error::new(format!(
-                "`{key}` has {count} numbers, which is not {parts} for each vertex"
-            )));
-        }
+        ensure!(
+            count.is_multiple_of(parts),
+            "`{key}` has {count} numbers, which is not {parts} for each vertex"
+        );
         Ok(self.numbers.chunks_exact(parts))
     }
 }
@@ -118,10 +114,6 @@ impl Arrays {
         Err(Error::new(fault))
     }
 
-    pub(super) fn index_count(&self) -> usize {
-        self.mesh.indices.len()
-    }
-
     /// The vertices in the order in which they are drawn.
     fn sequence(&self, topology: Topology) -> Vec<u32> {
         match topology {
@@ -139,10 +131,10 @@ impl Arrays {
             Topology::Strip if count > limits::TRIANGLES_PER_FRAME + 2 => {
                 Err(Error::new(too_many_triangles()))
             }
-            Topology::Indexed | Topology::Triangles if !count.is_multiple_of(3) => Err(Error::new(format!(
+            Topology::Indexed | Topology::Triangles if !count.is_multiple_of(3) => Err(error!(
                 "{count} {noun} are not a whole number of triangles; for a strip, give the header \
                  \"layout\":{{\"topology\":\"strip\"}}"
-            ))),
+            )),
             _ => Ok(self),
         }
     }

@@ -9,7 +9,7 @@ use trailbench_algorithms::{Mapping, Setting, Settings};
 
 use super::layout::GivenLayout;
 use super::{RECORDING_FORMAT, RECORDING_VERSION, parse};
-use crate::support::error::{check_format, check_version, quoted};
+use crate::support::error::{Signature, check_format, check_version, quoted};
 use crate::support::lenient::Number;
 use crate::support::{Error, json, text};
 
@@ -31,14 +31,6 @@ pub(crate) const IDEAL_SETTINGS: [Setting; 15] = [
     Settings::CAPS,
     Settings::SCROLL,
 ];
-
-/// Read before the rest of the header, which a newer version may lay out differently.
-#[derive(Deserialize)]
-struct Signature {
-    format: Option<String>,
-    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
-    version: Option<u32>,
-}
 
 #[derive(Deserialize)]
 struct Header {
@@ -78,17 +70,16 @@ pub(crate) struct Aim {
 
 pub(super) fn read(line: &str) -> Result<Aim, Error> {
     let Signature { format: Some(format), version: Some(version) } = parse(line)? else {
-        return Err(Error::new(format!(
+        return Err(error!(
             "a recording starts with {{\"format\":\"{RECORDING_FORMAT}\",\"version\":{RECORDING_VERSION},…}}"
-        )));
+        ));
     };
     check_format(&format, RECORDING_FORMAT)?;
     check_version(RECORDING_FORMAT, version, RECORDING_VERSION)?;
     let header: Header = parse(line)?;
     let known = |name: &String| {
-        Mapping::from_name(&text::keyword(name)).ok_or_else(|| {
-            Error::new(format!("`mapping` must be one of stretch, age, tile, world, not {}", quoted(name)))
-        })
+        Mapping::from_name(&text::keyword(name))
+            .ok_or_else(|| error!("`mapping` must be one of stretch, age, tile, world, not {}", quoted(name)))
     };
     let mapping = header.mapping.as_ref().map(known).transpose()?;
     let mut settings = Settings::default();
@@ -96,17 +87,11 @@ pub(super) fn read(line: &str) -> Result<Aim, Error> {
     settings.set(&Settings::WIDTH, header.width)?;
     settings.set(&Settings::FACING, if header.camera.is_some() { "camera" } else { "plane" })?;
     if let Some(mapping @ (Mapping::Tile | Mapping::World)) = mapping {
-        let missing = || Error::new(format!("the `{}` mapping needs a `tile_length`", mapping.name()));
+        let missing = || error!("the `{}` mapping needs a `tile_length`", mapping.name());
         settings.set(&Settings::TILE_LENGTH, header.tile_length.ok_or_else(missing)?)?;
     }
     for (key, value) in &header.ribbon_settings {
-        let unknown = || {
-            trailbench_algorithms::Error::unknown(
-                "ribbon setting",
-                key,
-                IDEAL_SETTINGS.map(|setting| setting.key),
-            )
-        };
+        let unknown = || Error::unknown("ribbon setting", key, IDEAL_SETTINGS.map(|setting| setting.key));
         let setting = IDEAL_SETTINGS.iter().find(|setting| setting.key == key).ok_or_else(unknown)?;
         settings.set(setting, value.as_str().map_or_else(|| value.to_string(), str::to_owned))?;
     }
@@ -114,9 +99,7 @@ pub(super) fn read(line: &str) -> Result<Aim, Error> {
         header.contender.as_str().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
     let names_facing = header.ribbon_settings.contains_key(Settings::FACING.key);
     let layout = header.layout.is_object().then(|| GivenLayout::deserialize(header.layout)).transpose();
-    let layout = layout
-        .map_err(|error| Error::new(format!("in `layout`: {}", json::cause(&error))))?
-        .unwrap_or_default();
+    let layout = layout.map_err(|error| error!("in `layout`: {}", json::cause(&error)))?.unwrap_or_default();
     Ok(Aim {
         contender,
         settings,

@@ -87,9 +87,7 @@ impl Recording {
             let row = motion::read(frame, rows.last(), &mut game_time, &mut path_rows, events_of);
             rows.push(row.map_err(|error| error.on_line(text::line_of(&text, frame)))?);
         }
-        if rows.is_empty() {
-            return Err(Error::new("the recording has a header but no frames"));
-        }
+        ensure!(!rows.is_empty(), "the recording has a header but no frames");
         let cut_off = cut_off.map(|line| format!("line {line} is cut off, and is left out"));
         let unfinished = (!is_whole).then(|| "the gzip is cut off, and is read as far as it goes".to_owned());
         let warnings = cut_off.or(unfinished).into_iter().chain(unknown.warning()).collect();
@@ -209,7 +207,7 @@ impl Recording {
     ) -> Result<(Triangles, DrawSize), Error> {
         let arrays = self.arrays(frame).and_then(|arrays| arrays.checked(self.layout.topology));
         let arrays = arrays.map_err(|error| self.locate(error, frame))?;
-        let index_count = arrays.index_count();
+        let index_count = arrays.mesh.indices.len();
         let mut mesh = arrays.into_triangles(self.layout.topology);
         mesh.positions.iter_mut().for_each(|position| *position -= origin);
         let size = DrawSize { indices: index_count.min(mesh.indices.len()), ..mesh.size() };
@@ -223,7 +221,7 @@ impl Recording {
 
 fn parse<'a, T: Deserialize<'a>>(object: &'a str) -> Result<T, Error> {
     if !object.starts_with('{') {
-        return Err(Error::new(format!("each line must hold one whole JSON object, not {}", quoted(object))));
+        return Err(error!("each line must hold one whole JSON object, not {}", quoted(object)));
     }
     serde_json::from_str(object).map_err(|error| {
         let cause = json::cause(&error);

@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Vec4};
 use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
 use serde_with::As;
 
 use super::parse;
@@ -16,20 +17,13 @@ struct Motion {
     #[serde(deserialize_with = "position")]
     emitter: [f64; 3],
     event: Option<String>,
-    /// Unless it is four numbers it is passed over, since an engine may log its own under this name.
-    #[serde(default)]
-    orientation: serde_json::Value,
-    /// These are passed over in the same way.
-    #[serde(default)]
-    stretch: serde_json::Value,
-    #[serde(default)]
-    time_scale: serde_json::Value,
-    #[serde(default)]
-    camera: serde_json::Value,
-    #[serde(default)]
-    stopped: serde_json::Value,
-    #[serde(default)]
-    started: serde_json::Value,
+    /// One of the wrong shape is passed over, since an engine may log its own under that name.
+    orientation: Option<Value>,
+    stretch: Option<Value>,
+    time_scale: Option<Value>,
+    camera: Option<Value>,
+    stopped: Option<Value>,
+    started: Option<Value>,
 }
 
 /// Where and when within a frame the emitter stopped or started to draw.
@@ -62,10 +56,10 @@ pub(super) fn read(
 ) -> Result<Row, Error> {
     let Motion { time, emitter, event, orientation, stretch, time_scale, camera, stopped, started } =
         parse(line)?;
+    let [orientation, stretch, time_scale, camera, stopped, started] =
+        [orientation, stretch, time_scale, camera, stopped, started].map(Option::unwrap_or_default);
     let since = game_time.replace(time).unwrap_or(time);
-    if time < since {
-        return Err(Error::new(format!("time runs backwards, to {time}")));
-    }
+    ensure!(time >= since, "time runs backwards, to {time}");
     let rate = time_scale.as_f64().filter(|rate| (0.0..=limits::TIME_SCALE).contains(rate));
     let own_since = before.map_or(time, |before| before.time);
     let own = |then: f64| match rate {
@@ -75,7 +69,7 @@ pub(super) fn read(
     let within_limit = |key: &str, position: [f64; 3]| {
         // A camera stands off from an emitter that is at the limit.
         let limit = if key == "camera" { 2.0 } else { 1.0 } * limits::COORDINATE;
-        let cause = || Error::new(format!("`{key}` is past the limit of {limit:e}"));
+        let cause = || error!("`{key}` is past the limit of {limit:e}");
         position.iter().all(|part| part.abs() <= limit).then_some(position.into()).ok_or_else(cause)
     };
     let camera = As::<[Number; 3]>::deserialize(camera).ok();
@@ -92,11 +86,10 @@ pub(super) fn read(
     let mut breaks = [None; 2];
     for (found, (key, value)) in breaks.iter_mut().zip([("stopped", stopped), ("started", started)]) {
         let Ok(RecordedBreak { time: then, emitter }) = serde_json::from_value(value) else { continue };
-        if !(since..=time).contains(&then) {
-            return Err(Error::new(format!(
-                "`{key}` is at {then}, outside its frame from {since} to {time}"
-            )));
-        }
+        ensure!(
+            (since..=time).contains(&then),
+            "`{key}` is at {then}, outside its frame from {since} to {time}"
+        );
         *found = Some((own(then), within_limit(key, emitter)?));
     }
     path_rows.extend(row.with_breaks(own_since, breaks));

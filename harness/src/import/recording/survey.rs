@@ -65,7 +65,7 @@ pub(super) fn layout(frames: &[(Arrays, DVec3)], aim: &Aim) -> Result<Layout, Er
 }
 
 fn ambiguous(cause: &str, example: &str) -> Error {
-    Error::new(format!("{cause}; say so in the header, as in \"layout\":{{{example}}}"))
+    error!("{cause}; say so in the header, as in \"layout\":{{{example}}}")
 }
 
 /// In a list of triangles, each two that make a quad repeat two vertices.
@@ -75,22 +75,18 @@ fn topology(frames: &[(Arrays, DVec3)]) -> Topology {
     if frames.iter().all(|(arrays, _)| arrays.has_indices || arrays.mesh.positions.is_empty()) {
         return Topology::Indexed;
     }
-    let [mut quads, mut others] = [0, 0];
+    let mut quads_ahead = 0;
     for mesh in meshes.clone() {
         for first in (0..mesh.positions.len() / 6).map(|quad| 6 * quad) {
             let [a, b] =
                 [first, first + 3].map(|start| [0, 1, 2].map(|corner| mesh.vertex_bits(start + corner)));
             // Where all six are one point, they show nothing.
             if a[0] != a[1] && a[1] != a[2] && a[0] != a[2] {
-                *if b.iter().filter(|vertex| a.contains(vertex)).count() >= 2 {
-                    &mut quads
-                } else {
-                    &mut others
-                } += 1;
+                quads_ahead += if b.iter().filter(|vertex| a.contains(vertex)).count() >= 2 { 1 } else { -1 };
             }
         }
     }
-    if quads > others && sizes().all(|size| size.is_multiple_of(3)) {
+    if quads_ahead > 0 && sizes().all(|size| size.is_multiple_of(3)) {
         Topology::Triangles
     } else {
         Topology::Strip

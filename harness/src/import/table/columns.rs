@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use trailbench_algorithms::nearest_name;
 
 use super::names::{self, Part, Role, name_and_unit, names_axis};
@@ -80,7 +81,7 @@ impl Header {
     }
 
     pub(super) fn labels(&self, columns: &[usize]) -> String {
-        columns.iter().map(|column| self.label(*column)).collect::<Vec<_>>().join(", ")
+        columns.iter().map(|column| self.label(*column)).join(", ")
     }
 
     /// How many cells name something that a tape has; this tells a header from a title.
@@ -104,9 +105,7 @@ impl Header {
         };
         if bodies.is_empty() {
             let listed = self.listed();
-            return Err(Error::new(format!(
-                "no x and y columns among {listed}; name them with --position X,Y[,Z]"
-            )));
+            return Err(error!("no x and y columns among {listed}; name them with --position X,Y[,Z]"));
         }
         let named = |names: &[&str]| self.only(|name| names.contains(&name), "; rename one");
         Ok(Columns {
@@ -136,9 +135,7 @@ impl Header {
             (None, Some(_)) => return either(names::FRAME, &|name| names::RARER_FRAME.contains(&name)),
             (None, None) => either(names::TIME, &is_rarer_time)?.ok_or_else(|| {
                 let listed = self.listed();
-                Error::new(format!(
-                    "no time column among {listed}; name it with --time, or give --sample-rate"
-                ))
+                error!("no time column among {listed}; name it with --time, or give --sample-rate")
             })?,
         };
         if names::FRAME.contains(&self.names[time].as_str())
@@ -152,11 +149,10 @@ impl Header {
 
     fn given_body(&self, list: &str, options: &TapeSource) -> Result<Body, Error> {
         let position: Vec<usize> = list.split(',').map(|name| self.given(name)).collect::<Result<_, _>>()?;
-        if position.len() > 3 {
-            return Err(Error::new(
-                "--position takes two or three columns, as X,Y or X,Y,Z, or one that holds a vector",
-            ));
-        }
+        ensure!(
+            position.len() <= 3,
+            "--position takes two or three columns, as X,Y or X,Y,Z, or one that holds a vector",
+        );
         // A velocity belongs to its own position columns, not to others that the user picked.
         let mut known = self.usual_body().ok().flatten().into_iter().chain(self.named_bodies(options));
         let body = known.find(|body| body.position == position);
@@ -267,7 +263,7 @@ impl Header {
             (Some(first), Some(second)) => {
                 let [first, second] =
                     [first, second].map(|at| format!("{} ({})", at + 1, quoted(&self.cells[at])));
-                Err(Error::new(format!("columns {first} and {second} could mean the same{hint}")))
+                Err(error!("columns {first} and {second} could mean the same{hint}"))
             }
             (first, _) => Ok(first),
         }
@@ -287,11 +283,11 @@ impl Header {
                 nearest_name(text, self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty()));
             let hint =
                 nearest.map(|nearest| format!("; did you mean {}?", quoted(nearest))).unwrap_or_default();
-            Error::new(format!("there is no column {}{hint}", quoted(text)))
+            error!("there is no column {}{hint}", quoted(text))
         })
     }
 
     fn listed(&self) -> String {
-        self.cells.iter().take(12).map(|cell| quoted(cell)).collect::<Vec<_>>().join(", ")
+        self.cells.iter().take(12).map(|cell| quoted(cell)).join(", ")
     }
 }

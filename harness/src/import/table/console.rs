@@ -68,10 +68,6 @@ impl Table for Console {
         &self.pattern.columns
     }
 
-    fn header_line(&self) -> usize {
-        1
-    }
-
     fn for_each_record(&self, visit: Visit) -> Result<(), Error> {
         let mut record = StringRecord::new();
         (1..).zip(self.rows.lines()).filter(|(_, row)| !row.is_empty()).try_for_each(|(line, row)| {

@@ -78,7 +78,7 @@ impl Table for Delimited<'_> {
                 let found = record.len();
                 let expected = header.len();
                 let hint = "decimal commas need quotes, or semicolons between cells";
-                Err(Error::new(format!("the row has {found} cells where the header has {expected}; {hint}")))
+                Err(error!("the row has {found} cells where the header has {expected}; {hint}"))
             } else {
                 visit(&record, line)
             };
@@ -104,7 +104,7 @@ impl Table for Delimited<'_> {
                 {
                     let cause =
                         "could have a decimal comma or a thousands separator; save the file without either";
-                    doubt = Some(Error::new(format!("{} {cause}", quoted(text))).on_line(line));
+                    doubt = Some(error!("{} {cause}", quoted(text)).on_line(line));
                 }
             }
             Ok(())

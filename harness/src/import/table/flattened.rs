@@ -104,10 +104,6 @@ impl Table for Flattened {
         &self.columns
     }
 
-    fn header_line(&self) -> usize {
-        1
-    }
-
     fn for_each_record(&self, visit: Visit) -> Result<(), Error> {
         let bodies = &self.columns.bodies;
         let mut owners: Vec<Option<usize>> = vec![None; self.header.cells.len()];

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use super::columns::{Columns, Header};
 use super::names::{Part, name_and_unit, split_unit};
 use super::number::DecimalMark;
@@ -45,7 +47,7 @@ impl Delimiter {
         if self != Self::Spaces {
             return text.into();
         }
-        text.lines().map(|line| line.split_ascii_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect()
+        text.lines().map(|line| line.split_ascii_whitespace().join(" ") + "\n").collect()
     }
 
     fn split(self, line: &str) -> Vec<String> {
@@ -125,8 +127,7 @@ impl Layout {
                 }
                 if refusal.0 == (0, 0) {
                     let hint = "give the columns by number, as in --time 1 --position 2,3,4";
-                    refusal =
-                        ((0, 1), Error::new(format!("there is no header; {hint}")).on_line(line_number));
+                    refusal = ((0, 1), error!("there is no header; {hint}").on_line(line_number));
                 }
                 continue;
             }
@@ -174,7 +175,7 @@ impl Layout {
         reading.choices.insert("delimiter", format!("{:?}", self.delimiter).to_lowercase());
         if self.header_line == self.body_line && !self.header.cells[0].is_empty() {
             let columns = self.header.cells[..TUM.len()].join(" ");
-            reading.warnings.push(format!(
+            reading.warn(format!(
                 "with no header, the columns are read as `{columns}`; if not, give --time and --position"
             ));
         }

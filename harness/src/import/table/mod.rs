@@ -56,7 +56,11 @@ impl Record for StringRecord {
 trait Table {
     fn header(&self) -> &Header;
     fn columns(&self) -> &Columns;
-    fn header_line(&self) -> usize;
+
+    fn header_line(&self) -> usize {
+        1
+    }
+
     /// Decided for the whole file, since `1,234` alone could be either.
     fn decimal_mark(&self) -> Result<number::DecimalMark, Error> {
         Ok(number::DecimalMark::Point)

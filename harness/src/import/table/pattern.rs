@@ -43,7 +43,7 @@ pub(super) struct Pattern {
 impl Pattern {
     pub(super) fn new(template: &str, options: &TapeSource) -> Result<Self, Error> {
         static FIELD: LazyLock<Regex> = LazyLock::new(|| fixed(r"\{([\w.]+)\}"));
-        let in_pattern = |cause: &dyn std::fmt::Display| Error::new(format!("in --pattern, {cause}"));
+        let in_pattern = |cause: &dyn std::fmt::Display| error!("in --pattern, {cause}");
         if template.len() > MAX_TEMPLATE_BYTES {
             return Err(in_pattern(&format!("there are more than the limit of {MAX_TEMPLATE_BYTES} bytes")));
         }

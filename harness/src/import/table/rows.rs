@@ -143,11 +143,8 @@ impl<'a> RowParser<'a> {
                     vector.iter_mut().for_each(|vector| vector[axis] = number)
                 }
                 Some(_) => {
-                    return Err(self.bad_cell(
-                        text,
-                        column,
-                        &format!("is past the limit of {:e}", limits::COORDINATE),
-                    ));
+                    let fault = format!("is past the limit of {:e}", limits::COORDINATE);
+                    return Err(self.bad_cell(text, column, &fault));
                 }
                 None if is_missing(text) => vector = vector.and(Err(column)),
                 None => return Err(self.bad_cell(text, column, NO_NUMBER)),
@@ -169,6 +166,6 @@ impl<'a> RowParser<'a> {
     fn bad_cell(&self, text: &str, column: usize, fault: &str) -> Error {
         let mixed = fault == NO_NUMBER && DecimalMark::shown_by(text).is_some_and(|mark| mark != self.mark);
         let fault = if mixed { "has another decimal mark than the rows before" } else { fault };
-        Error::new(format!("{} in column {} {fault}", quoted(text), quoted(&self.header.label(column))))
+        error!("{} in column {} {fault}", quoted(text), quoted(&self.header.label(column)))
     }
 }

@@ -5,6 +5,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::columns::Header;
 use super::names::Part;
 use crate::import::TapeSource;
@@ -82,14 +84,12 @@ impl<'a> Sheet<'a> {
         let mut cells = Cells::new();
         match self {
             Self::Samples(samples, names) => match json::items(samples[index]) {
-                Some(items) => items.into_iter().enumerate().for_each(|(place, item)| {
-                    flatten(
-                        names.get(place).cloned().unwrap_or_else(|| (place + 1).to_string()),
-                        item,
-                        0,
-                        &mut cells,
-                    );
-                }),
+                Some(items) => {
+                    for (place, item) in items.into_iter().enumerate() {
+                        let key = names.get(place).cloned().unwrap_or_else(|| (place + 1).to_string());
+                        flatten(key, item, 0, &mut cells);
+                    }
+                }
                 None => flatten(String::new(), samples[index], 0, &mut cells),
             },
             Self::Columns(columns) => columns.iter().for_each(|(key, values)| {
@@ -124,12 +124,8 @@ impl<'a> Sheet<'a> {
             columns.numeric().map(|column| header.cells[column].split('.').next()).collect();
         let used: Vec<_> = lists.iter().filter(|(key, _)| stems.contains(&key.split('.').next())).collect();
         used.iter().find(|(_, values)| values.len() != used[0].1.len()).map_or(Ok(()), |(key, values)| {
-            let first = quoted(&used[0].0);
-            let count = used[0].1.len();
-            Err((
-                usize::MAX,
-                Error::new(format!("{first} has {count} values, but {} has {}", quoted(key), values.len())),
-            ))
+            let (first, count) = (quoted(&used[0].0), used[0].1.len());
+            Err((usize::MAX, error!("{first} has {count} values, but {} has {}", quoted(key), values.len())))
         })
     }
 }
@@ -191,19 +187,12 @@ impl Keys {
     pub(super) fn place_of(&mut self, key: String) -> Result<usize, Error> {
         let next = self.0.len();
         let place = *self.0.entry(key).or_insert(next);
-        if place == limits::COLUMNS {
-            return Err(Error::new(format!(
-                "the samples have more than the limit of {} keys",
-                limits::COLUMNS
-            )));
-        }
+        ensure!(place != limits::COLUMNS, "the samples have more than the limit of {} keys", limits::COLUMNS);
         Ok(place)
     }
 
     pub(super) fn into_names(self) -> Vec<String> {
-        let mut names = vec![String::new(); self.0.len()];
-        self.0.into_iter().for_each(|(key, place)| names[place] = key);
-        names
+        self.0.into_iter().sorted_by_key(|(_, place)| *place).map(|(key, _)| key).collect()
     }
 }
 

@@ -1,9 +1,10 @@
 //! Works out a `--pattern` for a console log, to show in a refusal. Nothing is ever read by it unasked.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::Regex;
 
 use super::pattern::{CLOCK, Pattern, SKIP, fixed, number, uncoloured};
@@ -69,7 +70,7 @@ impl Kind {
     }
 
     fn distinct(&self, place: usize) -> usize {
-        self.numbers[place].iter().collect::<HashSet<_>>().len()
+        self.numbers[place].iter().unique().count()
     }
 
     /// The two or three numbers that look most like a position.
@@ -150,11 +151,8 @@ impl Kind {
         }
         let after = &self.literals[last + 1];
         template += after.split(|c: char| c.is_whitespace() || c == ',').next().unwrap_or_default();
-        let template = template
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
-            .replace(|c: char| c == '\'' || c.is_control(), "{_}");
+        let template =
+            template.split_whitespace().join(" ").replace(|c: char| c == '\'' || c.is_control(), "{_}");
 
         let sample_rate = (name != "time").then_some(1.0);
         Pattern::new(&template, &TapeSource { sample_rate, ..TapeSource::default() })
@@ -190,9 +188,10 @@ impl Suggestion {
                     .for_each(|(values, number)| values.push(number.to_owned()));
             }
         }
-        let mut kinds: Vec<Kind> = kinds.into_values().collect();
-        kinds.sort_by_key(|kind| (std::cmp::Reverse(kind.count), kind.line));
-        kinds.into_iter().find_map(Kind::suggestion)
+        kinds
+            .into_values()
+            .sorted_by_key(|kind| (std::cmp::Reverse(kind.count), kind.line))
+            .find_map(Kind::suggestion)
     }
 
     fn hint(&self) -> String {
@@ -208,6 +207,6 @@ impl Suggestion {
         if error.line() == Some(self.line - 1) {
             return self.beside(error);
         }
-        Error::new(format!("this is no table, but a console log that {}", self.hint())).on_line(self.line)
+        error!("this is no table, but a console log that {}", self.hint()).on_line(self.line)
     }
 }

@@ -66,10 +66,10 @@ impl<'a> Take<'a> {
             let place = text.trim().parse::<usize>().ok().filter(|number| (1..=takes.len()).contains(number));
             place.map(|number| number - 1).ok_or_else(|| {
                 let takes = counted(takes.len(), "take");
-                Error::new(format!(
+                error!(
                     "the file has no clips, and {takes} counted from 1, so --clip {} cannot apply",
                     quoted(text)
-                ))
+                )
             })
         };
         let chosen = choose_clip(&takes, Some(wanted), numbered, reading)?;

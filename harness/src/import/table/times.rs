@@ -108,21 +108,21 @@ impl<'a> Times<'a> {
             None => self.origin_at(stamp)?,
         };
         let origin = self.origin.insert(origin);
-        if (stamp.is_in_seconds, stamp.date.is_some()) != (origin.is_in_seconds, origin.date.is_some()) {
-            return Err(Error::new("the time is written in another way than in the rows before"));
-        }
+        ensure!(
+            (stamp.is_in_seconds, stamp.date.is_some()) == (origin.is_in_seconds, origin.date.is_some()),
+            "the time is written in another way than in the rows before"
+        );
         let mut whole = stamp.whole.saturating_sub(origin.whole);
         // A tape lasts a day at most, so a second date is the next one, in whichever order it is written.
         if let Some(date) = stamp
             .date
             .filter(|date| origin.date.as_deref() != Some(date) || (date.is_empty() && whole < -DAY / 2))
         {
-            if self.next_date.get_or_insert_with(|| date.to_owned()) != date {
-                return Err(Error::new(format!(
-                    "{} is a third date, but a tape lasts a day at most",
-                    quoted(date)
-                )));
-            }
+            ensure!(
+                self.next_date.get_or_insert_with(|| date.to_owned()) == date,
+                "{} is a third date, but a tape lasts a day at most",
+                quoted(date)
+            );
             whole += DAY;
             self.passes_midnight = true;
         }
@@ -148,17 +148,13 @@ impl<'a> Times<'a> {
             _ if first.is_in_seconds => return Ok(origin(("clock", 1.0), false)),
             (Some(rate), ..) => return Ok(origin((&format!("frames at {rate} Hz"), rate), false)),
             (_, Some(unit), _) => unit,
-            (.., Some(stated)) => stated.parse().map_err(|_| {
-                Error::new(format!("times are in {}; give --time-unit or --sample-rate", quoted(stated)))
-            })?,
-            _ => {
-                return Ok(origin(
-                    since_1970.unwrap_or(TimeUnit::Seconds).symbol_and_rate(),
-                    since_1970.is_some(),
-                ));
-            }
+            (.., Some(stated)) => stated
+                .parse()
+                .map_err(|_| error!("times are in {}; give --time-unit or --sample-rate", quoted(stated)))?,
+            _ => since_1970.unwrap_or(TimeUnit::Seconds),
         };
-        Ok(origin(unit.symbol_and_rate(), false))
+        let is_stated = self.options.time_unit.is_some() || self.stated_unit.is_some();
+        Ok(origin(unit.symbol_and_rate(), !is_stated && since_1970.is_some()))
     }
 
     /// Says how the times were read, and what about that is in doubt.
@@ -169,7 +165,7 @@ impl<'a> Times<'a> {
             origin.unit == "s" && self.options.time_unit.is_none() && self.stated_unit.is_none();
         if origin.is_guess {
             let unit = &origin.unit;
-            reading.warnings.push(format!(
+            reading.warn(format!(
                 "by their size, times are read as {unit} since 1970; if not, give --time-unit"
             ));
         } else if is_unstated && origin.whole == 0 && RECENT_DAYS.contains(&first.time) && step < 1e-4 {
@@ -179,17 +175,15 @@ impl<'a> Times<'a> {
             *rows = rows.iter().map(in_seconds).collect();
             rows.repeats += repeats;
             origin.unit = "days".to_owned();
-            reading.warnings.push(
-                "by their size, times are read as a spreadsheet's dates; if not, give --time-unit".into(),
-            );
+            reading.warn("by their size, times are read as a spreadsheet's dates; if not, give --time-unit");
         } else if is_unstated && step > 1.0 && rows.len() > 9 {
             let unit = ["ms", "us", "ns"][((step.log10() / 3.0) as usize).min(2)];
-            return Err(Error::new(format!(
+            return Err(error!(
                 "samples would be {step:.1} s apart, so the times cannot be seconds; give --time-unit {unit}, or --time-unit s if they are"
-            )));
+            ));
         }
         if self.passes_midnight {
-            reading.warnings.push("the clock is taken to pass one midnight".into());
+            reading.warn("the clock is taken to pass one midnight");
         }
         reading.epoch = origin.whole as f64 / origin.per_second;
         reading.choices.insert("time_unit", origin.unit);

@@ -231,9 +231,9 @@ impl<'a> Scan<'a> {
         if before.is_some_and(|before| row.time < before) {
             let time = quoted(columns.time.map_or("", |time| cell(record, time)));
             let hint = if self.track_column.is_none() { TRACK_HINT } else { "" };
-            return Err(Error::new(format!(
+            return Err(error!(
                 "time runs backwards, to {time}; if a new take starts here, pick one by its number, as in --clip 1 or --clip 2{hint}"
-            )));
+            ));
         }
         track.odometer.add(row.time, row.position);
         limits::check_duration(row.time - track.odometer.first_time, limits::TIME_UNIT_HINT)?;
@@ -255,28 +255,23 @@ impl<'a> Scan<'a> {
             let label = quoted(&header.label(column));
             if self.rows.len() < 2 {
                 let hint = "to leave a column out, name the others with --position or --time";
-                return Err(Error::new(format!(
-                    "column {label} is empty, which leaves under two samples; {hint}"
-                ))
-                .on_line(line));
+                return Err(
+                    error!("column {label} is empty, which leaves under two samples; {hint}").on_line(line)
+                );
             }
-            reading.warnings.push(format!(
+            reading.warn(format!(
                 "skipped {} with no position or no time, from line {line} on, where {label} has no value",
                 counted(count, "row")
             ));
         }
+        let unturned = self.rows.iter().filter(|row| row.orientation.is_none()).count();
+        let unfilmed = self.rows.iter().filter(|row| row.camera.is_none()).count();
         let used = [
             ("time_column", columns.time.as_slice()),
             ("position_columns", &body.position),
             ("velocity_columns", &body.velocity),
-            (
-                "orientation_columns",
-                if self.rows.iter().any(|row| row.orientation.is_some()) { &body.orientation } else { &[] },
-            ),
-            (
-                "camera_columns",
-                if self.rows.iter().any(|row| row.camera.is_some()) { &columns.camera } else { &[] },
-            ),
+            ("orientation_columns", if unturned < self.rows.len() { &body.orientation } else { &[] }),
+            ("camera_columns", if unfilmed < self.rows.len() { &columns.camera } else { &[] }),
             ("time_scale_column", columns.time_scale.as_slice()),
             ("event_column", columns.event.as_slice()),
             ("track_column", self.track_column.as_slice()),
@@ -284,11 +279,8 @@ impl<'a> Scan<'a> {
         reading
             .choices
             .extend(used.iter().filter(|(_, at)| !at.is_empty()).map(|(key, at)| (*key, header.labels(at))));
-
-        let unturned = self.rows.iter().filter(|row| row.orientation.is_none()).count();
         // One cell that never holds four numbers is an angle, or three.
         let lacks_turns = unturned > 0 && (body.orientation.len() == 4 || unturned < self.rows.len());
-        let unfilmed = self.rows.iter().filter(|row| row.camera.is_none()).count();
         if let Some(count) = taking_turns(&self.rows).filter(|_| self.track_column.is_none()) {
             let cause =
                 format!("the rows go back and forth between {count} paths, but no column names the objects");

@@ -1,5 +1,6 @@
 //! From a study's runs to its answer. Nothing here knows any algorithm by name.
 
+use itertools::Itertools;
 use trailbench_algorithms::Settings;
 
 use super::Setup;
@@ -101,14 +102,8 @@ impl Results {
             let is_variant = setup.contender().starts_with(&format!("{algorithm} ("));
             if is_variant && !has_one_algorithm { algorithm } else { setup.contender() }.to_owned()
         };
-        let mut fields: Vec<Vec<Setup>> = Vec::new();
-        for setup in setups {
-            match fields.iter_mut().find(|field| name(&field[0]) == name(&setup)) {
-                Some(field) => field.push(setup),
-                None => fields.push(vec![setup]),
-            }
-        }
-        fields
+        let field = |wanted: String| setups.iter().filter(|setup| name(setup) == wanted).cloned().collect();
+        setups.iter().map(name).unique().map(field).collect()
     }
 
     /// The winner of each field, from the best to the worst. Those that are worth a switch come first.
@@ -131,9 +126,7 @@ impl Results {
     fn rejection(&self, entry: &Entry, first: &Entry) -> Rejection {
         let breaches = entry.setup.breaches();
         let reason = match entry.setup.most_visible() {
-            _ if !breaches.is_empty() => {
-                breaches.iter().map(|breach| &*breach.text).collect::<Vec<_>>().join("; ")
-            }
+            _ if !breaches.is_empty() => breaches.iter().map(|breach| &*breach.text).join("; "),
             None => "has no figures in pixels".to_owned(),
             Some(_) if first.is_worth_a_switch() && !entry.is_worth_a_switch() => {
                 "keeps every limit, but is not visibly better than your trail".to_owned()
@@ -163,10 +156,7 @@ impl Results {
             .map(Concern::Quality)
             .into_iter()
             .chain([Concern::Time, Concern::Bytes]);
-        let mut concerns: Vec<Concern> = Vec::new();
-        for concern in own.keys().copied().chain(usual) {
-            concerns.extend(Some(concern).filter(|new| concerns.iter().all(|old| old.noun() != new.noun())));
-        }
+        let concerns = own.keys().copied().chain(usual).unique_by(|concern| concern.noun()).collect_vec();
         let put_first = |first: &Concern| {
             let mut weights = own.clone();
             weights.insert(*first, FIRST * own.values().sum::<f64>().max(1.0));
@@ -237,9 +227,7 @@ fn tied(entries: &[Entry]) -> Vec<usize> {
 fn front<'s, 'a>(field: &'s [Setup<'a>]) -> Vec<&'s Setup<'a>> {
     let has_ranked = field.iter().any(Setup::is_ranked);
     let point = |setup: &'s Setup<'a>| Some((setup.worst(Concern::Time)?.0.value, setup.severity()?, setup));
-    let mut points: Vec<_> =
-        field.iter().filter(|setup| setup.is_ranked() == has_ranked).filter_map(point).collect();
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    points.dedup_by(|slower, kept| slower.1 >= kept.1);
-    points.into_iter().map(|(.., setup)| setup).collect()
+    let points = field.iter().filter(|setup| setup.is_ranked() == has_ranked).filter_map(point);
+    let unbeaten = points.sorted_by(|a, b| a.0.total_cmp(&b.0)).dedup_by(|kept, slower| slower.1 >= kept.1);
+    unbeaten.map(|(.., setup)| setup).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::Serialize;
 use trailbench_algorithms::{Settings, Value};
 
@@ -23,16 +24,13 @@ impl Results {
         let place = |concern: Concern| Some((concern.name().to_owned(), setup.worst(concern)?.1.place()));
         let breaches = setup.breaches().into_iter().map(|breach| breach.text);
         let off_rate = setup.runs.iter().filter(|run| run.metrics.breaches().next().is_none());
+        let is_given = |key: &String| self.settings.contains_key(key) || key == Settings::COLOUR_CURVE.key;
+        let is_tuned = |key: &&String| !is_given(key) && first.is_some();
+        let is_unmeasured = |fault: &Metric| setup.fault(*fault).is_none();
         Candidate {
             algorithm: run.algorithm.clone(),
             contender: run.contender.clone(),
-            tuned: settings
-                .keys()
-                .filter(|key| {
-                    !self.settings.contains_key(*key) && *key != Settings::COLOUR_CURVE.key && first.is_some()
-                })
-                .cloned()
-                .collect(),
+            tuned: settings.keys().filter(is_tuned).cloned().collect(),
             settings,
             ranked: setup.is_ranked(),
             ns: worst(Concern::Time),
@@ -40,11 +38,7 @@ impl Results {
             severity,
             most_visible: setup.most_visible(),
             visible: setup.visible(),
-            unmeasured: Metric::FAULTS
-                .iter()
-                .copied()
-                .filter(|fault| setup.fault(*fault).is_none())
-                .collect(),
+            unmeasured: Metric::FAULTS.iter().copied().filter(is_unmeasured).collect(),
             metrics: setup.means(),
             figures: Concern::all().filter_map(|concern| setup.estimate(concern)).collect(),
             worst_on: Concern::all().filter_map(place).collect(),
@@ -93,21 +87,19 @@ impl Results {
     pub fn overviews(&self) -> Vec<Overview> {
         let mut setups = self.setups();
         setups.retain(|setup| setup.runs.iter().all(|run| run.sweep == Sweep::Baseline));
-        let mut overviews: Vec<Overview> = Vec::new();
-        for setup in setups.iter().chain(&self.recorded()) {
+        let overview = |setup: &Setup| {
             let worst = |fault: &Metric| {
                 setup.fault(*fault).map(|own| (*fault, WorstTape { value: own.size, tape: own.motion }))
             };
-            if overviews.iter().all(|other| other.contender != setup.contender()) {
-                overviews.push(Overview {
-                    contender: setup.contender().to_owned(),
-                    tapes: setup.tapes(),
-                    worst: Metric::FAULTS.iter().filter_map(worst).collect(),
-                    means: setup.means(),
-                });
+            let worst = Metric::FAULTS.iter().filter_map(worst).collect();
+            Overview {
+                contender: setup.contender().to_owned(),
+                tapes: setup.tapes(),
+                worst,
+                means: setup.means(),
             }
-        }
-        overviews
+        };
+        setups.iter().chain(&self.recorded()).unique_by(|setup| setup.contender()).map(overview).collect()
     }
 }
 
@@ -128,11 +120,7 @@ struct WorstTape {
 
 impl Setup<'_> {
     pub(super) fn tapes(&self) -> Vec<String> {
-        let mut names: Vec<String> = Vec::new();
-        for run in &self.runs {
-            names.extend(Some(&run.tape).filter(|name| !names.contains(name)).cloned());
-        }
-        names
+        self.runs.iter().map(|run| &run.tape).unique().cloned().collect()
     }
 
     fn means(&self) -> Metrics {

@@ -4,6 +4,8 @@
 //! 2. If any has no visible fault, they are the field. Otherwise it is those whose severity cannot be told from the least.
 //! 3. The cheapest of the field wins. Those whose cost cannot be told from its cost tie, the least severe first.
 
+use itertools::Itertools;
+
 use super::Setup;
 use crate::metrics::Metric;
 use crate::study::results::Run;
@@ -134,9 +136,7 @@ impl Setup<'_> {
     pub(crate) fn breaches(&self) -> Vec<Breach> {
         let limits = self.goal.limits.iter().filter_map(|(concern, limit)| self.past_limit(*concern, *limit));
         let bounds = Metric::ALL.iter().filter_map(|metric| self.out_of_bounds(*metric));
-        let mut breaches: Vec<Breach> = limits.chain(bounds).collect();
-        breaches.sort_by(|a, b| b.excess.total_cmp(&a.excess));
-        breaches
+        limits.chain(bounds).sorted_by(|a, b| b.excess.total_cmp(&a.excess)).collect()
     }
 
     fn past_limit(&self, concern: Concern, limit: f64) -> Option<Breach> {

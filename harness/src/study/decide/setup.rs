@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use trailbench_algorithms::{Mapping, Settings, Value};
 
 use crate::metrics::Metric;
@@ -139,10 +140,8 @@ impl<'a> Setup<'a> {
             if is_fault || figures.clone().all(|figure| figure == worst) {
                 return Some((worst, runs[0]));
             }
-            Some((
-                Interval::exact(geometric_mean(figures.map(|figure| figure.value), concern.min())?),
-                runs[0],
-            ))
+            let mean = geometric_mean(figures.map(|figure| figure.value), concern.min())?;
+            Some((Interval::exact(mean), runs[0]))
         };
         self.cases().filter_map(of_case).max_by(|a, b| a.0.value.total_cmp(&b.0.value))
     }
@@ -170,12 +169,10 @@ impl<'a> Setup<'a> {
             Some((*run, time, worst.times_threshold))
         };
         let is_out = |run: &Run| run.unranked.is_some();
-        let worst = self
-            .runs
-            .iter()
-            .filter_map(moment)
-            .max_by(|a, b| is_out(a.0).cmp(&is_out(b.0)).then(a.2.total_cmp(&b.2)));
-        worst.map(|(run, time, _)| (run, time))
+        let moments = self.runs.iter().filter_map(moment);
+        let (run, time, _) =
+            moments.max_by(|a, b| is_out(a.0).cmp(&is_out(b.0)).then(a.2.total_cmp(&b.2)))?;
+        Some((run, time))
     }
 
     /// That of its worst run. `None` if nothing is drawn.
@@ -195,13 +192,11 @@ impl Results {
         let is_default =
             self.tapes.iter().map(|tape| &tape.name).eq(BuiltinTape::ALL.iter().map(|tape| tape.name));
         let runs = || self.all_runs().filter(|run| run.recording.is_none() && run.sweep.is_on_a_line());
-        let mut takes: Vec<(&str, Option<f64>)> = Vec::new();
         let mut left_out: Vec<&str> =
             self.tapes.iter().filter(|tape| !tape.is_ranked_on()).map(|tape| &*tape.name).collect();
         left_out.extend(is_default.then_some(SERVER_LAG));
-        for run in runs().filter(|run| run.unranked.is_none() && !left_out.contains(&&*run.tape)) {
-            takes.extend(Some((&*run.tape, run.take)).filter(|take| !takes.contains(take)));
-        }
+        let ranked = runs().filter(|run| run.unranked.is_none() && !left_out.contains(&&*run.tape));
+        let takes = ranked.map(|run| (&run.tape, run.take)).dedup().collect_vec();
         runs().filter(|run| takes.is_empty() || takes.contains(&(&run.tape, run.take))).collect()
     }
 
@@ -215,21 +210,16 @@ impl Results {
     pub fn setups(&self) -> Vec<Setup<'_>> {
         let counted = self.counted_runs();
         let all: Vec<&Run> = counted.iter().copied().filter(|run| run.sweep == Sweep::Baseline).collect();
-        let mut firsts: Vec<&Run> = Vec::new();
-        for run in &all {
-            firsts.extend(Some(run).filter(|run| firsts.iter().all(|first| !is_same_line(first, run))));
-        }
         let mut setups = Vec::new();
-        for first in firsts {
+        for first in all.iter().unique_by(|run| (&run.contender, run.joins().map(Value::to_string))) {
             let line = || counted.iter().copied().filter(|run| is_same_line(first, run));
             let own: Vec<&Run> = line().filter(|run| run.sweep == Sweep::Baseline).collect();
-            let mut swept: Vec<&Run> = line().filter(|run| run.sweep == Sweep::Segments).collect();
-            swept.sort_by_key(|run| run.segments);
+            let swept = line().filter(|run| run.sweep == Sweep::Segments).sorted_by_key(|run| run.segments);
             let at_budget = |runs: &[&'_ Run]| {
                 own.iter().copied().filter(|run| run.segments == runs[0].segments).collect::<Vec<_>>()
             };
             setups.extend(self.whole(own.clone(), &all));
-            for runs in swept.chunk_by(|a, b| a.segments == b.segments) {
+            for runs in swept.as_slice().chunk_by(|a, b| a.segments == b.segments) {
                 setups.extend(self.whole([runs, &at_budget(runs)].concat(), &all));
             }
         }
@@ -239,23 +229,16 @@ impl Results {
     /// Each sweep's points but those of the budget, in rising order where they are numbers.
     pub fn sweeps(&self) -> Vec<Vec<Condition>> {
         let runs = || self.runs.iter().chain(&self.answer_runs).filter(|run| run.recording.is_none());
-        let mut sweeps: Vec<Vec<Condition>> = Vec::new();
-        for swept in runs().filter(|run| !run.sweep.is_on_a_line()) {
+        let points = |swept: &Run| {
             let own = Condition::of(swept);
-            if sweeps.iter().all(|points| points[0].key() != own.key()) {
-                let mut points: Vec<Condition> = vec![own.clone()];
-                let is_point =
-                    |run: &&Run| run.sweep == Sweep::Baseline || Condition::of(run).key() == own.key();
-                for point in runs().filter(is_point).map(|run| Condition::in_sweep_of(swept, run)) {
-                    points.extend(
-                        Some(point).filter(|point| point.key() == own.key() && !points.contains(point)),
-                    );
-                }
-                points.sort_by(|a, b| a.number().unwrap_or(0.0).total_cmp(&b.number().unwrap_or(0.0)));
-                sweeps.push(points);
-            }
-        }
-        sweeps
+            let is_point = |run: &&Run| run.sweep == Sweep::Baseline || Condition::of(run).key() == own.key();
+            let others = runs().filter(is_point).map(|run| Condition::in_sweep_of(swept, run));
+            let all = [own.clone()].into_iter().chain(others.filter(|point| point.key() == own.key()));
+            let place = |point: &Condition| point.number().unwrap_or(0.0);
+            all.unique_by(Condition::to_string).sorted_by(|a, b| place(a).total_cmp(&place(b))).collect()
+        };
+        let swept = runs().filter(|run| !run.sweep.is_on_a_line());
+        swept.unique_by(|run| Condition::of(run).key().to_owned()).map(points).collect()
     }
 
     /// The same set-up with one thing changed, if that was run.

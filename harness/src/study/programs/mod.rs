@@ -1,6 +1,7 @@
 //! The chosen trail as a program in each language.
 
 use glam::Vec4;
+use itertools::Itertools;
 use trailbench_algorithms::{Facing, Registry, Settings, Value};
 
 use super::decide::Setup;
@@ -34,12 +35,8 @@ impl Inputs {
         let own = contender.algorithm.description().settings;
         let others = study.contenders.iter().flat_map(|other| other.algorithm.description().settings);
         others.filter(|setting| !own.contains(setting)).for_each(|setting| given.unset(setting));
-        let replay = self.replay(
-            &self.takes[0],
-            &contender,
-            &given,
-            Clock::new(study.fps, study.pacing, study.seed)?,
-        )?;
+        let clock = Clock::new(study.fps, study.pacing, study.seed)?;
+        let replay = self.replay(&self.takes[0], &contender, &given, clock)?;
         let chosen = Chosen { replay, given, trails: study.goal.trails, view: &study.view };
         // The bindings hold only the built-in algorithms.
         let is_builtin = Registry::builtin().algorithm(contender.algorithm.description().name).is_ok();
@@ -87,15 +84,15 @@ impl Chosen<'_> {
             let hex = |key: &Vec4| {
                 key.to_array().map(|part| format!("{:02x}", (255.0 * part).round() as u8)).concat()
             };
-            let keys: Vec<String> = self.view.colours(settings).keys().iter().map(hex).collect();
+            let keys = self.view.colours(settings).keys().iter().map(hex).join(",");
             shown.unset(&Settings::COLOUR);
-            shown.set(&Settings::COLOUR_CURVE, keys.join(",")).expect("these are colours");
+            shown.set(&Settings::COLOUR_CURVE, keys).expect("these are colours");
         }
         let listed = |pattern: &str, between: &str| {
-            let each = shown
-                .chosen()
-                .map(|(key, value)| pattern.replace("KEY", key).replace("VALUE", &value.to_string()));
-            each.collect::<Vec<_>>().join(between)
+            let filled = |(key, value): (&str, &Value)| {
+                pattern.replace("KEY", key).replace("VALUE", &value.to_string())
+            };
+            shown.chosen().map(filled).join(between)
         };
         let repeats = settings.texture_repeats(self.replay.mapping());
         text.replace("$ALGORITHM", algorithm.description().name)

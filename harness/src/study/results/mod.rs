@@ -7,6 +7,7 @@ mod tuned;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
 use trailbench_algorithms::{Mapping, Value};
 
 use super::spec::{Goal, stored};
@@ -21,7 +22,8 @@ const RESULTS: &str = "trailbench-results";
 const VERSION: u32 = 1;
 
 /// All runs of a study, and what the rule makes of them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Results {
     /// Always `trailbench-results`.
@@ -47,7 +49,6 @@ pub struct Results {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// What only a recommendation has.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tuned: Option<Tuned>,
     /// The tapes, under the names that runs give them.
     pub tapes: Vec<TapeFacts>,
@@ -63,13 +64,10 @@ pub struct Results {
     #[serde(skip_deserializing)]
     pub answer: Answer,
     /// Only a stored file has them, as `trailbench claims` gives them.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hard_motions: Option<serde_json::Value>,
     /// Likewise.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claims: Option<serde_json::Value>,
     /// Whether its report has no pictures. Only a file that lacks the key has `None`.
-    #[serde(default)]
     pub brief: Option<bool>,
 }
 
@@ -81,20 +79,9 @@ impl Results {
             version: VERSION,
             trailbench: env!("CARGO_PKG_VERSION").to_owned(),
             machine: Machine::this(),
-            name: String::new(),
             study,
-            settings: BTreeMap::new(),
-            goal: Goal::default(),
-            warnings: Vec::new(),
-            tuned: None,
-            tapes: Vec::new(),
-            runs: Vec::new(),
-            round_runs: Vec::new(),
-            answer_runs: Vec::new(),
-            answer: Answer::default(),
-            hard_motions: None,
-            claims: None,
             brief: Some(false),
+            ..Self::default()
         }
     }
 
@@ -123,6 +110,7 @@ pub enum Sweep {
 }
 
 /// One contender on one tape and one clock.
+#[skip_serializing_none]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
@@ -133,18 +121,14 @@ pub struct Run {
     /// The tape's name.
     pub tape: String,
     /// The seed, or the start in seconds, of a held-out take. It is `None` for the whole tape.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub take: Option<f64>,
     /// The name of the file, if the meshes are a recording's.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<String>,
     /// How those meshes were read.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mesh: Option<MeshReading>,
     /// What it varies. A sweep has no run of its own where the baseline is that run.
     pub sweep: Sweep,
     /// The key of the setting that it varies, under [`Sweep::Setting`].
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub swept: Option<String>,
     /// Frames a second.
     pub fps: f64,
@@ -165,18 +149,16 @@ pub struct Run {
     pub metrics: Metrics,
     /// The faults that are over their thresholds, the furthest over first. It is `None` in results
     /// that were stored without figures in pixels.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub visible: Option<Vec<Metric>>,
     /// For each of those by name, the time at which it is largest.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub visible_at: BTreeMap<String, f64>,
     /// Its most visible fault in any frame.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub worst_moment: Option<WorstMoment>,
     /// Why it is not ranked; `None` if it is.
+    #[serialize_always]
     pub unranked: Option<String>,
     /// Only a stored run has it: flicker as rendered pixels show it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pixel_flicker: Option<f64>,
     /// Its cost.
     pub cost: Cost,

@@ -11,7 +11,7 @@ use crate::metrics::Sight;
 use crate::study::spec::{Concern, stored};
 use crate::support::error::{check_format, check_version, quoted};
 use crate::support::{Error, json, limits, text};
-use crate::tape::{Clock, TapeFacts};
+use crate::tape::Clock;
 use crate::view::View;
 
 /// Read before the rest, which a newer version may lay out differently.
@@ -32,17 +32,11 @@ impl Results {
         check_format(&format, expected)?;
         check_version(expected, version, VERSION)?;
         if expected == RECOMMENDATION {
-            return Ok(
-                Self::from(serde_json::from_str::<Recommendation>(text).map_err(not_results)?).migrated()
-            );
+            let stored: Recommendation = serde_json::from_str(text).map_err(not_results)?;
+            return Ok(Self::from(stored).migrated());
         }
         let results: Self = serde_json::from_str(text).map_err(not_results)?;
-        results.check().map_err(|Fault { list, index, cause }| {
-            let items = json::fields(text.trim()).into_iter().flatten().find(|(key, _)| key == list);
-            let item = items.and_then(|(_, items)| json::items(items)?.get(index).copied());
-            let error = Error::new(format!("entry {} of `{list}` {cause}", index + 1));
-            error.on_line(item.map_or(1, |item| text::line_of(text, item)))
-        })?;
+        results.check(text)?;
         Ok(results.migrated())
     }
 
@@ -59,23 +53,14 @@ impl Results {
                 Sight::new(run.view.get("display").map_or(View::DEFAULT_DISPLAY, String::as_str), run.fps);
         }
         let answer = &mut self.answer;
-        answer.tapes.extend(
-            self.tuned
-                .iter()
-                .filter(|_| answer.tapes.is_empty())
-                .flat_map(|tuned| &tuned.motions)
-                .map(|own| own.name.clone())
-                .collect::<Vec<_>>(),
-        );
+        if let Some(tuned) = self.tuned.as_ref().filter(|_| answer.tapes.is_empty()) {
+            answer.tapes = tuned.motions.iter().map(|own| own.name.clone()).collect();
+        }
         let trails = answer.trails;
         let lists = [&mut answer.candidates, &mut answer.ties, &mut answer.fronts];
         let singles = [&mut answer.choice, &mut answer.runner_up, &mut answer.nearest, &mut answer.incumbent];
-        for own in lists
-            .into_iter()
-            .flatten()
-            .chain(singles.into_iter().flatten())
-            .filter(|own| own.contender.is_empty())
-        {
+        let all = lists.into_iter().flatten().chain(singles.into_iter().flatten());
+        for own in all.filter(|own| own.contender.is_empty()) {
             let per_trail = |of: Concern| Some(own.figure(of)?.worst / of.for_fleet(1.0, trails));
             (own.ns, own.vertices) = (per_trail(Concern::Time), per_trail(Concern::Vertices));
             own.contender = own.algorithm.clone();
@@ -85,61 +70,43 @@ impl Results {
     }
 
     /// The rule and the page rely on all of this.
-    fn check(&self) -> Result<(), Fault> {
-        check_each("tapes", &self.tapes, tape_fault)?;
-        if self.runs.is_empty() {
-            return Err(Fault { list: "runs", index: 0, cause: "is missing".to_owned() });
+    fn check(&self, text: &str) -> Result<(), Error> {
+        let refuse = |list: &str, index: usize, cause: String| {
+            let items = json::fields(text.trim()).into_iter().flatten().find(|(key, _)| key == list);
+            let item = items.and_then(|(_, items)| json::items(items)?.get(index).copied());
+            let line = item.map_or(1, |item| text::line_of(text, item));
+            Err(error!("entry {} of `{list}` {cause}", index + 1).on_line(line))
+        };
+        let is_possible = |seconds: f64| seconds.is_normal() && (0.0..=limits::DURATION_S).contains(&seconds);
+        if let Some(index) = self.tapes.iter().position(|tape| !is_possible(tape.duration_s)) {
+            let cause = format!("has a `duration_s` that is not above 0 and at most {}", limits::DURATION_S);
+            return refuse("tapes", index, cause);
         }
-        for (list, runs) in
-            [("runs", &self.runs), ("round_runs", &self.round_runs), ("answer_runs", &self.answer_runs)]
-        {
-            check_each(list, runs, |index, run| {
-                if index >= 2 * limits::RUNS {
-                    Some(format!("is past the limit of {} runs", 2 * limits::RUNS))
-                } else if self.tapes.iter().all(|tape| tape.name != run.tape) {
-                    Some(format!("is on the tape {}, which `tapes` lacks", quoted(&run.tape)))
-                } else {
-                    run_fault(run)
-                }
-            })?;
+        if self.runs.is_empty() {
+            return refuse("runs", 0, "is missing".to_owned());
+        }
+        let lists =
+            [("runs", &self.runs), ("round_runs", &self.round_runs), ("answer_runs", &self.answer_runs)];
+        for (list, runs) in lists {
+            for (index, run) in runs.iter().enumerate() {
+                self.check_run(index, run).or_else(|cause| refuse(list, index, cause.to_string()))?;
+            }
         }
         Ok(())
+    }
+
+    fn check_run(&self, index: usize, run: &Run) -> Result<(), Error> {
+        ensure!(index < 2 * limits::RUNS, "is past the limit of {} runs", 2 * limits::RUNS);
+        let has_tape = self.tapes.iter().any(|tape| tape.name == run.tape);
+        ensure!(has_tape, "is on the tape {}, which `tapes` lacks", quoted(&run.tape));
+        for setting in [Settings::LIFETIME, Settings::WIDTH, Settings::SEGMENTS, Settings::MAPPING] {
+            ensure!(run.settings.contains_key(setting.key), "lacks the setting `{}`", setting.key);
+        }
+        Clock::new(run.fps, run.pacing, 0).map(drop).map_err(|error| error!("is impossible: {error}"))
     }
 }
 
 fn not_results(error: serde_json::Error) -> Error {
     let cause = json::cause(&error);
-    Error::new(format!("this is not a whole `results.json` or `recommendation.json`: {cause}"))
-        .on_line(error.line())
-}
-
-/// What is wrong with one entry of one of the file's lists.
-struct Fault {
-    list: &'static str,
-    index: usize,
-    cause: String,
-}
-
-fn check_each<'a, T>(
-    list: &'static str,
-    entries: &'a [T],
-    mut fault_of: impl FnMut(usize, &'a T) -> Option<String>,
-) -> Result<(), Fault> {
-    let mut faults =
-        entries.iter().enumerate().filter_map(|(index, entry)| Some((index, fault_of(index, entry)?)));
-    faults.next().map_or(Ok(()), |(index, cause)| Err(Fault { list, index, cause }))
-}
-
-fn tape_fault(_: usize, tape: &TapeFacts) -> Option<String> {
-    let is_possible = tape.duration_s.is_normal() && (0.0..=limits::DURATION_S).contains(&tape.duration_s);
-    (!is_possible)
-        .then(|| format!("has a `duration_s` that is not above 0 and at most {}", limits::DURATION_S))
-}
-
-fn run_fault(run: &Run) -> Option<String> {
-    let needed = [Settings::LIFETIME, Settings::WIDTH, Settings::SEGMENTS, Settings::MAPPING];
-    if let Some(setting) = needed.iter().find(|setting| !run.settings.contains_key(setting.key)) {
-        return Some(format!("lacks the setting `{}`", setting.key));
-    }
-    Clock::new(run.fps, run.pacing, 0).err().map(|error| format!("is impossible: {error}"))
+    error!("this is not a whole `results.json` or `recommendation.json`: {cause}").on_line(error.line())
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use trailbench_algorithms::{Facing, Settings};
 
 use crate::import::{Recording, TapeSource};
@@ -80,12 +81,8 @@ impl Study {
             .collect();
         let fps = playback.recording.fps();
         if !self.faster_fps.is_empty() || !is_same_rate(self.fps, fps) || self.pacing != Pacing::Steady {
-            let rates: Vec<String> = self.rates().map(|rate| rate.to_string()).collect();
-            changes.push(format!(
-                "{} frames at {} fps with its own at {fps}",
-                self.pacing.label(),
-                rates.join(" or ")
-            ));
+            let (pacing, rates) = (self.pacing.label(), self.rates().join(" or "));
+            changes.push(format!("{pacing} frames at {rates} fps with its own at {fps}"));
         }
         self.fps = fps;
         self.faster_fps.clear();

@@ -44,7 +44,7 @@ impl Inputs {
             tape.reading.warnings.extend(warning);
             if let Some(share) = tape.stab_share(&study.settings)? {
                 let share = format!("{:.0}% of its tip's way is along the blade", 100.0 * share);
-                tape.reading.warnings.push(format!(
+                tape.reading.warn(format!(
                     "it is a stab, which sweeps next to nothing and is not ranked on: {share}"
                 ));
                 tape.reading.choices.insert(STAB, share);
@@ -102,44 +102,35 @@ impl Inputs {
     pub fn of(results: &Results, folder: &Path, registry: &Registry) -> Result<Self, Error> {
         let study = Study::parse(&results.study, folder, registry).map_err(Error::without_line)?;
         // A pipe was used up by the comparison, and reading it again would wait for ever.
-        if let Some(tape) =
-            study.tapes.iter().find(|tape| !tape.is_builtin() && !Path::new(&tape.source).is_file())
-        {
-            return Err(Error::new(format!("{} is not a file", quoted(&tape.source))));
+        for tape in study.tapes.iter().filter(|tape| !tape.is_builtin()) {
+            ensure!(Path::new(&tape.source).is_file(), "{} is not a file", quoted(&tape.source));
         }
         let mut inputs = Self::load(&study, results.tuned.is_some(), &|_| ())?;
         for (place, stored) in results.tapes.iter().enumerate() {
-            if !inputs.tapes.get(place).is_some_and(|found| is_same_motion(stored, found)) {
-                return Err(Error::new(format!(
-                    "{} has changed since it was measured",
-                    quoted(&stored.name)
-                )));
-            }
+            ensure!(
+                inputs.tapes.get(place).is_some_and(|found| is_same_motion(stored, found)),
+                "{} has changed since it was measured",
+                quoted(&stored.name)
+            );
         }
         inputs.tuning_takes.clear();
-        results
-            .answer
-            .candidates
-            .iter()
-            .try_for_each(|own| inputs.study.contender(&own.contender).map(drop))?;
+        for own in &results.answer.candidates {
+            inputs.study.contender(&own.contender)?;
+        }
         Ok(inputs)
     }
 
     /// The meshes of a run at the baseline or at another budget.
     pub fn footage(&self, run: &Run) -> Result<Footage<'_>, Error> {
-        let missing = || {
-            Error::new(format!("the study has no run of {} on {}", quoted(&run.contender), quoted(&run.tape)))
-        };
+        let missing =
+            || error!("the study has no run of {} on {}", quoted(&run.contender), quoted(&run.tape));
         if run.recording.is_some() {
             let found =
                 self.recordings.iter().find(|(label, tape, _)| (label, tape) == (&run.contender, &run.tape));
             return found.map(|(.., playback)| playback.footage()).ok_or_else(missing);
         }
-        let take = self
-            .takes
-            .iter()
-            .find(|take| take.tape.name == run.tape && take.mark == run.take)
-            .ok_or_else(missing)?;
+        let is_its = |take: &&Take| take.tape.name == run.tape && take.mark == run.take;
+        let take = self.takes.iter().find(is_its).ok_or_else(missing)?;
         let mut contender = self.study.contender(&run.contender)?.clone();
         for setting in [Settings::SEGMENTS, Settings::JOINS] {
             run.settings.get(setting.key).map_or(Ok(()), |value| contender.settings.set(&setting, value))?;

@@ -25,7 +25,7 @@ impl Study {
             .ideal();
         let pixels = grid * Screen::of_frame(&ideal, &log.at(0.0)).scale;
         let rounding = format!("{} px", figure(pixels));
-        log.reading.warnings.push(format!(
+        log.reading.warn(format!(
             "its positions are rounded to {rounding}, so the smoothest motion that rounds to them is replayed"
         ));
         if Some(pixels) > Thresholds::shipped(&self.view, self.fps).size(Metric::SpikePx) {

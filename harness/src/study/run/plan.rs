@@ -1,5 +1,6 @@
 //! Which runs a study has: each variation, on each take and frame rate, by each contender.
 
+use itertools::Itertools;
 use trailbench_algorithms::{Joins, Setting, Settings};
 
 use super::{Inputs, Take};
@@ -72,38 +73,27 @@ impl Study {
     pub(crate) fn variations(&self, more_budgets: &[usize]) -> Result<Vec<Variation>, Error> {
         let sweeps = &self.sweeps;
         let budgets = sweeps.segments.iter().map(|count| *count as usize).chain(more_budgets.iter().copied());
+        let budgets = budgets.filter(|count| Settings::SEGMENTS.parse(&count.to_string()).is_ok());
+        let mapping = |name: &String| Variation::Setting(&Settings::MAPPING, name.to_lowercase());
         let mut all = vec![Variation::Baseline];
-        all.extend(
-            budgets
-                .filter(|count| Settings::SEGMENTS.parse(&count.to_string()).is_ok())
-                .map(Variation::budget),
-        );
-        all.extend(
-            sweeps.mappings.iter().map(|name| Variation::Setting(&Settings::MAPPING, name.to_lowercase())),
-        );
+        all.extend(budgets.map(Variation::budget).chain(sweeps.mappings.iter().map(mapping)));
         for (key, values) in &sweeps.settings {
             let mut read =
                 self.contenders.iter().flat_map(|contender| contender.algorithm.description().all_settings());
-            let unread =
-                || Error::new(format!("{} cannot be swept, since no contender reads it", quoted(key)));
+            let unread = || error!("{} cannot be swept, since no contender reads it", quoted(key));
             let setting = read.find(|setting| setting.key == key).ok_or_else(unread)?;
             all.extend(values.iter().map(|value| Variation::Setting(setting, value.clone())));
         }
-        all.extend(
-            sweeps
-                .fps
-                .iter()
-                .filter(|fps| self.rates().all(|own| own != **fps))
-                .map(|fps| Variation::Fps(*fps)),
-        );
-        all.extend(
-            sweeps.pacings.iter().filter(|own| **own != self.pacing).map(|own| Variation::Pacing(*own)),
-        );
-        let mut distinct: Vec<Variation> = Vec::new();
-        for variation in all.into_iter().take(limits::RUNS + 1) {
-            distinct.extend(Some(variation).filter(|variation| !distinct.contains(variation)));
-        }
-        Ok(distinct)
+        let rates = sweeps.fps.iter().copied().filter(|fps| !self.rates().contains(fps));
+        let pacings = sweeps.pacings.iter().copied().filter(|own| *own != self.pacing);
+        all.extend(rates.map(Variation::Fps).chain(pacings.map(Variation::Pacing)));
+        all.truncate(limits::RUNS + 1);
+        Ok(all
+            .iter()
+            .enumerate()
+            .filter(|(place, own)| !all[..*place].contains(own))
+            .map(|(_, own)| own.clone())
+            .collect())
     }
 }
 
@@ -165,14 +155,8 @@ impl Inputs {
                         replay = self.replay(take, contender, &settings, clock)?;
                     }
                     let (contender, variation) = (contender.label.clone(), variation.clone());
-                    jobs.push(Job {
-                        contender,
-                        take,
-                        replay,
-                        variation,
-                        is_timed: place == 0,
-                        is_round: false,
-                    });
+                    let is_timed = place == 0;
+                    jobs.push(Job { contender, take, replay, variation, is_timed, is_round: false });
                 }
             }
         }

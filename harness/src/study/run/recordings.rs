@@ -31,7 +31,9 @@ impl Study {
         for recording in recordings {
             let (place, playback) = match find_tape(recording, tapes, &self.view) {
                 Err(_) if self.tapes.is_empty() => {
-                    add_tape(tapes, recording.own_tape()?);
+                    let mut tape = recording.own_tape()?;
+                    tape.name = free_name(&tape.name, |name| tapes.iter().any(|other| other.name == name));
+                    tapes.push(tape);
                     find_tape(recording, tapes, &self.view)?
                 }
                 found => found?,
@@ -66,13 +68,12 @@ impl Study {
         for (whose, settings) in of_contenders.chain(earlier) {
             for setting in &IDEAL_SETTINGS {
                 let chosen = |settings: &Settings| settings.has(setting).then(|| settings.value(setting));
-                if let Some((own, other)) =
-                    chosen(&recording.aim.settings).zip(chosen(&settings)).filter(|(own, other)| own != other)
-                {
+                if let Some((own, other)) = chosen(&recording.aim.settings).zip(chosen(&settings)) {
                     let key = setting.key;
-                    return Err(Error::new(format!(
+                    ensure!(
+                        own == other,
                         "its `{key}` is {own}, but that of {whose} is {other}; to be compared, they need the same"
-                    )));
+                    );
                 }
             }
         }
@@ -138,9 +139,4 @@ fn find_tape(recording: &Arc<Recording>, tapes: &[Tape], view: &View) -> Result<
         let cause = "the recording was made on none of the tapes; name its own, or none to use its `emitter` positions";
         Err(Error::new(cause).in_file(recording.path.display()))
     })
-}
-
-fn add_tape(tapes: &mut Vec<Tape>, mut tape: Tape) {
-    tape.name = free_name(&tape.name, |name| tapes.iter().any(|other| other.name == name));
-    tapes.push(tape);
 }

@@ -146,13 +146,12 @@ fn stretches(tape: &Tape, study: &Study, motions: usize) -> Result<(&'static str
         let window = tape.excerpt(from, (start + moving + lifetime).min(tape.duration()))?;
         return Ok((PHASES, phases(&window, study, motions)?));
     }
-    if moving < min {
-        return Err(Error::new(format!(
-            "the emitter draws for {} s; it takes {} s to tune on one half and report on the other",
-            figure(moving),
-            figure(min)
-        )));
-    }
+    ensure!(
+        moving >= min,
+        "the emitter draws for {} s; it takes {} s to tune on one half and report on the other",
+        figure(moving),
+        figure(min)
+    );
     let parts = ((moving / (LIFETIMES * lifetime).max(min)) as usize).clamp(2, TAKES);
     let frames_a_second = study.rates().sum::<f64>() * motions as f64;
     let part = moving / parts as f64;

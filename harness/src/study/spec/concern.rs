@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::Serialize;
+use serde_with::DeserializeFromStr;
 
 use crate::metrics::{Metric, Metrics};
 use crate::replay::{Cost, Timing};
@@ -31,11 +32,8 @@ impl Interval {
     }
 
     pub(crate) fn zip(self, other: Self, of: impl Fn(f64, f64) -> f64) -> Self {
-        Self {
-            value: of(self.value, other.value),
-            low: of(self.low, other.low),
-            high: of(self.high, other.high),
-        }
+        let Self { value, low, high } = other;
+        Self { value: of(self.value, value), low: of(self.low, low), high: of(self.high, high) }
     }
 }
 
@@ -46,7 +44,8 @@ impl From<Timing> for Interval {
 }
 
 /// Something of which a game wants little. In a study's limits, costs are for all of its trails together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, DeserializeFromStr)]
+#[serde(into = "&str")]
 #[non_exhaustive]
 pub enum Concern {
     /// Update and mesh, on one thread of this machine.
@@ -85,46 +84,33 @@ impl Concern {
         ])
     }
 
+    const fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::Time => ["ms_per_frame", "time", "ms a frame"],
+            Self::Bytes => ["bytes", "memory", "bytes"],
+            Self::Upload => ["upload_bytes", "upload", "bytes a frame"],
+            Self::UpdateTime => ["update_ms_per_frame", "update time", "ms a frame"],
+            Self::Vertices => ["vertices", "vertices", "a frame"],
+            Self::MeshTime => ["mesh_ms_per_frame", "mesh time", "ms a frame"],
+            Self::ShaderUpload => ["shader_upload_bytes", "upload with a shader", "bytes a frame"],
+            Self::Overdraw => ["overdraw", "overdraw", "layers"],
+            Self::Quality(metric) => [metric.name(), "", metric.unit()],
+        }
+    }
+
     /// The name in profiles and in JSON.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Time => "ms_per_frame",
-            Self::Bytes => "bytes",
-            Self::Upload => "upload_bytes",
-            Self::UpdateTime => "update_ms_per_frame",
-            Self::Vertices => "vertices",
-            Self::MeshTime => "mesh_ms_per_frame",
-            Self::ShaderUpload => "shader_upload_bytes",
-            Self::Overdraw => "overdraw",
-            Self::Quality(metric) => metric.name(),
-        }
+        self.words()[0]
     }
 
     /// The name in a sentence.
     pub fn noun(self) -> String {
-        match self {
-            Self::Time => "time".to_owned(),
-            Self::Bytes => "memory".to_owned(),
-            Self::Upload => "upload".to_owned(),
-            Self::UpdateTime => "update time".to_owned(),
-            Self::Vertices => "vertices".to_owned(),
-            Self::MeshTime => "mesh time".to_owned(),
-            Self::ShaderUpload => "upload with a shader".to_owned(),
-            Self::Overdraw => "overdraw".to_owned(),
-            Self::Quality(metric) => metric.noun(),
-        }
+        if let Self::Quality(metric) = self { metric.noun() } else { self.words()[1].to_owned() }
     }
 
     /// The unit in a profile.
     pub const fn unit(self) -> &'static str {
-        match self {
-            Self::Time | Self::UpdateTime | Self::MeshTime => "ms a frame",
-            Self::Overdraw => "layers",
-            Self::Vertices => "a frame",
-            Self::Bytes => "bytes",
-            Self::Upload | Self::ShaderUpload => "bytes a frame",
-            Self::Quality(metric) => metric.unit(),
-        }
+        self.words()[2]
     }
 
     /// The unit of [`per_trail`](Self::per_trail).
@@ -188,9 +174,9 @@ impl Concern {
     }
 }
 
-impl Serialize for Concern {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
+impl From<Concern> for &str {
+    fn from(concern: Concern) -> Self {
+        concern.name()
     }
 }
 
@@ -198,14 +184,7 @@ impl FromStr for Concern {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let unknown =
-            || trailbench_algorithms::Error::unknown("figure", name, Self::all().map(Self::name)).into();
+        let unknown = || Error::unknown("figure", name, Self::all().map(Self::name));
         Self::all().find(|concern| concern.name() == name).ok_or_else(unknown)
-    }
-}
-
-impl<'de> Deserialize<'de> for Concern {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }

@@ -118,9 +118,7 @@ impl Study {
         if !path.exists() && path.extension().is_none() {
             let nearest = nearest_name(name_or_path, Self::profile_names()).unwrap_or_default();
             let name = quoted(name_or_path);
-            return Err(Error::new(format!(
-                "{name} is no file and no built-in profile; did you mean `{nearest}`?"
-            )));
+            return Err(error!("{name} is no file and no built-in profile; did you mean `{nearest}`?"));
         }
         let study = Reader::open(path, registry, |reader, folder| reader.study(PROFILE, folder))?;
         Ok(Self { name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), ..study })
@@ -203,7 +201,7 @@ fn numbers(amounts: &Amounts) -> Numbers {
 }
 
 fn write(file: &StudyFile) -> Result<String, Error> {
-    toml::to_string(file).map_err(|error| Error::new(format!("the study cannot be written as TOML: {error}")))
+    toml::to_string(file).map_err(|error| error!("the study cannot be written as TOML: {error}"))
 }
 
 impl Reader<'_> {
@@ -219,7 +217,7 @@ impl Reader<'_> {
             settings.set(&Settings::MAPPING, text::keyword(mapping)).map_err(self.at(&["mapping"]))?;
         }
         let mut study = Study::standard(self.registry, settings)?;
-        study.recordings = self.files(file.recordings, "recordings", folder)?;
+        study.recordings = self.recordings(file.recordings.unwrap_or_default(), folder)?;
         if format == PROFILE {
             study.tapes = PROFILE_TAPES.map(TapeSource::new).into();
             study.contenders = self.registry.algorithms().iter().map(Contender::plain).collect();
@@ -242,17 +240,13 @@ impl Reader<'_> {
             study.pacing = text::keyword(&name).parse().map_err(self.at(&["pacing"]))?;
         }
         if let Some(tapes) = file.tapes {
-            study.tapes = self.tapes(tapes, "tapes", folder)?;
+            study.tapes = self.tapes(tapes, folder)?;
         }
         if let Some(entries) = file.contenders {
             study.contenders.clear();
             for (index, entry) in entries.into_iter().enumerate() {
-                study.contenders.push(self.contender(
-                    entry,
-                    &index.to_string(),
-                    &study.contenders,
-                    &mut notes,
-                )?);
+                let contender = self.contender(entry, &index.to_string(), &study.contenders, &mut notes)?;
+                study.contenders.push(contender);
             }
         }
         if let Some(names) = file.algorithms {
@@ -285,7 +279,7 @@ impl Reader<'_> {
     }
 
     fn refuse(&self, key: &str, cause: &str) -> Error {
-        self.at(&[key])(Error::new(format!("`{key}` {cause}")))
+        self.at(&[key])(error!("`{key}` {cause}"))
     }
 
     /// The slowest, and the others.
@@ -311,11 +305,8 @@ impl Reader<'_> {
     /// They stay in the registry's order, which the file's then has no bearing on.
     fn keep_algorithms(&self, names: &[String], contenders: &mut Vec<Contender>) -> Result<(), Error> {
         let known = |name: &String| Ok(self.registry.algorithm(&text::keyword(name))?.description().name);
-        let names = names
-            .iter()
-            .map(known)
-            .collect::<Result<Vec<&str>, Error>>()
-            .map_err(self.at(&["algorithms"]))?;
+        let names: Result<Vec<&str>, Error> = names.iter().map(known).collect();
+        let names = names.map_err(self.at(&["algorithms"]))?;
         contenders.retain(|contender| names.contains(&contender.algorithm.description().name));
         if names.is_empty() { Err(self.refuse("algorithms", "is empty")) } else { Ok(()) }
     }
@@ -340,12 +331,9 @@ impl Reader<'_> {
         earlier: &[Contender],
         notes: &mut Vec<String>,
     ) -> Result<Contender, Error> {
-        let algorithm = self.registry.algorithm(&text::keyword(&entry.algorithm)).map_err(self.at(&[
-            "contenders",
-            index,
-            "algorithm",
-        ]))?;
-        let mut contender = Contender::plain(algorithm);
+        let algorithm = self.registry.algorithm(&text::keyword(&entry.algorithm));
+        let mut contender =
+            Contender::plain(algorithm.map_err(self.at(&["contenders", index, "algorithm"]))?);
         contender.settings =
             self.settings(entry.settings, &["contenders", index, "settings"], Some(&contender), notes)?;
         let changes: Vec<String> =
@@ -375,10 +363,9 @@ impl Reader<'_> {
         }
         for (key, values) in &sweeps.settings {
             let setting = self.registry.setting(key).map_err(self.at(&["sweeps", "settings", key]))?;
-            values
-                .iter()
-                .try_for_each(|value| setting.parse(value).map(drop))
-                .map_err(self.at(&["sweeps", "settings", key]))?;
+            for value in values {
+                setting.parse(value).map_err(self.at(&["sweeps", "settings", key]))?;
+            }
         }
         for fps in &sweeps.fps {
             Clock::new(*fps, Pacing::Steady, 0).map_err(self.at(&["sweeps", "fps"]))?;

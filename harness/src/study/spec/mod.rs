@@ -196,7 +196,7 @@ impl Study {
     /// The contender with this label.
     pub fn contender(&self, label: &str) -> Result<&Contender, Error> {
         let found = self.contenders.iter().find(|contender| contender.label == label);
-        found.ok_or_else(|| Error::new(format!("the study has no contender {}", quoted(label))))
+        found.ok_or_else(|| error!("the study has no contender {}", quoted(label)))
     }
 
     /// Takes over these settings for every contender that has none of its own in their place.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::de::{DeserializeOwned, MapAccess, Visitor, value::MapAccessDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_with::As;
 use toml::de::{DeTable, DeValue};
 use trailbench_algorithms::{Range, Registry, Settings, nearest_name};
 
@@ -15,18 +15,9 @@ use super::file::{PROFILE, STUDY, SYNONYMS, VERSION};
 use super::migration::current_key;
 use super::stored::StoredValue;
 use crate::import::TapeSource;
-use crate::support::error::{check_format, check_version};
-use crate::support::lenient::Number;
+use crate::support::error::{Signature, check_format, check_version};
 use crate::support::{Error, limits, text};
 use crate::view::View;
-
-/// Read before the rest, which a newer version may lay out differently.
-#[derive(Deserialize)]
-struct Signature {
-    format: Option<String>,
-    #[serde(default, deserialize_with = "As::<Option<Number>>::deserialize")]
-    version: Option<u32>,
-}
 
 /// A tape's name or path alone, or a table with its options.
 #[derive(Serialize)]
@@ -128,7 +119,7 @@ pub(super) fn lists_of_values<'de, D: Deserializer<'de>>(
 fn as_text(value: toml::Value) -> String {
     match value {
         toml::Value::String(text) => text,
-        toml::Value::Array(parts) => parts.into_iter().map(as_text).collect::<Vec<_>>().join(","),
+        toml::Value::Array(parts) => parts.into_iter().map(as_text).join(","),
         other => other.to_string(),
     }
 }
@@ -157,9 +148,7 @@ impl Reader<'_> {
 
     /// The whole file and its format, which is the `usual` one if it states none.
     pub(super) fn parse<T: DeserializeOwned>(&self, usual: &'static str) -> Result<(&'static str, T), Error> {
-        if self.text.trim().is_empty() {
-            return Err(Error::new("the file is empty"));
-        }
+        ensure!(!self.text.trim().is_empty(), "the file is empty");
         let Signature { format, version } =
             toml::from_str(self.text).map_err(|error| self.toml_error(&error))?;
         let stated = format.as_deref().unwrap_or(usual);
@@ -170,30 +159,21 @@ impl Reader<'_> {
         Ok((format, toml::from_str(self.text).map_err(|error| self.toml_error(&error))?))
     }
 
-    /// The files that are listed under `key`, all of which exist.
-    pub(super) fn files(
-        &self,
-        paths: Option<Vec<PathBuf>>,
-        key: &str,
-        folder: &Path,
-    ) -> Result<Vec<PathBuf>, Error> {
+    pub(super) fn recordings(&self, paths: Vec<PathBuf>, folder: &Path) -> Result<Vec<PathBuf>, Error> {
         let file = |(index, path): (usize, PathBuf)| {
             let path = folder.join(path);
-            let missing = Error::new(format!("there is no file `{}`", path.display()));
-            path.is_file().then_some(path).ok_or_else(|| self.at(&[key, &index.to_string()])(missing))
+            let missing = error!("there is no file `{}`", path.display());
+            path.is_file()
+                .then_some(path)
+                .ok_or_else(|| self.at(&["recordings", &index.to_string()])(missing))
         };
-        paths.into_iter().flatten().enumerate().map(file).collect()
+        paths.into_iter().enumerate().map(file).collect()
     }
 
-    pub(super) fn tapes(
-        &self,
-        entries: Vec<TapeEntry>,
-        key: &str,
-        folder: &Path,
-    ) -> Result<Vec<TapeSource>, Error> {
+    pub(super) fn tapes(&self, entries: Vec<TapeEntry>, folder: &Path) -> Result<Vec<TapeSource>, Error> {
         let tapes: Vec<TapeSource> = entries.into_iter().map(|entry| entry.relative_to(folder)).collect();
         for (index, tape) in tapes.iter().enumerate() {
-            tape.check_exists().map_err(self.at(&[key, &index.to_string()]))?;
+            tape.check_exists().map_err(self.at(&["tapes", &index.to_string()]))?;
         }
         Ok(tapes)
     }

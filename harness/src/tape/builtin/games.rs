@@ -30,10 +30,8 @@ pub(super) const TAPES: &[BuiltinTape] = &[
     BuiltinTape::new("teleport", "A curving flight, broken by two teleports.", teleport),
 ];
 
-/// Samples `position`, which is called in the order of time and so may keep state.
-fn trace(mut position: impl FnMut(f64) -> DVec3) -> Vec<Row> {
-    let times = (0..=(DURATION * SAMPLE_RATE) as usize).map(|index| index as f64 / SAMPLE_RATE);
-    times.map(|time| Row::at(time, position(time))).collect()
+fn trace(position: impl FnMut(f64) -> DVec3) -> Vec<Row> {
+    super::trace(DURATION, SAMPLE_RATE, position)
 }
 
 /// Sums `velocity` over time.

@@ -7,6 +7,7 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
 use super::games::circle;
+use super::trace;
 use super::{BuiltinTape, SPEED, heading};
 use crate::tape::{EVENT_TIME, Events, Row};
 
@@ -53,11 +54,6 @@ const fn hard(
     generate: fn(&mut ChaCha8Rng) -> Vec<Row>,
 ) -> BuiltinTape {
     BuiltinTape { width: Some(WIDTH), ..BuiltinTape::new(name, summary, generate) }
-}
-
-fn trace(duration: f64, rate: f64, mut position: impl FnMut(f64) -> DVec3) -> Vec<Row> {
-    let times = (0..=(duration * rate).round() as usize).map(|index| index as f64 / rate);
-    times.map(|time| Row::at(time, position(time))).collect()
 }
 
 /// Puts the event on the first sample after `time`, and moves all from there on by `jump`.

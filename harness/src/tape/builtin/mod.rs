@@ -59,6 +59,12 @@ impl BuiltinTape {
     }
 }
 
+/// Samples `position`, which is called in the order of time and so may keep state.
+fn trace(duration: f64, rate: f64, mut position: impl FnMut(f64) -> DVec3) -> Vec<Row> {
+    let times = (0..=(duration * rate).round() as usize).map(|index| index as f64 / rate);
+    times.map(|time| Row::at(time, position(time))).collect()
+}
+
 fn heading(angle: f64) -> DVec3 {
     DVec2::from_angle(angle).extend(0.0)
 }

@@ -10,6 +10,7 @@ use std::io::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
+use itertools::Itertools;
 use trailbench_algorithms::Facing;
 use trailbench_algorithms::glam::{DVec2, DVec3};
 use trailbench_harness::internal::Failure;
@@ -87,7 +88,7 @@ impl Clip {
             title: case.tape.clone(),
             only: item.only.map(|[first, second]| format!("{first} {second}")),
             moment: moment.or(times.first().copied()).unwrap_or_default(),
-            times: times.iter().map(|time| format!("{time:.4}")).collect::<Vec<_>>().join(" "),
+            times: times.iter().map(|time| format!("{time:.4}")).join(" "),
             fps: case.fps,
             prop_scale: prop_scale.min(f64::MAX),
             data: deflated(&numbers.into_iter().flat_map(i32::to_le_bytes).collect::<Vec<_>>())?,
@@ -186,10 +187,6 @@ pub(super) fn deflated(bytes: &[u8]) -> Result<String, Failure> {
 fn push_list(values: impl Iterator<Item = f64>, stride: usize, numbers: &mut Vec<i32>) {
     let values: &[i32] = &values.map(|value| value.round() as i32).collect::<Vec<_>>();
     numbers.push(values.len() as i32);
-    numbers.extend(
-        values
-            .iter()
-            .zip(std::iter::repeat_n(&0, stride).chain(values))
-            .map(|(value, before)| value.wrapping_sub(*before)),
-    );
+    let earlier = std::iter::repeat_n(&0, stride).chain(values);
+    numbers.extend(values.iter().zip(earlier).map(|(value, before)| value.wrapping_sub(*before)));
 }

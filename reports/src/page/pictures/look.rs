@@ -1,5 +1,6 @@
 //! The view's texture, blend and colours, as `player.js` takes them.
 
+use itertools::Itertools;
 use trailbench_harness::internal::Failure;
 use trailbench_harness::{Inputs, View};
 
@@ -30,7 +31,7 @@ pub(crate) struct Panel {
 }
 
 fn list(numbers: impl IntoIterator<Item = f32>) -> String {
-    numbers.into_iter().map(|number| format!("{number:.3}")).collect::<Vec<_>>().join(" ")
+    numbers.into_iter().map(|number| format!("{number:.3}")).join(" ")
 }
 
 impl Look {

@@ -45,18 +45,14 @@ impl Pictures {
         shown.truncate(MAX_PANELS);
         let (playlist, cues) = playlist::playlist(results, &shown);
         let share = clip::share_of_frames(&playlist, &shown);
+        let clips = playlist.into_par_iter().map(|item| Clip::new(inputs, &shown, item, share));
+        let stills = shown.par_iter().filter_map(|entry| Still::new(inputs, entry).transpose());
         Ok(Self {
             look: Look::new(&inputs.study.view)?,
             panels: shown.iter().map(|entry| Panel::new(inputs, entry)).collect::<Result<_, _>>()?,
-            clips: playlist
-                .into_par_iter()
-                .map(|item| Clip::new(inputs, &shown, item, share))
-                .collect::<Result<_, _>>()?,
+            clips: clips.collect::<Result<_, _>>()?,
             cues,
-            stills: shown
-                .par_iter()
-                .filter_map(|entry| Still::new(inputs, entry).transpose())
-                .collect::<Result<_, _>>()?,
+            stills: stills.collect::<Result<_, _>>()?,
         })
     }
 

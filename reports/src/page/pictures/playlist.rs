@@ -1,5 +1,6 @@
 //! Which stretches of which runs the player holds, and the cues that open them at a contender's worst moment.
 
+use itertools::Itertools;
 use trailbench_harness::{Results, Run, Setup};
 
 use crate::charts::Entry;
@@ -40,13 +41,9 @@ pub(super) fn playlist<'a>(results: &'a Results, entries: &[&Entry<'a>]) -> (Vec
     let lost = |panel: &usize| entries.get(*panel).is_some_and(|own| !own.candidate.visible.is_empty());
     let decided = worst[Some(1).filter(lost).unwrap_or(0)];
     let runs = || entries.iter().flat_map(|entry| &entry.setup.runs).copied();
-    let mut firsts: Vec<&Run> = Vec::new();
     let recorded = runs().filter(|run| run.recording.is_some());
-    for run in decided.map(|(run, _)| run).into_iter().chain(recorded).chain(runs()).chain(&results.runs) {
-        firsts.extend(
-            Some(run).filter(|run| firsts.len() < MAX_TAPES && firsts.iter().all(|own| own.tape != run.tape)),
-        );
-    }
+    let all = decided.map(|(run, _)| run).into_iter().chain(recorded).chain(runs()).chain(&results.runs);
+    let firsts = all.unique_by(|run| &run.tape).take(MAX_TAPES).collect_vec();
 
     let among = |runs: Vec<&'a Run>| Setup { runs, goal: &results.goal };
     let whole = |first: &&'a Run| {
@@ -63,9 +60,7 @@ pub(super) fn playlist<'a>(results: &'a Results, entries: &[&Entry<'a>]) -> (Vec
     };
     let mut items: Vec<Item> = firsts.iter().map(whole).collect();
     let mut cues: Vec<Vec<Cue>> = firsts.iter().map(|_| Vec::new()).collect();
-    for (motion, (panel, entry)) in
-        (0..firsts.len()).flat_map(|motion| entries.iter().enumerate().map(move |own| (motion, own)))
-    {
+    for (motion, (panel, entry)) in (0..firsts.len()).cartesian_product(entries.iter().enumerate()) {
         let (case, middle) = (items[motion].case, items[motion].moment);
         let own = among(entry.setup.runs.iter().copied().filter(|run| run.tape == case.tape).collect());
         let is_stab = results.tapes.iter().any(|tape| tape.name == case.tape && tape.is_stab());
@@ -75,11 +70,8 @@ pub(super) fn playlist<'a>(results: &'a Results, entries: &[&Entry<'a>]) -> (Vec
                 (figure_of(fault.times_threshold), "visible", fault.to_string())
             }
             Some(_) => ("✓".to_owned(), "clean", "no visible fault".to_owned()),
-            None => (
-                "–".to_owned(),
-                "",
-                if is_stab { "a stab, which is not ranked on" } else { "it does not count" }.to_owned(),
-            ),
+            None if is_stab => ("–".to_owned(), "", "a stab, which is not ranked on".to_owned()),
+            None => ("–".to_owned(), "", "it does not count".to_owned()),
         };
         let is_worst = worst[panel].is_some_and(|(run, _)| run.tape == case.tape);
         let (mut reel, mut time) = (motion, middle.unwrap_or_default());

@@ -30,13 +30,8 @@ impl Shoot {
         self.player.seek(frame);
         let (target, framing) = (self.player.emitter(), self.player.framing());
         let back = if framing.planar { Vec3::Z } else { (framing.camera - target).normalize() };
-        Lens::new(
-            target,
-            back,
-            Vec2::ZERO,
-            FOCAL_LENGTH / self.pixels,
-            Vec2::splat(0.5 * SIDE as f32 / FOCAL_LENGTH),
-        )
+        let tan_half = Vec2::splat(0.5 * SIDE as f32 / FOCAL_LENGTH);
+        Lens::new(target, back, Vec2::ZERO, FOCAL_LENGTH / self.pixels, tan_half)
     }
 
     /// From the stream, and from the mesh.
@@ -45,14 +40,9 @@ impl Shoot {
         let (fleet, view, mut look) = (self.player.fleet(), View::default(), plain(Shape::Streamed));
         look.follow(&view);
         let on_gpu = dressed(fleet, self.geometries.stream(0, fleet, Shape::Streamed).unwrap(), look.clone());
-        [on_gpu, meshed(fleet, lens.eye, look)].map(|trails| {
-            Picture::take(
-                renderer,
-                SIDE,
-                lens,
-                &[Trails { colours: view.colours(fleet.settings()), ..trails }],
-            )
-        })
+        let colours = view.colours(fleet.settings());
+        [on_gpu, meshed(fleet, lens.eye, look)]
+            .map(|trails| Picture::take(renderer, SIDE, lens, &[Trails { colours, ..trails }]))
     }
 
     /// In JOD, by each renderer, in the clip round the frame in which they differ most.

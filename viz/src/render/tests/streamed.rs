@@ -135,12 +135,8 @@ fn a_stream_stays_the_mesh_through_wraps_breaks_a_long_frame_and_a_lost_one() {
             };
             if frame % 23 == 16 {
                 let lens = looking(emitters[frame as usize % 3].position + Vec3::Z * 60.0, Vec3::NEG_Z, 0.2);
-                let counts = compare(
-                    &mut renderer,
-                    &fleet,
-                    lens,
-                    dressed(&fleet, Geometry::Streamed(writes), waves()),
-                );
+                let on_gpu = dressed(&fleet, Geometry::Streamed(writes), waves());
+                let counts = compare(&mut renderer, &fleet, lens, on_gpu);
                 [lit, unlike] = [lit + counts[0], unlike + counts[1]];
             } else if frame != 122 {
                 let mut encoder = renderer.gpu.device.create_command_encoder(&Default::default());

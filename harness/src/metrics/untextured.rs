@@ -1,29 +1,13 @@
-//! Follows the centreline of a recording's meshes, before they are measured.
+//! A texture for a recording's ribbon that has none.
 
-use super::Ideal;
-use super::ideal_trail::IdealTrail;
+use super::Scene;
 use super::surface::Surface;
 use crate::mesh::Triangles;
 
-pub(crate) struct Tracer {
-    pub(super) trail: IdealTrail,
-    pub(super) surface: Surface,
-}
-
-impl Tracer {
-    pub(crate) fn new(ideal: &Ideal) -> Self {
-        Self { trail: IdealTrail::new(ideal.clone()), surface: Surface::default() }
-    }
-
-    /// Takes the mesh that was drawn at this time of the tape, which must not be before the last.
-    pub(super) fn trace(&mut self, time: f64, triangles: &Triangles) {
-        let now = self.trail.advance_to(time);
-        self.surface.rebuild(triangles, &now, &self.trail);
-    }
-
+impl Scene {
     /// Stretches `u` over a ribbon that has none, since the metrics tell its layers and its rungs by that.
     pub(crate) fn lay_u_by_length(&mut self, time: f64, triangles: &mut Triangles) {
-        self.trace(time, triangles);
+        self.align(time, triangles);
         let Surface { cuts, runs, faces, .. } = &self.surface;
         let mut distances: Vec<Option<f64>> = vec![None; triangles.uvs.len()];
         let mut length = 0.0;
