@@ -62,14 +62,18 @@ fn table_of(first: &str, rows: Vec<Vec<String>>) -> String {
 }
 
 fn row(name: String, answer: &Answer) -> Vec<String> {
-    let is_tie = |own: &Candidate| answer.ties.iter().any(|tie| tie.contender == own.contender);
     let in_words = |own: &Option<Candidate>| {
         let Some(own) = own else { return "None".to_owned() };
-        let pairs = own.tuned.iter().map(|key| format!(", `{key}={}`", own.settings[key]));
-        let faults: Vec<String> = own.visible.iter().map(|fault| fault.noun()).collect();
-        let shows = if faults.is_empty() { "no fault".to_owned() } else { listed(&faults) };
-        let tie = if is_tie(own) { ", and ties" } else { "" };
-        format!("`{}`{}; shows {shows}{tie}", own.algorithm, pairs.collect::<String>())
+        let tuned = own.tuned.iter().map(|key| format!("`{key}={}`", own.settings[key]));
+        let mut words = vec![format!("`{}`", own.algorithm)];
+        words.extend(tuned.filter(|pair| pair != "`joins=round`"));
+        if !own.visible.is_empty() {
+            words.push(format!("with {}", listed(own.visible.iter().map(|fault| fault.noun()))));
+        }
+        if answer.ties.iter().any(|tie| tie.contender == own.contender) {
+            words.push("a tie".to_owned());
+        }
+        words.join(", ")
     };
     let [own, other] = [&answer.choice, &answer.runner_up].map(|own| own.as_ref()?.ns);
     vec![

@@ -2,16 +2,13 @@
 
 use std::process::Command;
 
+use itertools::Itertools;
 use serde_json::Value;
 use trailbench_harness::Machine;
 use trailbench_harness::internal::figure;
 
 use super::Outcome;
-use super::blocks::{Block, checkout, on_this_machine, paragraph, table};
-
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
-}
+use super::blocks::{Block, checkout, on_this_machine, table};
 
 /// Nanoseconds for a trail.
 fn time_ogre() -> Outcome<f64> {
@@ -23,7 +20,7 @@ fn time_ogre() -> Outcome<f64> {
 }
 
 pub fn tables() -> Outcome<Vec<Block>> {
-    let filter = "/10000x32(-two-threads)?$|streamed.*/1000x(32|256)$";
+    let filter = "/10000x32(-two-threads)?$";
     let before = time_ogre()?;
     if !Command::new(env!("CARGO"))
         .args(["bench", "--locked", "--", filter])
@@ -38,66 +35,42 @@ pub fn tables() -> Outcome<Vec<Block>> {
     let path = std::env::current_exe()?.with_file_name("../../trailbench/bench/bench.json");
     let bench: Value = serde_json::from_slice(&std::fs::read(path)?)?;
     let all = || ["rows", "details"].into_iter().filter_map(|list| bench[list].as_array()).flatten();
-    let is_at = |row: &Value, part: &str, trails: u32, segments: u32, threads: u32| {
-        row["part"] == part
-            && row["trails"] == trails
-            && row["segments"] == segments
-            && row["threads"] == threads
+    let per_trail = |key: &str, name: &str, variant: Option<&str>, part: &str, threads: u32| {
+        let is_of = |row: &&Value| row["name"] == name && row["variant"].as_str() == variant;
+        let is_at =
+            |row: &&Value| row["trails"] == 10_000 && row["part"] == part && row["threads"] == threads;
+        Some(all().filter(is_of).find(is_at)?[key].as_f64()? / 10_000.0)
     };
-    let headline: Vec<&Value> = all().filter(|row| is_at(row, "frame", 10_000, 32, 1)).collect();
-    let value = |of: &Value, key: &str, part: &str, trails: u32, segments: u32, threads: u32| {
-        let is_same = |row: &&Value| row["name"] == of["name"] && row["variant"] == of["variant"];
-        all().filter(is_same).find(|row| is_at(row, part, trails, segments, threads))?[key].as_f64()
-    };
-    let per_trail = |of: &Value, part: &str, threads: u32| {
-        Some(value(of, "ns_per_frame", part, 10_000, 32, threads)? / 10_000.0)
-    };
-    let label = |of: &Value| {
-        of["variant"]
-            .as_str()
-            .map_or(text(&of["name"]), |variant| format!("{} ({variant})", text(&of["name"])))
-    };
-    let row = |of: &&Value| {
-        let whole = per_trail(of, "frame", 1);
+    let time = |name: &str, variant: Option<&str>| per_trail("ns_per_frame", name, variant, "frame", 1);
+    let row = |(name, shape): (&str, Option<&str>)| {
+        let [whole, update, on_two] = [("frame", 1), ("update", 1), ("frame", 2)]
+            .map(|(part, threads)| per_trail("ns_per_frame", name, shape, part, threads));
+        let streamed = shape.map_or("streamed".to_owned(), |shape| format!("streamed-{shape}"));
         let figures = [
             whole,
-            per_trail(of, "update", 1),
-            of["times_floor"].as_f64(),
             whole.map(|own| own / ogre),
-            whole.zip(per_trail(of, "frame", 2)).map(|(one, two)| one / two),
+            update,
+            on_two,
+            time(name, Some("rough")).filter(|_| shape.is_none()),
+            time(name, Some(&streamed)),
+            per_trail("bytes", name, Some(&streamed), "frame", 1),
         ];
-        std::iter::once(label(of)).chain(figures.map(|value| value.map(figure).unwrap_or_default())).collect()
+        let label = shape.map_or(format!("`{name}`"), |shape| format!("`{name}`, {shape}"));
+        std::iter::once(label).chain(figures.map(|value| value.map(figure).unwrap_or_default())).collect()
     };
-    let headings =
-        ["Contender", "ns a trail", "Update alone", "× floor", "× OGRE", "Speed-up on two threads"];
+    let names = all().filter_map(|row| row["name"].as_str()).unique();
+    let rows = names.map(|name| (name, None)).chain([("steady", Some("blade"))]).map(row);
+    let headings = ["", "Meshed", "× OGRE", "Update alone", "Two threads", "Rough", "Streamed", "Its bytes"];
 
-    let streamed =
-        headline.iter().filter(|row| value(row, "bytes", "frame", 1000, 256, 1).is_some()).map(|of| {
-            let per_trail =
-                |key: &str, segments: u32| Some(value(of, key, "frame", 1000, segments, 1)? / 1000.0);
-            let ratio = per_trail("ns_per_frame", 256)
-                .zip(per_trail("ns_per_frame", 32))
-                .map(|(long, short)| long / short);
-            vec![label(of), figure(per_trail("bytes", 32)), figure(per_trail("bytes", 256)), figure(ratio)]
-        });
-    let streamed_headings =
-        ["Streamed", "Bytes a trail at 32 segments", "At 256", "Time at 256 ÷ time at 32"];
-
-    let [streams, meshes, lyon] = ["steady (streamed)", "steady", "lyon"].map(|name| {
-        figure(headline.iter().find(|row| label(row) == name).and_then(|row| per_trail(row, "frame", 1)))
-    });
+    let [streams, meshes, lyon] =
+        [time("steady", Some("streamed")), time("steady", None), time("lyon", None)].map(figure);
     let speed = format!(
-        "On one thread of {}, a frame of `steady` with round joins takes {streams} ns a trail when it is streamed, and {meshes} ns when it is meshed. OGRE's trail takes {} ns, and lyon's stroker {lyon} ns.",
+        "On one thread of {}, a frame of `steady` takes {streams} ns a trail when it is streamed, and {meshes} ns when it is meshed. OGRE's trail takes {} ns, and lyon's stroker {lyon} ns.",
         Machine::this().cpu,
         figure(ogre)
     );
     Ok(vec![
-        Block::new(
-            "docs/benchmarks.md",
-            "results",
-            on_this_machine(&table(&headings, 1, headline.iter().map(row))),
-        ),
-        Block::new("docs/benchmarks.md", "streamed", table(&streamed_headings, 1, streamed)),
-        Block::new("README.md", "speed", paragraph(&speed)),
+        Block::new("docs/benchmarks.md", "results", on_this_machine(&table(&headings, 1, rows))),
+        Block::new("README.md", "speed", speed),
     ])
 }

@@ -63,11 +63,6 @@ pub fn table(headings: &[&str], text_columns: usize, rows: impl IntoIterator<Ite
     format!("| {} |\n|{}|{}", headings.join(" | "), rule.join("|"), rows.collect::<String>())
 }
 
-/// A sentence or more, wrapped as the pages are.
-pub fn paragraph(text: &str) -> String {
-    textwrap::fill(text, 120)
-}
-
 /// A table of times, with the machine that gave them.
 pub fn on_this_machine(table: &str) -> String {
     let Machine { cpu, threads, system, .. } = Machine::this();

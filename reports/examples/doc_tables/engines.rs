@@ -29,7 +29,7 @@ pub fn tables() -> Outcome<Vec<Block>> {
         study.tapes = TAPES.map(TapeSource::new).into();
         study.recordings =
             TAPES.map(|tape| checkout().join(format!("target/engines/{engine}-{tape}.jsonl"))).into();
-        study.contenders.retain(|own| ["classic (slide)", "steady"].contains(&own.label.as_str()));
+        study.contenders.retain(|own| own.label == "steady");
         let (results, _) = study.compare(|_| ())?;
         let readings = results.runs.iter().filter_map(|run| run.mesh.as_ref());
         if let Some(warning) = readings.flat_map(|mesh| &mesh.warnings).next() {

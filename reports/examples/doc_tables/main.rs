@@ -24,7 +24,7 @@ enum Group {
     Quality,
     /// Other engines' trails beside ours, from the recordings that benches/engines/run leaves
     Engines,
-    /// The README's slash and knight, and the picture of each fault
+    /// The README's slash and corner, and the picture of each fault
     Pictures,
     /// How well the figures predict the perceptual score
     Perception,

@@ -1,5 +1,6 @@
 //! The tables of quality on the built-in tapes, which are the same on every machine.
 
+use itertools::Itertools;
 use trailbench_algorithms::{Registry, Settings};
 use trailbench_harness::internal::{figure, floored};
 use trailbench_harness::{
@@ -11,18 +12,16 @@ use super::Outcome;
 use super::blocks::{Block, table};
 
 pub fn tables() -> Outcome<Vec<Block>> {
-    let registry = Registry::builtin();
-    let standard = Study::standard(&registry, Settings::default())?;
+    let standard = Study::standard(&Registry::builtin(), Settings::default())?;
     let mut study = without_sweeps()?;
     study.sweeps.mappings = standard.sweeps.mappings.clone();
     let (results, _) = study.compare(|_| ())?;
     Ok(vec![
-        Block::new("README.md", "headline", headline(&results, &registry)),
         Block::new("docs/method.md", "thresholds", thresholds()?),
         Block::new("docs/results.md", "worst-cases", worst_cases(&results)),
         Block::new("docs/results.md", "shared-mapping", shared_mapping(&results)),
         Block::new("docs/claims.md", "claims", claims(&test_claims(standard.seed)?)),
-        Block::new("docs/hard-motions.md", "hard-motions", hard_motions(&try_hard_motions(&standard)?)),
+        Block::new("docs/claims.md", "hard-motions", hard_motions(&try_hard_motions(&standard)?)),
     ])
 }
 
@@ -58,15 +57,6 @@ fn label(setup: &Setup) -> String {
         32 => format!("`{}`", setup.contender()),
         own => format!("`{}`, {own} segments", setup.contender()),
     }
-}
-
-fn headline(results: &Results, registry: &Registry) -> String {
-    let faults = [Metric::FacetPx, Metric::OverlapPx2, Metric::FlickerPx, Metric::PathErrorPx];
-    let row = |setup: &Setup| {
-        let idea = registry.algorithm(setup.contender()).ok()?.description().summary.to_owned();
-        Some([label(setup), idea].into_iter().chain(faults.map(|fault| worst(setup, fault))).collect())
-    };
-    table_of_faults(&["Algorithm", "Idea"], &faults, results.setups().iter().filter_map(row))
 }
 
 fn worst_cases(results: &Results) -> String {
@@ -115,32 +105,16 @@ fn claims(claims: &[Claim]) -> String {
         None => if trial.holds { "Holds" } else { "**Fails**" }.to_owned(),
     };
     let row = |(number, claim): (usize, &Claim)| {
-        // Under this, a figure is `f32` rounding, which differs between machines.
-        let figures = claim
-            .trial
-            .figures
-            .iter()
-            .map(|(name, value)| format!("{name}: {}", floored(Some(*value), Some(1e-4))));
-        vec![
-            number.to_string(),
-            claim.claim.to_owned(),
-            verdict(&claim.trial),
-            figures.collect::<Vec<_>>().join("<br>"),
-        ]
+        vec![number.to_string(), claim.claim.clone(), verdict(&claim.trial)]
     };
-    table(&["", "Claim", "Verdict", "Figures"], 4, (1..).zip(claims).map(row))
+    table(&["", "Claim", "Verdict"], 3, (1..).zip(claims).map(row))
 }
 
 fn hard_motions(motions: &[HardMotion]) -> String {
     let row = |motion: &HardMotion| {
-        let missed = motion
-            .attempts
-            .iter()
-            .filter(|attempt| !attempt.handled)
-            .map(|attempt| attempt.contender.as_str());
-        let missed: Vec<&str> = missed.collect();
-        let [name, tape] = [motion.name, motion.tape].map(|name| format!("`{name}`"));
-        vec![name, tape, motion.condition.to_owned(), motion.right_result.to_owned(), missed.join(", ")]
+        let missed = motion.attempts.iter().filter(|attempt| !attempt.handled);
+        let missed = missed.map(|attempt| &attempt.contender).join(", ");
+        vec![format!("`{}`", motion.name), motion.condition.clone(), motion.right_result.clone(), missed]
     };
-    table(&["Name", "Tape", "Condition", "Right result", "Missed by"], 5, motions.iter().map(row))
+    table(&["Name", "Condition", "Right result", "Missed by"], 4, motions.iter().map(row))
 }

@@ -15,35 +15,27 @@ fn each_module_uses_only_those_that_the_architecture_lists_before_it() {
     let page = fs::read_to_string(checkout.join("docs/architecture.md")).unwrap();
     for name in ["algorithms", "harness", "reports", "viz"] {
         let root = checkout.join(name).join("src");
-        let section =
-            page.split("\n### ").find(|section| section.starts_with(&format!("`{name}/src`"))).unwrap();
-        let rows = section
-            .split("\n## ")
-            .next()
-            .unwrap()
-            .lines()
-            .filter_map(|line| line.strip_prefix("| `")?.split('`').next());
-        let listed: Vec<&str> = rows.map(|entry| entry.trim_end_matches('/')).collect();
+        let row = page.lines().find(|line| line.starts_with(&format!("| `{name}` |"))).unwrap();
+        let listed: Vec<&str> = row.split('`').skip(3).step_by(2).collect();
 
         let found =
             fs::read_dir(&root).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
         let mut found: Vec<String> =
             found.filter(|entry| !["lib.rs", "main.rs", "tests", "testing"].contains(&&**entry)).collect();
-        found.sort_by_key(|entry| listed.iter().position(|own| own == entry));
-        assert_eq!(found, listed);
+        found.sort_by_key(|entry| listed.iter().position(|own| *own == entry.trim_end_matches(".rs")));
+        assert_eq!(found.iter().map(|entry| entry.trim_end_matches(".rs")).collect::<Vec<_>>(), listed);
         assert!(
-            listed.iter().filter(|entry| entry.ends_with(".rs")).count() <= 5,
+            found.iter().filter(|entry| entry.ends_with(".rs")).count() <= 5,
             "{name} has too many loose modules"
         );
 
-        for (place, entry) in listed.iter().enumerate() {
+        for (place, entry) in found.iter().enumerate() {
             let text = source(&root.join(entry));
             let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
             for used in code.flat_map(|line| line.split("crate::").skip(1)) {
                 // A name that is taken from the crate's root would hide where it comes from.
                 let module = used.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
-                let is_allowed = module == "testing"
-                    || listed[..=place].iter().any(|own| own.trim_end_matches(".rs") == module);
+                let is_allowed = module == "testing" || listed[..=place].contains(&module);
                 assert!(is_allowed, "{name}/src/{entry} uses crate::{used}");
             }
         }
