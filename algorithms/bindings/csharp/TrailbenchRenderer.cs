@@ -134,8 +134,8 @@ namespace Trailbench
             mesh.SetVertexBufferData(vertices, 0, 0, built.VertexCount, 0, Unchecked);
             mesh.SetIndexBufferParams(built.IndexCount, IndexFormat.UInt32);
             mesh.SetIndexBufferData(indices, 0, 0, built.IndexCount, Unchecked);
-            mesh.SetSubMesh(0, new SubMeshDescriptor(0, built.IndexCount) { vertexCount = built.VertexCount }, Unchecked);
             mesh.bounds = new Bounds((min + max) / 2, max - min);
+            mesh.SetSubMesh(0, new SubMeshDescriptor(0, built.IndexCount) { bounds = mesh.bounds, vertexCount = built.VertexCount }, Unchecked);
             vertices.Dispose();
             indices.Dispose();
         }
