@@ -1,41 +1,30 @@
 //! What the fleet does for a blade and for a skid mark, whichever algorithm draws it.
 
 use std::f32::consts::PI;
+use std::iter::repeat;
 
 use trailbench_algorithms::glam::{Quat, Vec3};
 use trailbench_algorithms::{Emitter, Mapping};
 
-use crate::rig::{Rig, SPEED, WIDTH, every_rig};
+use crate::rig::*;
 use crate::streams::Gpu;
 
-/// Plays frames at this rate, with the emitter's place and orientation at each time.
-fn swing(rig: &mut Rig, fps: f32, frames: u16, pose: impl Fn(f32) -> (Vec3, Quat)) {
-    for frame in 0..=frames {
-        let time = f32::from(frame) / fps;
-        let (position, orientation) = pose(time);
-        let mut emitter = Emitter::new(position, (position - pose(time - 1.0 / fps).0) * fps);
-        emitter.orientation = Some(orientation);
-        rig.frame(if frame == 0 { 0.0 } else { 1.0 / fps }, emitter);
-    }
-}
-
 /// For where the blade is to be, and not only how far its tip reaches.
-const FAITHFUL: [(&str, &str); 2] = [("ronimo.smoothing_strength", "0"), ("hermite.control_points", "40")];
+const FAITHFUL: &str = "ronimo.smoothing_strength=0 hermite.control_points=40";
 
 #[test]
 fn at_a_low_frame_rate_the_tip_keeps_to_its_arc_within_the_budget() {
     for lifetime in ["0.3", "1"] {
         // Ten is what `hermite` lays. CCP's five are too few for any blade.
-        let points = ("hermite.control_points", "10");
         for mut rig in
-            every_rig(&[("facing", "blade"), ("blade_tip", "1,0,0"), ("lifetime", lifetime), points])
+            every_rig(&format!("facing=blade blade_tip=1,0,0 lifetime={lifetime} hermite.control_points=10"))
         {
             // Ten points at fixed ages are then further apart than two of the swing's three frames.
             if lifetime == "1" && rig.label.contains("sliding") {
                 continue;
             }
             // 200° in three frames, at the end of an arm.
-            swing(&mut rig, 20.0, 43, |time| {
+            rig.swing(20.0, 43, |time| {
                 let turn =
                     Quat::from_rotation_z(((time - 2.0) / 0.15).clamp(0.0, 1.0) * 200_f32.to_radians());
                 (turn * Vec3::X * 0.3, turn)
@@ -55,20 +44,14 @@ fn at_a_low_frame_rate_the_tip_keeps_to_its_arc_within_the_budget() {
 #[test]
 fn a_blade_that_spins_about_its_middle_or_either_end_draws_a_fan() {
     for (base, tip) in [(-1.0_f32, 1.0_f32), (0.0, 1.0), (1.0, 0.0)] {
-        let [base_text, tip_text] = [base, tip].map(|y| format!("0,{y},0"));
-        let blade =
-            [("facing", "blade"), ("blade_base", &base_text), ("blade_tip", &tip_text), ("lifetime", "0.25")];
-        for mut rig in every_rig(&[&blade[..], &FAITHFUL].concat()) {
-            swing(&mut rig, 60.0, 60, |time| (Vec3::ZERO, Quat::from_rotation_z(2.0 * PI * time)));
+        let blade = format!("facing=blade blade_base=0,{base},0 blade_tip=0,{tip},0 lifetime=0.25");
+        for mut rig in every_rig(&format!("{blade} {FAITHFUL}")) {
+            rig.swing(60.0, 60, |time| (Vec3::ZERO, Quat::from_rotation_z(2.0 * PI * time)));
             let pairs = rig.pairs();
             let [head, tail] = [pairs[0], pairs[pairs.len() - 1]].map(|[base, tip]| tip - base);
             // `classic` drops a whole quad at a time.
             rig.near(head.angle_between(tail), 0.5 * PI, 0.35);
-            rig.near(
-                pairs.iter().map(|pair| pair[0].length().max(pair[1].length())).fold(0.0, f32::max),
-                1.0,
-                0.01,
-            );
+            rig.near(max(pairs.iter().flatten().map(|end| end.length())), 1.0, 0.01);
             assert!(rig.us().is_sorted() && rig.us()[pairs.len() - 1] > 0.9, "{}", rig.label);
         }
     }
@@ -76,19 +59,18 @@ fn a_blade_that_spins_about_its_middle_or_either_end_draws_a_fan() {
 
 #[test]
 fn the_fan_of_a_staff_is_one_layer() {
-    let staff = [("facing", "blade"), ("blade_base", "0,-1,0"), ("blade_tip", "0,1,0"), ("lifetime", "0.25")];
+    let staff = "facing=blade blade_base=0,-1,0 blade_tip=0,1,0 lifetime=0.25";
     let mut rig = Rig::new("steady", &staff);
-    swing(&mut rig, 60.0, 60, |time| (Vec3::ZERO, Quat::from_rotation_z(2.0 * PI * time)));
+    rig.swing(60.0, 60, |time| (Vec3::ZERO, Quat::from_rotation_z(2.0 * PI * time)));
     // Two quarters of a disc.
-    rig.near(area(&rig), 0.5 * PI, 0.02);
+    rig.near(rig.area(), 0.5 * PI, 0.02);
 }
 
 #[test]
 fn the_middle_of_a_thrown_blade_flies_straight_and_is_what_a_shader_gets() {
-    let blade =
-        [("facing", "blade"), ("blade_base", "0,-0.5,0"), ("blade_tip", "0,0.5,0"), ("lifetime", "0.2")];
-    for mut rig in every_rig(&[&blade[..], &FAITHFUL].concat()) {
-        swing(&mut rig, 30.0, 30, |time| (Vec3::X * 20.0 * time, Quat::from_rotation_z(15.0 * time)));
+    let blade = "facing=blade blade_base=0,-0.5,0 blade_tip=0,0.5,0 lifetime=0.2";
+    for mut rig in every_rig(&format!("{blade} {FAITHFUL}")) {
+        rig.swing(30.0, 30, |time| (Vec3::X * 20.0 * time, Quat::from_rotation_z(15.0 * time)));
         rig.centres().iter().for_each(|middle| rig.near(middle.y, 0.0, 0.03));
         let mut gpu = Gpu::default();
         gpu.receive(&rig.fleet);
@@ -100,10 +82,9 @@ fn the_middle_of_a_thrown_blade_flies_straight_and_is_what_a_shader_gets() {
 #[test]
 fn wind_still_carries_the_trail_of_a_blade_along_it() {
     let [still, blown] = ["0,0,0", "0,1,0"].map(|wind| {
-        let mut rig =
-            Rig::new("ronimo", &[("facing", "blade"), ("ronimo.wind", wind), ("ronimo.drag", "1000")]);
-        swing(&mut rig, 60.0, 90, |time| (Vec3::X * SPEED * time, Quat::IDENTITY));
-        rig.centres().last().unwrap().y
+        let mut rig = Rig::new("ronimo", &format!("facing=blade ronimo.wind={wind} ronimo.drag=1000"));
+        rig.swing(60.0, 90, |time| (Vec3::X * SPEED * time, Quat::IDENTITY));
+        rig.tail().y
     });
     assert!((blown - still - 1.0).abs() < 0.05, "{still} and {blown}");
 }
@@ -111,8 +92,8 @@ fn wind_still_carries_the_trail_of_a_blade_along_it() {
 #[test]
 fn a_skid_mark_has_its_full_width_and_lies_on_a_bank_that_steepens_while_the_car_slides_sideways() {
     let bank = |x: f32| Quat::from_rotation_x(0.05 * x);
-    for mut rig in every_rig(&[("facing", "ground")]) {
-        swing(&mut rig, 60.0, 90, |time| {
+    for mut rig in every_rig("facing=ground") {
+        rig.swing(60.0, 90, |time| {
             (Vec3::X * SPEED * time, bank(SPEED * time) * Quat::from_rotation_z(0.5 * PI))
         });
         for [right, left] in rig.pairs() {
@@ -134,22 +115,16 @@ fn turned(angle: f32, size: f32) -> Emitter {
     Emitter::blade(base, tip)
 }
 
-fn blades(extra: &[(&str, &str)]) -> Vec<Rig> {
-    let mut rigs = every_rig(&[&[("facing", "blade"), ("lifetime", "0.3")], extra].concat());
+fn blades(extra: &str) -> Vec<Rig> {
+    let mut rigs = every_rig(&format!("facing=blade lifetime=0.3 {extra}"));
     // These read a velocity, and count frames.
     rigs.retain(|rig| !rig.label.contains("velocity") && !rig.label.contains("frames"));
     rigs
 }
 
-fn area(rig: &Rig) -> f32 {
-    let corner = |index: u32| Vec3::from(rig.mesh.vertices()[index as usize].position);
-    let triangles = rig.mesh.indices().as_chunks().0.iter().map(|three: &[u32; 3]| three.map(corner));
-    triangles.map(|[a, b, c]| 0.5 * (b - a).cross(c - a).length()).sum()
-}
-
 #[test]
 fn the_trail_never_passes_the_line_at_which_the_blade_turned_back_and_its_quads_are_narrow() {
-    for mut rig in blades(&[]) {
+    for mut rig in blades("") {
         for frame in 0..30 {
             swing_ends(&mut rig, frame..=frame, |time| turned(1.2 * (6.0 * PI * time).sin(), 1.0));
             let angles: Vec<f32> = rig.pairs().iter().map(|[_, tip]| tip.truncate().to_angle()).collect();
@@ -163,7 +138,7 @@ fn the_trail_never_passes_the_line_at_which_the_blade_turned_back_and_its_quads_
 
 #[test]
 fn a_blade_that_grows_and_sweeps_a_cone_needs_no_setting() {
-    for mut rig in blades(&[]) {
+    for mut rig in blades("") {
         // Its tip keeps 45° from Z.
         swing_ends(&mut rig, 0..=30, |time| {
             let tip = Quat::from_rotation_z(15.0 * time) * Vec3::new(1.0, 0.0, 1.0) * (1.0 + 0.5 * time);
@@ -187,30 +162,22 @@ fn a_restarted_swing_and_a_mirror_flip_break_the_trail_and_each_stroke_has_the_w
     };
     let flip = |time: f32| turned(if time < 0.99 { 2.0 * time - 1.6 } else { PI + 1.6 - 2.0 * time }, 1.0);
     let motions: [&dyn Fn(f32) -> Emitter; 2] = [&restart, &flip];
-    for (motion, mut rig) in motions
-        .into_iter()
-        .flat_map(|own| blades(&[("mapping", "stretch")]).into_iter().map(move |rig| (own, rig)))
-    {
+    for (motion, mut rig) in motions.into_iter().flat_map(|own| repeat(own).zip(blades("mapping=stretch"))) {
         swing_ends(&mut rig, 0..=34, motion);
         rig.pairs().iter().for_each(|[base, tip]| rig.near(base.length().max(tip.length() - 1.0), 0.3, 1e-3));
         // Eight frames of a ring's sector. A tail that does not glide may be one off.
         let frame = 0.5 * (1.3 * 1.3 - 0.3 * 0.3) * 2.0 / 30.0;
-        rig.near(area(&rig), 8.0 * frame, 1.05 * frame);
+        rig.near(rig.area(), 8.0 * frame, 1.05 * frame);
         let us = rig.us();
-        let strokes: Vec<_> =
-            us.chunk_by(|a, b| a <= b).map(|stroke| [stroke[0], stroke[stroke.len() - 1]]).collect();
-        assert!(
-            strokes.len() == 2 && strokes.iter().all(|[from, to]| to - from > 0.999),
-            "{}: {us:?}",
-            rig.label
-        );
+        let strokes = us.chunk_by(|a, b| a <= b).map(|stroke| stroke[stroke.len() - 1] - stroke[0] > 0.999);
+        assert!(strokes.eq([true; 2]), "{}: {us:?}", rig.label);
     }
 }
 
 #[test]
 fn a_taper_closes_towards_the_tip_or_the_base() {
     for (taper_to, edge, reach) in [("1", 1, 1.3), ("0", 0, 0.3)] {
-        for mut rig in blades(&[("width_curve", "1,0"), ("taper_to", taper_to)]) {
+        for mut rig in blades(&format!("width_curve=1,0 taper_to={taper_to}")) {
             swing_ends(&mut rig, 0..=20, |time| turned(3.0 * time, 1.0));
             for (pair, u) in
                 rig.pairs().into_iter().zip(rig.corners().iter().step_by(2).map(|own| own.u(Mapping::Age)))

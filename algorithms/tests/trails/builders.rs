@@ -16,15 +16,9 @@ fn a_builder_gives_the_settings_that_the_same_text_gives() {
         .width_curve(&[1.0, 0.25])
         .colour_curve(&[0xffc060ff, 0x00400000])
         .fade(0.1);
-    let by_name = settings(&[
-        ("lifetime", "0.3"),
-        ("segments", "12"),
-        ("joins", "round"),
-        ("plane_normal", "0,1,0"),
-        ("width_curve", "1,0.25"),
-        ("colour_curve", "ffc060ff,00400000"),
-        ("steady.fade", "0.1"),
-    ]);
+    let by_name = settings(
+        "lifetime=0.3 segments=12 joins=round plane_normal=0,1,0 width_curve=1,0.25 colour_curve=ffc060ff,00400000 steady.fade=0.1",
+    );
     assert_eq!(built.settings(), Ok(by_name));
 }
 
@@ -51,7 +45,7 @@ fn a_builder_takes_the_ends_of_a_range_and_refuses_what_is_past_them() {
 
 #[test]
 fn a_setting_by_name_is_read_as_a_field_until_it_is_unset() {
-    let mut settings = settings(&[("joins", "Plain"), ("lifetime", "0.5@0/2@1")]);
+    let mut settings = settings("joins=Plain lifetime=0.5@0/2@1");
     assert_eq!((settings.joins, settings.lifetime, settings.at(0.5).lifetime), (Joins::Plain, 0.5, 1.25));
     settings.unset(&Settings::JOINS);
     assert_eq!((settings.joins, settings.longest_lifetime()), (Joins::Round, 2.0));

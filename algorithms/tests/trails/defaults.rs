@@ -1,20 +1,20 @@
 //! What a game gets that gives a width, a lifetime and positions, and no more.
 
+use trailbench_algorithms::Pool;
 use trailbench_algorithms::glam::Vec3;
 use trailbench_algorithms::{Emitter, Joins, Mesh, Registry, Steady};
 
-use crate::rig::{CAMERA, Rig, SPEED, circle, line};
+use crate::rig::*;
 
-fn every_default(extra: &[(&str, &str)]) -> Vec<Rig> {
+fn every_default(extra: &str) -> Vec<Rig> {
     Registry::builtin().algorithms().iter().map(|own| Rig::new(own.description().name, extra)).collect()
 }
 
 #[test]
 fn the_mesh_has_round_joins_and_carries_its_colour_and_its_fade() {
     let mut fleet = Steady::builder().width(0.5).lifetime(0.5).colour(0x804020ff).fleet(1).unwrap();
-    let mut mesh: Mesh = Mesh::default();
     (0..60).for_each(|frame| fleet.update(1.0 / 60.0, &[Emitter::at(line(f64::from(frame) / 60.0))]));
-    fleet.build_mesh(CAMERA, &mut mesh).unwrap();
+    let mesh: Mesh = mesh_of(&fleet);
     let [head, .., tail] = mesh.vertices() else { panic!() };
     assert_eq!([head.colour, tail.colour], [[0x80, 0x40, 0x20, 255], [0x80, 0x40, 0x20, 0]]);
     assert_eq!(fleet.settings().joins, Joins::Round);
@@ -23,8 +23,8 @@ fn the_mesh_has_round_joins_and_carries_its_colour_and_its_fade() {
 #[test]
 fn a_trail_is_as_long_as_its_lifetime_at_any_frame_rate_whatever_velocity_it_is_given() {
     for (fps, velocity) in [(30.0, Vec3::ZERO), (144.0, Vec3::NEG_Y), (1000.0, Vec3::NAN)] {
-        let small_distance = Rig::new("classic", &[("classic.min_distance", "0.01")]);
-        for mut rig in every_default(&[]).into_iter().chain([small_distance]) {
+        let small_distance = Rig::new("classic", "classic.min_distance=0.01");
+        for mut rig in every_default("").into_iter().chain([small_distance]) {
             rig.fly_with(line, fps, 3 * fps as usize, |emitter| emitter.velocity = velocity);
             // A tail that drops may be a segment short.
             rig.near(rig.length(), 0.98 * SPEED, 0.025 * SPEED);
@@ -35,7 +35,7 @@ fn a_trail_is_as_long_as_its_lifetime_at_any_frame_rate_whatever_velocity_it_is_
 #[test]
 fn a_correction_carries_the_trail_only_where_the_game_says_so_and_the_setting_does() {
     for (corrections, is_told) in [("auto", true), ("auto", false), ("carry", true), ("draw", true)] {
-        for mut rig in every_default(&[("corrections", corrections)]) {
+        for mut rig in every_default(&format!("corrections={corrections}")) {
             let told = Vec3::Y * 1.5 * f32::from(is_told);
             rig.fly(line, 60.0, 90);
             rig.fly_with(line, 60.0, 1, |emitter| (emitter.position.y, emitter.correction) = (1.5, told));
@@ -43,7 +43,7 @@ fn a_correction_carries_the_trail_only_where_the_game_says_so_and_the_setting_do
             let carries = corrections == "carry"
                 || rig.label.starts_with("hermite")
                 || corrections == "auto" && rig.label.starts_with("steady");
-            rig.near(rig.centres().last().unwrap().y, if carries { told.y } else { 0.0 }, 1e-3);
+            rig.near(rig.tail().y, if carries { told.y } else { 0.0 }, 1e-3);
         }
     }
 }
@@ -51,7 +51,7 @@ fn a_correction_carries_the_trail_only_where_the_game_says_so_and_the_setting_do
 #[test]
 fn a_hit_stop_freezes_one_trail_and_not_the_rest() {
     for facing in ["plane", "blade"] {
-        for Rig { mut fleet, label, .. } in every_default(&[("facing", facing), ("lifetime", "0.25")]) {
+        for Rig { mut fleet, label, .. } in every_default(&format!("facing={facing} lifetime=0.25")) {
             fleet.grow(2);
             let mut mesh: Mesh = Mesh::default();
             let mut frozen = Vec::new();
@@ -76,9 +76,8 @@ fn a_pool_is_cleared_and_a_trail_removed_at_once() {
     let trails = [(); 3].map(|()| pool.spawn(Emitter::at(Vec3::ZERO)));
     trails.iter().for_each(|trail| assert!(pool.set_emitter(*trail, Emitter::at(Vec3::X))));
     pool.update(0.1);
-    let drawn = |pool: &trailbench_algorithms::Pool| {
-        let mut mesh: Mesh = Mesh::default();
-        pool.fleet().build_mesh(CAMERA, &mut mesh).unwrap();
+    let drawn = |pool: &Pool| {
+        let mesh: Mesh = mesh_of(pool.fleet());
         (mesh.trails().map(|trail| trail.number).collect::<Vec<_>>(), pool.live_count())
     };
     assert!(pool.remove(trails[1]) && !pool.remove(trails[1]));

@@ -1,17 +1,18 @@
 //! What holds for every algorithm and variant.
 
+use itertools::iproduct;
 use trailbench_algorithms::glam::Vec3;
 use trailbench_algorithms::{
     ColouredVertex, Emitter, Mesh, Registry, Settings, SplitMesh, Waypoint, check_mesh,
 };
 
-use crate::rig::{CAMERA, Rig, SPEED, circle, every_rig, every_setup, line, settings};
+use crate::rig::*;
 
 #[test]
 fn the_head_is_on_the_emitter_from_the_second_frame_at_any_budget_and_rate() {
     let far_circle = |time| circle(time) + 100.0;
     for (segments, fps) in [("2", 60.0), ("32", 20.0), ("32", 1000.0)] {
-        for mut rig in every_rig(&[("segments", segments)]) {
+        for mut rig in every_rig(&format!("segments={segments}")) {
             for _ in 0..150 {
                 let centres = rig.fly(far_circle, fps, 1).centres();
                 rig.near(centres[0].distance(far_circle(rig.time)), 0.0, 1e-4);
@@ -25,7 +26,7 @@ fn the_head_is_on_the_emitter_from_the_second_frame_at_any_budget_and_rate() {
 fn each_mapping_matches_its_definition() {
     for mapping in ["stretch", "age", "tile", "world"] {
         // Homeworld's `age` is its index, which is exact on a frame that fills the head segment.
-        for mut rig in every_rig(&[("mapping", mapping), ("tile_length", "3"), ("segments", "20")]) {
+        for mut rig in every_rig(&format!("mapping={mapping} tile_length=3 segments=20")) {
             let centres = rig.fly(line, 60.0, 150).centres();
             for (centre, u) in centres.iter().zip(rig.us()) {
                 let from_head = centres[0].x - centre.x;
@@ -46,7 +47,7 @@ fn each_mapping_matches_its_definition() {
 
 #[test]
 fn a_teleport_leaves_the_old_piece_where_it_was() {
-    for mut rig in every_rig(&[]) {
+    for mut rig in every_rig("") {
         rig.fly(line, 60.0, 120).fly_with(line, 60.0, 1, |emitter| {
             emitter.position.y = 100.0;
             emitter.teleported = true;
@@ -62,7 +63,7 @@ fn a_teleport_leaves_the_old_piece_where_it_was() {
 
 #[test]
 fn a_pause_in_emission_makes_two_pieces() {
-    for mut rig in every_rig(&[("mapping", "world"), ("tile_length", "100"), ("segments", "30")]) {
+    for mut rig in every_rig("mapping=world tile_length=100 segments=30") {
         rig.fly(line, 60.0, 120).fly_with(line, 60.0, 18, |emitter| emitter.emitting = false);
         rig.near(rig.centres()[0].x, 20.0, 1e-3);
         rig.fly(line, 60.0, 12);
@@ -77,7 +78,7 @@ fn a_pause_in_emission_makes_two_pieces() {
 #[test]
 fn a_resting_emitter_loses_its_trail_and_gets_a_new_one() {
     let stop_and_go = |time: f64| line(time.min(2.0) + (time - 4.0).max(0.0));
-    for mut rig in every_rig(&[("segments", "30")]) {
+    for mut rig in every_rig("segments=30") {
         // A spline cannot tell when, between two control points, the emitter stopped.
         let grace = if rig.label.starts_with("hermite") { 8 } else { 2 };
         rig.fly(stop_and_go, 60.0, 180 + grace);
@@ -90,7 +91,7 @@ fn a_resting_emitter_loses_its_trail_and_gets_a_new_one() {
 #[test]
 fn a_paused_game_and_a_shifted_world_leave_the_shape_alone() {
     let shift = Vec3::new(50.0, -20.0, 0.0);
-    for mut rig in every_rig(&[]) {
+    for mut rig in every_rig("") {
         let before = rig.fly(circle, 60.0, 100).centres();
         let mut emitter = Emitter::new(circle(rig.time), Vec3::ZERO);
         (0..30).for_each(|_| rig.frame(0.0, emitter));
@@ -99,16 +100,13 @@ fn a_paused_game_and_a_shifted_world_leave_the_shape_alone() {
         (emitter.position, emitter.world_shift) = (emitter.position + shift, shift);
         rig.frame(0.0, emitter);
         assert_eq!(rig.centres().len(), before.len());
-        rig.centres()
-            .iter()
-            .zip(before)
-            .for_each(|(now, was)| rig.near(now.distance(was + shift), 0.0, 1e-4));
+        rig.centres().into_iter().zip(before).for_each(|(now, was)| rig.at(now, was + shift, 1e-4));
     }
 }
 
 #[test]
 fn a_sample_that_is_no_number_is_skipped() {
-    for mut rig in every_rig(&[("segments", "30")]) {
+    for mut rig in every_rig("segments=30") {
         let before = rig.fly(line, 60.0, 100).centres();
         rig.fly_with(line, 60.0, 1, |emitter| emitter.position.x = f32::NAN);
         assert_eq!(rig.centres(), before);
@@ -119,11 +117,10 @@ fn a_sample_that_is_no_number_is_skipped() {
 
 #[test]
 fn trails_of_a_fleet_are_independent_and_allocate_nothing_once_running() {
-    let styles = [&[][..], &[("joins", "round"), ("width_curve", "1,2,0")], &[("facing", "blade")]];
-    for ((name, own), style) in every_setup().into_iter().flat_map(|setup| styles.map(|style| (setup, style)))
-    {
-        let changes = &[own, style].concat();
-        let mut fleet = Registry::builtin().algorithm(name).unwrap().fleet(&settings(changes), 2);
+    let styles = ["", "joins=round width_curve=1,2,0", "facing=blade"];
+    for ((name, own), style) in iproduct!(every_setup(), styles) {
+        let changes = &format!("{own} {style}");
+        let mut fleet = fleet(name, changes, 2);
         let (mut first, mut second) = (Rig::new(name, changes), Rig::new(name, changes));
         let mut mesh: Mesh = Mesh::default();
         for frame in 0..200 {
@@ -142,13 +139,7 @@ fn trails_of_a_fleet_are_independent_and_allocate_nothing_once_running() {
             first.frame(1.0 / 60.0, emitters[0]);
             second.frame(1.0 / 60.0, emitters[1]);
             let alone = [first.mesh.vertices(), second.mesh.vertices()].concat();
-            let differs = mesh.vertices().iter().zip(&alone).find(|(own, alone)| own != alone);
-            assert_eq!(
-                (mesh.vertices().len(), differs),
-                (alone.len(), None),
-                "{} on frame {frame}",
-                first.label
-            );
+            assert!(mesh.vertices() == alone, "{} on frame {frame}", first.label);
         }
     }
 }
@@ -159,8 +150,8 @@ fn a_large_fleet_is_the_same_in_parallel_and_neither_way_allocates() {
     let corners = |vertices: &[ColouredVertex], indices: &[u32]| -> Vec<ColouredVertex> {
         indices.iter().map(|index| vertices[*index as usize]).collect()
     };
-    for ((name, changes), threads) in every_setup().into_iter().flat_map(|setup| [(setup, 1), (setup, 3)]) {
-        let mut serial = Registry::builtin().algorithm(name).unwrap().fleet(&settings(changes), 261);
+    for ((name, ref changes), threads) in iproduct!(every_setup(), [1, 3]) {
+        let mut serial = fleet(name, changes, 261);
         let (mut parallel, mut mesh, mut split) = (serial.clone(), Mesh::default(), SplitMesh::default());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         for frame in 0..70 {
@@ -196,10 +187,8 @@ fn waypoints_that_make_no_sense_leave_a_sound_mesh() {
             emitter.started = Some(Waypoint::new(odd[frame / 6 % 6], place * odd[frame / 36].min(1.0)));
             fleet.update(if frame % 7 == 0 { 0.0 } else { 1.0 / 60.0 }, &[emitter]);
             fleet.build_mesh(Vec3::Z * 50.0, &mut mesh).unwrap();
-            check_mesh(mesh.vertices(), mesh.indices(), fleet.settings().max_indices() / 3, |vertex| {
-                vertex.position
-            })
-            .unwrap();
+            let budget = fleet.settings().max_indices() / 3;
+            check_mesh(mesh.vertices(), mesh.indices(), budget, |vertex| vertex.position).unwrap();
         }
     }
 }

@@ -1,27 +1,26 @@
 //! What a renderer can ask of a fleet besides its basic mesh.
 
+use itertools::iproduct;
 use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{Emitter, Mapping, Mesh, Registry};
+use trailbench_algorithms::{Emitter, Mapping, Mesh};
 
-use crate::rig::{CAMERA, Rig, SPEED, circle, every_setup, line, settings};
+use crate::rig::*;
 use crate::streams::Gpu;
 
 #[test]
 fn a_corner_knows_its_u_under_every_mapping() {
-    let corners = Rig::new("ronimo", &[]).fly(circle, 60.0, 100).corners();
+    let corners = Rig::new("ronimo", "").fly(circle, 60.0, 100).corners();
     for mapping in Mapping::ALL {
-        let us = Rig::new("ronimo", &[("mapping", mapping.name())]).fly(circle, 60.0, 100).us();
+        let us = Rig::new("ronimo", &format!("mapping={}", mapping.name())).fly(circle, 60.0, 100).us();
         assert_eq!(corners.iter().step_by(2).map(|corner| corner.u(*mapping)).collect::<Vec<_>>(), us);
     }
 }
 
 #[test]
 fn a_stream_spans_the_trail_and_allocates_nothing_once_warm() {
-    for ((name, changes), facing) in
-        every_setup().into_iter().flat_map(|setup| [(setup, "plane"), (setup, "blade")])
-    {
+    for ((name, ref changes), facing) in iproduct!(every_setup(), ["plane", "blade"]) {
         let (mut rig, mut gpu) =
-            (Rig::new(name, &[changes, &[("joins", "round"), ("facing", facing)]].concat()), Gpu::default());
+            (Rig::new(name, &format!("{changes} joins=round facing={facing}")), Gpu::default());
         gpu.receive(&rig.fly(line, 60.0, 100).fleet);
         rig.near(gpu.spans(0)[0].0[0].position.distance(rig.centres()[0]), 0.0, 1e-5);
         let frame = || rig.fly(line, 60.0, 1).fleet.stream(&mut gpu.stream).unwrap();
@@ -36,10 +35,10 @@ fn stored_positions_are_particles_or_control_points_rather_than_cuts() {
         (positions[1].x - positions[2].x) / SPEED * 60.0
     };
     let cases = [
-        ("hermite", &[("hermite.control_points", "6")][..], 15.0),
-        ("ronimo", &[("segments", "11")], 6.0),
-        ("resampled", &[("segments", "11"), ("resampled.anchor", "head")], 6.0),
-        ("homeworld", &[("segments", "20")], 3.0),
+        ("hermite", "hermite.control_points=6", 15.0),
+        ("ronimo", "segments=11", 6.0),
+        ("resampled", "segments=11 resampled.anchor=head", 6.0),
+        ("homeworld", "segments=20", 3.0),
     ];
     for (name, changes, expected) in cases {
         assert!((frames_apart(name, changes) - expected).abs() < 1e-3, "{name}");
@@ -48,7 +47,7 @@ fn stored_positions_are_particles_or_control_points_rather_than_cuts() {
 
 #[test]
 fn a_cloned_fleet_goes_on_alone() {
-    for (name, changes) in every_setup() {
+    for (name, ref changes) in every_setup() {
         let mut original = Rig::new(name, changes);
         original.fly(circle, 60.0, 50);
         let mut copy = Rig { fleet: original.fleet.clone(), time: original.time, ..Rig::new(name, changes) };
@@ -59,9 +58,8 @@ fn a_cloned_fleet_goes_on_alone() {
 
 #[test]
 fn a_mesh_that_is_used_again_is_the_same_as_a_new_one() {
-    let registry = Registry::builtin();
-    let styles = [&[][..], &[("joins", "round")], &[("facing", "star")]];
-    let mut fleets = styles.map(|style| registry.algorithm("homeworld").unwrap().fleet(&settings(style), 4));
+    let styles = ["", "joins=round", "facing=star"];
+    let mut fleets = styles.map(|style| fleet("homeworld", style, 4));
     let mut used: Mesh = Mesh::default();
     for frame in 0..600 {
         let time = f64::from(frame) / 60.0;
@@ -71,8 +69,7 @@ fn a_mesh_that_is_used_again_is_the_same_as_a_new_one() {
         emitters[2].teleported = frame % 200 == 0;
         fleets.iter_mut().for_each(|fleet| fleet.update(1.0 / 60.0, &emitters));
         let fleet = &fleets[frame as usize / 7 % 3];
-        let mut new: Mesh = Mesh::default();
-        fleet.build_mesh(CAMERA, &mut new).unwrap();
+        let new: Mesh = mesh_of(fleet);
         fleet.build_mesh(CAMERA, &mut used).unwrap();
         assert_eq!(used.indices(), new.indices(), "frame {frame}");
     }

@@ -1,8 +1,8 @@
-use crate::rig::{Rig, SPEED, circle, line};
+use crate::rig::*;
 
 #[test]
 fn twenty_segments_are_42_vertices_shifted_every_third_frame() {
-    let mut rig = Rig::new("homeworld", &[("segments", "20")]);
+    let mut rig = Rig::new("homeworld", "segments=20");
     rig.fly(line, 60.0, 90);
     for frame in 91..100 {
         rig.fly(line, 60.0, 1);
@@ -19,12 +19,12 @@ fn twenty_segments_are_42_vertices_shifted_every_third_frame() {
 #[test]
 fn length_follows_the_frame_rate_unless_the_clock_counts_seconds() {
     for fps in [20.0, 30.0, 60.0, 144.0, 240.0] {
-        let mut frames = Rig::new("homeworld", &[("segments", "60"), ("homeworld.clock", "frames")]);
+        let mut frames = Rig::new("homeworld", "segments=60 homeworld.clock=frames");
         frames.fly(line, fps, 500);
         frames.near(frames.length(), 60.0 * SPEED / fps as f32, 1e-3);
 
         // The head segment is anything from empty to full.
-        let mut seconds = Rig::new("homeworld", &[("segments", "60"), ("homeworld.clock", "seconds")]);
+        let mut seconds = Rig::new("homeworld", "segments=60 homeworld.clock=seconds");
         seconds.fly(line, fps, 500);
         seconds.near(seconds.length(), SPEED * 59.5 / 60.0, SPEED * 0.51 / 60.0);
     }
@@ -34,8 +34,7 @@ fn length_follows_the_frame_rate_unless_the_clock_counts_seconds() {
 fn interval_and_segments_are_tuned_to_the_lifetime() {
     // Budget, then the segments and interval whose product is near 60 frames.
     for (budget, segments, interval) in [(16, 16, 4), (24, 20, 3), (32, 32, 2), (48, 30, 2), (200, 60, 1)] {
-        let mut rig =
-            Rig::new("homeworld", &[("segments", &budget.to_string()), ("homeworld.clock", "frames")]);
+        let mut rig = Rig::new("homeworld", &format!("segments={budget} homeworld.clock=frames"));
         rig.fly(line, 60.0, 200);
         assert_eq!(rig.gaps().len(), segments);
         rig.near(rig.gaps()[1], interval as f32 * SPEED / 60.0, 1e-4);
@@ -44,15 +43,10 @@ fn interval_and_segments_are_tuned_to_the_lifetime() {
 
 #[test]
 fn a_ring_draws_the_same_mesh_as_an_array() {
-    let styles: [&[(&str, &str)]; 4] = [
-        &[],
-        &[("homeworld.clock", "seconds")],
-        &[("homeworld.waviness", "0.01")],
-        &[("segments", "2@0/40@1/loop")],
-    ];
+    let styles = ["", "homeworld.clock=seconds", "homeworld.waviness=0.01", "segments=2@0/40@1/loop"];
     for style in styles {
         let mut rigs = ["array", "ring"]
-            .map(|storage| Rig::new("homeworld", &[style, &[("homeworld.storage", storage)]].concat()));
+            .map(|storage| Rig::new("homeworld", &format!("{style} homeworld.storage={storage}")));
         for frame in 1..400 {
             for rig in &mut rigs {
                 rig.fly_with(circle, if frame % 97 == 0 { 2.0 } else { 60.0 }, 1, |emitter| {

@@ -2,20 +2,16 @@
 
 use std::f32::consts::{PI, SQRT_2};
 
+use itertools::iproduct;
 use trailbench_algorithms::Corner;
 use trailbench_algorithms::glam::{Vec2, Vec3};
 
-use crate::rig::{Rig, SPEED, WIDTH, corner, every_rig, line};
+use crate::rig::*;
 
 const RADIUS: f32 = 0.5 * WIDTH;
 
-fn triangles(rig: &Rig) -> Vec<[Corner; 3]> {
-    let corners = rig.corners();
-    rig.mesh.indices().as_chunks().0.iter().map(|three| three.map(|index| corners[index as usize])).collect()
-}
-
-fn area([a, b, c]: &[Corner; 3]) -> f32 {
-    0.5 * (b.position - a.position).cross(c.position - a.position).z
+fn area(triangle: &[Corner; 3]) -> f32 {
+    crate::rig::area(triangle).z
 }
 
 /// The UV of each layer at a point.
@@ -48,24 +44,16 @@ fn slowed(degrees: f32, slowness: f64) -> impl Fn(f64) -> Vec3 + Copy {
 
 #[test]
 fn no_corner_folds_at_any_speed_with_either_join_even_at_the_head() {
-    for (joins, degrees, slowness) in ["mitre", "round"]
-        .into_iter()
-        .flat_map(|joins| [30.0, 90.0, 120.0].map(|degrees| (joins, degrees)))
-        .flat_map(|(joins, degrees)| [1.0, 3.0, 20.0].map(|slowness| (joins, degrees, slowness)))
-    {
-        for mut rig in every_rig(&[("joins", joins), ("segments", "60")]) {
+    for (joins, degrees, slowness) in iproduct!(["mitre", "round"], [30.0, 90.0, 120.0], [1.0, 3.0, 20.0]) {
+        for mut rig in every_rig(&format!("joins={joins} segments=60")) {
             rig.fly(slowed(degrees, slowness), 60.0, 60);
             for frames in [1, 2, 7, 20, 27] {
-                let drawn = triangles(rig.fly(slowed(degrees, slowness), 60.0, frames));
+                let drawn = rig.fly(slowed(degrees, slowness), 60.0, frames).triangles();
                 let mirrored: f32 = drawn.iter().map(|triangle| (-area(triangle)).max(0.0)).sum();
                 let doubled = grid(line(1.0)).filter(|point| layers_at(&drawn, *point).len() > 1).count();
                 // A point stands for 1/81 of a square width.
-                assert!(
-                    mirrored < 0.01 * WIDTH * WIDTH && doubled <= 1,
-                    "{}: {degrees}° at 1/{slowness}, {} s: {mirrored} mirrored, {doubled} doubled",
-                    rig.label,
-                    rig.time
-                );
+                let case = format!("{}: {degrees}° at 1/{slowness}, {} s", rig.label, rig.time);
+                assert!(mirrored < 0.01 * WIDTH * WIDTH && doubled <= 1, "{case}: {mirrored}, {doubled}");
             }
         }
     }
@@ -73,7 +61,7 @@ fn no_corner_folds_at_any_speed_with_either_join_even_at_the_head() {
 
 #[test]
 fn a_mitre_keeps_its_pairs_on_both_edges_and_their_inner_ends_meet_at_a_point() {
-    let mut rig = Rig::new("homeworld", &[("segments", "60")]);
+    let mut rig = Rig::new("homeworld", "segments=60");
     let pairs = rig.fly(slowed(90.0, 4.0), 60.0, 90).pairs();
     assert_eq!(pairs.len(), 61);
     let inside = line(1.0) + Vec3::new(-RADIUS, RADIUS, 0.0);
@@ -91,9 +79,9 @@ fn a_mitre_keeps_its_pairs_on_both_edges_and_their_inner_ends_meet_at_a_point() 
 #[test]
 fn a_loop_that_is_tighter_than_the_ribbon_is_a_disc_with_no_mirrored_triangle() {
     let radius = 0.5 * RADIUS;
-    let mut rig = Rig::new("homeworld", &[("segments", "60")]);
+    let mut rig = Rig::new("homeworld", "segments=60");
     let drawn =
-        triangles(rig.fly(|time| (Vec2::from_angle(7.0 * time as f32) * radius).extend(0.0), 60.0, 90));
+        rig.fly(|time| (Vec2::from_angle(7.0 * time as f32) * radius).extend(0.0), 60.0, 90).triangles();
     rig.near(drawn.iter().map(|triangle| area(triangle).min(0.0)).sum(), 0.0, 1e-3 * WIDTH * WIDTH);
     // Seven radians of it.
     rig.near(drawn.iter().map(area).sum(), 3.5 * (radius + RADIUS).powi(2), 0.01);
@@ -105,28 +93,22 @@ fn round_joins_and_caps_draw_all_within_half_a_width_once_and_carry_the_texture_
         [(90.0, 1.0, 30), (120.0, 5.0, 40), (45.0, 5.0, 1), (90.0, 5.0, 3), (115.0, 5.0, 6)]
     {
         let path = slowed(degrees, slowness);
-        let mut rig = Rig::new("homeworld", &[("segments", "60"), ("joins", "round"), ("caps", "round")]);
-        let drawn = triangles(rig.fly(path, 60.0, 60 + frames));
+        let mut rig = Rig::new("homeworld", "segments=60 joins=round caps=round");
+        let drawn = rig.fly(path, 60.0, 60 + frames).triangles();
         let [tail, turn, head] = [rig.time - 1.0, 1.0, rig.time].map(path);
         let is_clear_of_head = head.distance(turn) > WIDTH;
         for point in grid(turn).chain(grid(head)).chain(grid(tail)) {
             let distance = distance_to(tail, turn, point).min(distance_to(turn, head, point));
             let layers = layers_at(&drawn, point);
             if (distance - RADIUS).abs() > 0.011 * WIDTH {
-                assert_eq!(
-                    layers.len(),
-                    usize::from(distance < RADIUS),
-                    "{degrees}°, {frames} frames, {point}"
-                );
+                assert_eq!(layers.len(), usize::from(distance < RADIUS), "{degrees}°, {frames}, {point}");
             }
             for uv in layers.iter().filter(|_| is_clear_of_head) {
                 rig.near((uv.y - 0.5).abs(), distance / WIDTH, 0.011);
                 // Outside the corner it is the corner's own.
                 let from_turn = point - turn.truncate();
-                if [tail, head]
-                    .iter()
-                    .all(|end| from_turn.dot((end - turn).truncate().normalize()) < -0.2 * RADIUS)
-                {
+                let towards = |end: Vec3| from_turn.dot((end - turn).truncate().normalize());
+                if towards(tail).max(towards(head)) < -0.2 * RADIUS {
                     rig.near(uv.x, frames as f32 / 60.0, 1e-4);
                 }
             }
@@ -136,8 +118,8 @@ fn round_joins_and_caps_draw_all_within_half_a_width_once_and_carry_the_texture_
 
 #[test]
 fn a_flat_end_just_past_a_round_join_leaves_the_long_leg_whole() {
-    let mut rig = Rig::new("homeworld", &[("segments", "60"), ("joins", "round")]);
-    let drawn = triangles(rig.fly(slowed(90.0, 4.0), 60.0, 63));
+    let mut rig = Rig::new("homeworld", "segments=60 joins=round");
+    let drawn = rig.fly(slowed(90.0, 4.0), 60.0, 63).triangles();
     let [long, short] = [57.0, 3.0].map(|frames| frames / 240.0 * SPEED);
     // The long leg, the outer half of the short one, and a quarter of a disc.
     rig.near(drawn.iter().map(area).sum(), long * WIDTH + short * RADIUS + 0.25 * PI * RADIUS * RADIUS, 1e-3);
@@ -145,8 +127,8 @@ fn a_flat_end_just_past_a_round_join_leaves_the_long_leg_whole() {
 
 #[test]
 fn a_hairpin_is_two_passes_and_one_round_end() {
-    let mut rig = Rig::new("homeworld", &[("segments", "60"), ("joins", "round")]);
-    let drawn = triangles(rig.fly(corner(180.0), 60.0, 90));
+    let mut rig = Rig::new("homeworld", "segments=60 joins=round");
+    let drawn = rig.fly(corner(180.0), 60.0, 90).triangles();
     rig.near(drawn.iter().map(area).sum(), SPEED * WIDTH + 0.5 * PI * RADIUS * RADIUS, 3e-3);
     let layers = [-0.9, 0.9, 1.1].map(|off| layers_at(&drawn, Vec2::new(SPEED + off * RADIUS, 0.01)).len());
     assert_eq!(layers, [2, 1, 0]);
@@ -157,11 +139,7 @@ fn caps_add_a_disc_to_each_plane_of_any_shape_but_a_blade() {
     for (facing, planes) in [("plane", 1.0), ("emitter", 1.0), ("ground", 1.0), ("star", 3.0), ("blade", 0.0)]
     {
         let [flat, round] = ["flat", "round"].map(|caps| {
-            let mut rig = Rig::new("steady", &[("facing", facing), ("caps", caps)]);
-            let size = |[a, b, c]: &[Corner; 3]| {
-                0.5 * (b.position - a.position).cross(c.position - a.position).length()
-            };
-            triangles(rig.fly(line, 60.0, 90)).iter().map(size).sum::<f32>()
+            Rig::new("steady", &format!("facing={facing} caps={caps}")).fly(line, 60.0, 90).area()
         });
         // A polygon of sixteen sides.
         let disc = 8.0 * (PI / 8.0).sin() * RADIUS * RADIUS;
@@ -173,7 +151,7 @@ fn caps_add_a_disc_to_each_plane_of_any_shape_but_a_blade() {
 fn round_joins_keep_a_spin_within_its_stroke_where_a_mitre_is_a_star() {
     let spin = |time: f64| Vec2::from_angle(20.0 * PI * time as f32).extend(0.0);
     let reach = |name: &str, joins: &str| {
-        let mut rig = Rig::new(name, &[("width", "0.8"), ("joins", joins)]);
+        let mut rig = Rig::new(name, &format!("width=0.8 joins={joins}"));
         rig.fly(spin, 60.0, 100).corners().iter().map(|corner| corner.position.length()).fold(0.0, f32::max)
     };
     assert!(reach("steady", "round") < 1.5 && reach("homeworld", "round") < 1.41);
@@ -182,13 +160,13 @@ fn round_joins_keep_a_spin_within_its_stroke_where_a_mitre_is_a_star() {
 
 #[test]
 fn joins_and_caps_with_two_sides_or_projective_uvs_cover_the_same_area() {
-    let area_with = |extra: (&'static str, &'static str)| {
-        let mut rig = Rig::new("homeworld", &[("joins", "round"), ("caps", "round"), extra]);
-        let areas: Vec<f32> = triangles(rig.fly(corner(100.0), 60.0, 90)).iter().map(area).collect();
+    let area_with = |extra: &str| {
+        let mut rig = Rig::new("homeworld", &format!("joins=round caps=round {extra}"));
+        let areas: Vec<f32> = rig.fly(corner(100.0), 60.0, 90).triangles().iter().map(area).collect();
         [1.0, -1.0].map(|side| areas.iter().map(|area| (side * area).max(0.0)).sum::<f32>())
     };
-    let [front, _] = area_with(("sides", "one"));
-    for (extra, back) in [(("sides", "two"), front), (("uvs", "projective"), 0.0)] {
+    let [front, _] = area_with("sides=one");
+    for (extra, back) in [("sides=two", front), ("uvs=projective", 0.0)] {
         let [own_front, own_back] = area_with(extra);
         assert!((own_front - front).abs() < 1e-3 && (own_back - back).abs() < 1e-3, "{extra:?}");
     }

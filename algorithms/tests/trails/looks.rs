@@ -1,9 +1,10 @@
 //! An emitter's own tint and width, and settings that change while a fleet runs.
 
+use itertools::iproduct;
 use trailbench_algorithms::glam::Vec3;
 use trailbench_algorithms::{Corner, Emitter};
 
-use crate::rig::{Rig, SPEED, WIDTH, circle, every_rig, every_setup, line, settings};
+use crate::rig::*;
 
 const RED: [u8; 4] = [255, 0, 0, 128];
 
@@ -18,24 +19,16 @@ fn width_of(pair: &[Corner]) -> f32 {
 
 #[test]
 fn a_tint_and_a_width_scale_apply_to_the_whole_trail_or_from_then_on() {
-    for (applies, facing) in
-        ["whole", "onward"].into_iter().flat_map(|applies| [(applies, "plane"), (applies, "heading")])
-    {
-        for mut rig in
-            every_rig(&[("changes_apply", applies), ("facing", facing), ("colour_curve", "80ffffff")])
-        {
+    for (applies, facing) in iproduct!(["whole", "onward"], ["plane", "heading"]) {
+        for mut rig in every_rig(&format!("changes_apply={applies} facing={facing} colour_curve=80ffffff")) {
             // The change comes between x = 20 and the next frame.
             rig.fly(line, 60.0, 120).fly_with(line, 60.0, 30, redden);
             let corners = rig.corners();
             let is_settled = |pair: &&[Corner]| !(19.99..20.2).contains(&pair[0].position.x);
             for pair in corners.chunks(2).filter(is_settled) {
                 let is_new = applies == "whole" || pair[0].position.x > 20.0;
-                assert_eq!(
-                    pair[0].rgba8,
-                    if is_new { [128, 0, 0, 128] } else { [128, 255, 255, 255] },
-                    "{}",
-                    rig.label
-                );
+                let colour = if is_new { [128, 0, 0, 128] } else { [128, 255, 255, 255] };
+                assert_eq!(pair[0].rgba8, colour, "{}", rig.label);
                 rig.near(width_of(pair), if is_new { 3.0 * WIDTH } else { WIDTH }, 1e-4);
             }
             assert!(corners[0].position.x > 24.0 && corners[corners.len() - 1].position.x < 16.0);
@@ -45,7 +38,7 @@ fn a_tint_and_a_width_scale_apply_to_the_whole_trail_or_from_then_on() {
 
 #[test]
 fn a_width_that_changes_in_every_frame_stays_where_it_was_laid() {
-    for mut rig in every_rig(&[("changes_apply", "onward"), ("lifetime", "3")]) {
+    for mut rig in every_rig("changes_apply=onward lifetime=3") {
         rig.fly_with(line, 60.0, 400, |emitter| emitter.width_scale = 1.0 + emitter.position.x / 50.0);
         for pair in rig.corners().chunks(2) {
             rig.near(width_of(pair), WIDTH * (1.0 + pair[0].position.x / 50.0), 1e-3);
@@ -55,13 +48,12 @@ fn a_width_that_changes_in_every_frame_stays_where_it_was_laid() {
 
 #[test]
 fn new_settings_move_neither_the_trail_nor_its_texture() {
-    let style = [("mapping", "world"), ("scroll", "0.7"), ("segments", "60")];
-    for (name, changes) in every_setup() {
-        let mut rig = Rig::new(name, &[changes, &style].concat());
+    let style = "mapping=world scroll=0.7 segments=60";
+    for (name, ref changes) in every_setup() {
+        let mut rig = Rig::new(name, &format!("{changes} {style}"));
         rig.fly(circle, 60.0, 100);
         let [centres, us] = [rig.centres(), rig.us().into_iter().map(Vec3::splat).collect()];
-        rig.fleet
-            .set_settings(&settings(&[changes, &style, &[("width", "0.25"), ("scroll", "-2")]].concat()));
+        rig.fleet.set_settings(&settings(&format!("{changes} {style} width=0.25 scroll=-2")));
         rig.frame(0.0, Emitter::new(circle(rig.time), Vec3::ZERO));
         assert_eq!(rig.centres().len(), centres.len(), "{}", rig.label);
         for ((centre, u), (old_centre, old_u)) in
@@ -76,11 +68,9 @@ fn new_settings_move_neither_the_trail_nor_its_texture() {
 
 #[test]
 fn a_longer_lifetime_lets_the_trail_grow_with_no_jump() {
-    for (name, changes) in every_setup() {
+    for (name, ref changes) in every_setup() {
         let mut rig = Rig::new(name, changes);
-        rig.fly(line, 60.0, 100)
-            .fleet
-            .set_settings(&settings(&[changes, &[("lifetime", "2"), ("segments", "120")]].concat()));
+        rig.fly(line, 60.0, 100).fleet.set_settings(&settings(&format!("{changes} lifetime=2 segments=120")));
         rig.fly(line, 60.0, 1);
         rig.near(rig.length(), SPEED, 0.3 * SPEED);
         rig.fly(line, 60.0, 200);
@@ -98,15 +88,8 @@ fn a_trail_of_an_hour_is_as_long_and_as_round_as_its_orbit() {
     };
     // Under `frames`, Homeworld's length follows the frame rate.
     let counts_time = |rig: &Rig| !rig.label.starts_with("homeworld") || rig.label.contains("seconds");
-    for mut rig in every_rig(&[
-        ("lifetime", "3600"),
-        ("width", "0.025"),
-        ("segments", "64"),
-        ("hermite.control_points", "16"),
-    ])
-    .into_iter()
-    .filter(counts_time)
-    {
+    let rigs = every_rig("lifetime=3600 width=0.025 segments=64 hermite.control_points=16");
+    for mut rig in rigs.into_iter().filter(counts_time) {
         for frame in 0..=90_000 {
             let [from, to] = [frame - 1, frame].map(|frame| orbit(f64::from(frame) / 20.0));
             rig.fleet.update(0.05, &[Emitter::new(to, (to - from) * 20.0)]);

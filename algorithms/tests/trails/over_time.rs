@@ -3,11 +3,15 @@
 use trailbench_algorithms::glam::{Vec3, Vec4};
 use trailbench_algorithms::{Emitter, Range, Registry, Settings, Value};
 
-use crate::rig::{Rig, SPEED, circle, every_rig, line, settings};
+use crate::rig::*;
 
 #[test]
 fn a_curve_is_linear_between_its_keys_holds_outside_them_or_loops() {
-    let width_at = |curve, time| settings(&[("width", curve)]).at(time).width();
+    let width_at = |curve, time| {
+        let mut settings = Settings::default();
+        settings.set(&Settings::WIDTH, curve).unwrap();
+        settings.at(time).width()
+    };
     assert_eq!(
         [0.0, 1.0, 1.5, 2.5, 9.0].map(|time| width_at("2@1 / 4@2/1@3", time)),
         [2.0, 2.0, 3.0, 2.5, 1.0]
@@ -41,22 +45,13 @@ fn a_curve_is_linear_between_its_keys_holds_outside_them_or_loops() {
 
 #[test]
 fn width_and_colour_change_with_time_and_along_the_trail() {
-    let changes = [
-        ("width", "0.2@0/1@4"),
-        ("width_curve", "1,2,0"),
-        ("colour", "ffffff@0/ff0000@4"),
-        ("colour_curve", "ffffffff,00ffff00"),
-        ("segments", "30"),
-    ];
+    let changes = "width=0.2@0/1@4 width_curve=1,2,0 colour=ffffff@0/ff0000@4 colour_curve=ffffffff,00ffff00 segments=30";
     for by in ["age", "length"] {
-        for mut rig in every_rig(&[&changes[..], &[("curves_by", by)]].concat()) {
+        for mut rig in every_rig(&format!("{changes} curves_by={by}")) {
             for [left, right] in rig.fly(line, 60.0, 120).corners().as_chunks().0 {
                 let along = (line(2.0).x - left.position.x) / SPEED;
-                rig.near(
-                    left.position.distance(right.position),
-                    0.6 * if along < 0.5 { 1.0 + 2.0 * along } else { 4.0 - 4.0 * along },
-                    1e-3,
-                );
+                let width = 0.6 * if along < 0.5 { 1.0 + 2.0 * along } else { 4.0 - 4.0 * along };
+                rig.near(left.position.distance(right.position), width, 1e-3);
                 rig.near(left.colour.distance(Vec4::new(1.0 - along, 0.5, 0.5, 1.0 - along)), 0.0, 1e-3);
             }
         }
@@ -65,9 +60,7 @@ fn width_and_colour_change_with_time_and_along_the_trail() {
 
 #[test]
 fn lifetime_and_segments_change_while_running_with_no_streak_or_allocation() {
-    for mut rig in
-        every_rig(&[("lifetime", "0.5@1/2@1.1/2@5/0.25@5.1"), ("segments", "10@1/60@1.1/60@5/5@5.1")])
-    {
+    for mut rig in every_rig("lifetime=0.5@1/2@1.1/2@5/0.25@5.1 segments=10@1/60@1.1/60@5/5@5.1") {
         for frame in 1..=480 {
             let emitter = Emitter::new(line(f64::from(frame) / 60.0) + 100.0, Vec3::X * SPEED);
             let allocations = allocation_counter::measure(|| rig.frame(1.0 / 60.0, emitter)).count_total;
@@ -96,14 +89,10 @@ fn every_numeric_setting_can_be_a_curve() {
                 Range::Vector(..) => "0,1,0@0/1,0,1@0.5/loop".to_owned(),
                 _ => continue,
             };
-            let mut rig = Rig::new(algorithm.description().name, &[(setting.key, &curve)]);
+            let mut rig = Rig::new(algorithm.description().name, &format!("{}={curve}", setting.key));
             let before = rig.fleet.settings().value(setting);
-            assert!(
-                rig.fly(circle, 60.0, 135).centres().iter().all(|centre| centre.is_finite())
-                    && !rig.centres().is_empty(),
-                "{}",
-                rig.label
-            );
+            let centres = rig.fly(circle, 60.0, 135).centres();
+            assert!(centres.iter().all(|centre| centre.is_finite()) && !centres.is_empty(), "{}", rig.label);
             let now = rig.fleet.settings().value(setting);
             assert!(now != before && !matches!(now, Value::Curve(_)), "{}", rig.label);
         }
@@ -112,27 +101,17 @@ fn every_numeric_setting_can_be_a_curve() {
 
 #[test]
 fn a_gust_blows_by_its_integral() {
-    let mut rig = Rig::new(
-        "ronimo",
-        &[("ronimo.wind", "0,0,0@0/0,8,0@2"), ("ronimo.smoothing_strength", "0"), ("mapping", "age")],
-    );
+    let mut rig = Rig::new("ronimo", "ronimo.wind=0,0,0@0/0,8,0@2 ronimo.smoothing_strength=0 mapping=age");
     let centres = rig.fly(line, 1000.0, 2000).centres();
-    centres
-        .iter()
-        .zip(rig.us())
-        .for_each(|(centre, age)| rig.near(centre.y, 8.0 - 2.0 * (2.0 - age).powi(2), 5e-3));
+    for (centre, age) in centres.iter().zip(rig.us()) {
+        rig.near(centre.y, 8.0 - 2.0 * (2.0 - age).powi(2), 5e-3);
+    }
 }
 
 #[test]
 fn each_set_of_uvs_has_its_own_mapping_and_scrolling() {
     // By 2.5 s the second has gone twice round its loop, of area 0.3, and then 0.075 more.
-    let changes = [
-        ("mapping", "age"),
-        ("scroll", "-0.1"),
-        ("second_mapping", "tile"),
-        ("second_scroll", "0@0/0.6@1/loop"),
-        ("segments", "30"),
-    ];
+    let changes = "mapping=age scroll=-0.1 second_mapping=tile second_scroll=0@0/0.6@1/loop segments=30";
     for mut rig in every_rig(&changes) {
         for corner in rig.fly(line, 60.0, 150).corners() {
             let from_head = line(2.5).x - corner.position.x;

@@ -1,14 +1,15 @@
 //! Trails that come and go.
 
+use itertools::iproduct;
 use trailbench_algorithms::glam::Vec3;
-use trailbench_algorithms::{Emitter, Mesh, Pool, Registry, TrailHandle};
+use trailbench_algorithms::{Emitter, Mesh, Pool, TrailHandle};
 
-use crate::rig::{CAMERA, Changes, Rig, SPEED, circle, every_setup, line, settings};
+use crate::rig::*;
 
 const DT: f32 = 1.0 / 60.0;
 
-fn pool(name: &str, changes: Changes) -> Pool {
-    Pool::new(Registry::builtin().algorithm(name).unwrap().fleet(&settings(changes), 0))
+fn pool(name: &str, changes: &str) -> Pool {
+    Pool::new(fleet(name, changes, 0))
 }
 
 fn on(path: fn(f64) -> Vec3, frame: u32) -> Emitter {
@@ -16,18 +17,14 @@ fn on(path: fn(f64) -> Vec3, frame: u32) -> Emitter {
     Emitter::new(to, (to - from) * 60.0)
 }
 
-fn mesh_of(pool: &Pool) -> Mesh {
-    let mut mesh = Mesh::default();
-    pool.fleet().build_mesh(CAMERA, &mut mesh).unwrap();
-    mesh
+fn drawn(pool: &Pool) -> Mesh {
+    mesh_of(pool.fleet())
 }
 
 #[test]
 fn a_trail_in_a_growing_pool_is_that_of_a_fleet_of_one() {
-    for ((name, own), facing) in
-        every_setup().into_iter().flat_map(|setup| [(setup, "plane"), (setup, "blade")])
-    {
-        let changes = &[own, &[("facing", facing)]].concat();
+    for ((name, own), facing) in iproduct!(every_setup(), ["plane", "blade"]) {
+        let changes = &format!("{own} facing={facing}");
         let mut pool = pool(name, changes);
         let mut alone = Rig::new(name, changes);
         pool.spawn(on(line, 0));
@@ -38,7 +35,7 @@ fn a_trail_in_a_growing_pool_is_that_of_a_fleet_of_one() {
             pool.set_emitter(handle, on(circle, frame));
             pool.update(DT);
             alone.frame(DT, on(circle, frame));
-            let mesh = mesh_of(&pool);
+            let mesh = drawn(&pool);
             let trail = mesh.trail(pool.number(handle).unwrap()).unwrap();
             assert_eq!(&mesh.vertices()[trail.vertices], alone.mesh.vertices(), "{}", alone.label);
         }
@@ -48,8 +45,8 @@ fn a_trail_in_a_growing_pool_is_that_of_a_fleet_of_one() {
 
 #[test]
 fn a_released_trail_fades_for_a_lifetime_and_its_handle_then_harms_no_heir() {
-    for (name, changes) in every_setup() {
-        let mut pool = pool(name, &[changes, &[("segments", "60")]].concat());
+    for (name, ref changes) in every_setup() {
+        let mut pool = pool(name, &format!("{changes} segments=60"));
         let first = pool.spawn(on(line, 0));
         assert!(pool.is_empty(first));
         for frame in 1..=90 {
@@ -59,7 +56,7 @@ fn a_released_trail_fades_for_a_lifetime_and_its_handle_then_harms_no_heir() {
         assert!(pool.release(first) && !pool.release(first) && !pool.set_emitter(first, on(circle, 0)));
         let mut frames = 0;
         while pool.live_count() > 0 && frames < 100 {
-            assert!(!pool.is_empty(first) && !mesh_of(&pool).indices().is_empty(), "{name} {changes:?}");
+            assert!(!pool.is_empty(first) && !drawn(&pool).indices().is_empty(), "{name} {changes:?}");
             pool.update(DT);
             frames += 1;
         }
@@ -72,19 +69,17 @@ fn a_released_trail_fades_for_a_lifetime_and_its_handle_then_harms_no_heir() {
         }
         pool.set_emitter(TrailHandle::from_bits(heir.to_bits()), on(circle, 1));
         pool.update(DT);
-        let mesh = mesh_of(&pool);
+        let mesh = drawn(&pool);
         let [min, max] = mesh.bounds(&mesh.trail(0).unwrap());
-        assert!(
-            min.distance(max) < 0.6 && min.midpoint(max).distance(circle(0.0)) < 0.1,
-            "{name} {changes:?}"
-        );
+        assert!(min.distance(max) < 0.6, "{name} {changes:?}");
+        assert!(min.midpoint(max).distance(circle(0.0)) < 0.1, "{name} {changes:?}");
     }
 }
 
 #[test]
 fn shots_that_come_and_go_allocate_nothing_in_a_pool_that_is_large_enough() {
-    for (name, changes) in every_setup() {
-        let mut pool = pool(name, &[changes, &[("lifetime", "0.2")]].concat());
+    for (name, ref changes) in every_setup() {
+        let mut pool = pool(name, &format!("{changes} lifetime=0.2"));
         pool.reserve(40);
         let mut mesh: Mesh = Mesh::default();
         let mut shots = [TrailHandle::default(); 10];
@@ -107,7 +102,7 @@ fn shots_that_come_and_go_allocate_nothing_in_a_pool_that_is_large_enough() {
 
 #[test]
 fn a_shift_of_the_world_takes_fading_trails_along() {
-    let mut pool = pool("steady", &[]);
+    let mut pool = pool("steady", "");
     let shot = pool.spawn(on(line, 0));
     for frame in 1..=30 {
         pool.set_emitter(shot, on(line, frame));
@@ -119,25 +114,20 @@ fn a_shift_of_the_world_takes_fading_trails_along() {
     let late = pool.spawn(on(line, 0));
     pool.set_emitter(late, on(line, 1));
     pool.update(DT);
-    let mesh = mesh_of(&pool);
+    let mesh = drawn(&pool);
     let boxes: Vec<Vec3> = mesh.trails().flat_map(|trail| mesh.bounds(&trail)).collect();
     let expected =
         [[0.0, 99.75, 0.0], [SPEED / 2.0, 100.25, 0.0], [0.0, -0.25, 0.0], [SPEED * DT, 0.25, 0.0]];
-    assert!(
-        boxes.len() == 4
-            && boxes.iter().zip(expected).all(|(own, corner)| own.distance(corner.into()) < 1e-3),
-        "{boxes:?}"
-    );
+    assert!(boxes.len() == 4, "{boxes:?}");
+    assert!(boxes.iter().zip(expected).all(|(own, corner)| own.distance(corner.into()) < 1e-3), "{boxes:?}");
 }
 
 #[test]
 fn triangles_run_anticlockwise_as_the_camera_sees_them() {
     for joins in ["mitre", "round", "plain"] {
-        let mut rig = Rig::new("steady", &[("facing", "camera"), ("joins", joins), ("caps", "round")]);
-        let mesh = &rig.fly(circle, 60.0, 40).mesh;
-        for triangle in mesh.indices().as_chunks::<3>().0 {
-            let [a, b, c] = triangle.map(|index| Vec3::from(mesh.vertices()[index as usize].position));
-            assert!((b - a).cross(c - a).dot(CAMERA - a) > 0.0);
+        let mut rig = Rig::new("steady", &format!("facing=camera joins={joins} caps=round"));
+        for triangle in rig.fly(circle, 60.0, 40).triangles() {
+            assert!(area(&triangle).dot(CAMERA - triangle[0].position) > 0.0);
         }
     }
 }

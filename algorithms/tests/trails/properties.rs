@@ -3,31 +3,15 @@ use proptest::test_runner::RngSeed;
 use trailbench_algorithms::glam::{Quat, Vec3};
 use trailbench_algorithms::{Corner, Emitter, check_mesh};
 
-use crate::rig::{Rig, every_setup};
+use crate::rig::*;
 
-const STYLES: &[(&str, &str)] = &[
-    ("uvs", "projective"),
-    ("changes_apply", "onward"),
-    ("sides", "two"),
-    ("colour_curve", "ffffff,00000000,ff0000,0000ff"),
-    ("curves_by", "length"),
-    ("width_curve", "0,3,0"),
-    ("scroll", "-100@0/100@1/loop"),
-    ("plane_normal", "0,0,0@0/1,0,0@1"),
-    ("blade_tip", "1e9,0,-1e9"),
-    ("ronimo.preset", "flame"),
-    ("ronimo.preset", "cape"),
-    ("ronimo.drag", "0@0/1000@2"),
-    ("ronimo.wind", "1e9,0,0"),
-    ("ronimo.tail", "drop"),
-    ("classic.min_distance", "1e-9@0/1e12@1/loop"),
-    ("homeworld.waviness", "1e12"),
-    ("homeworld.interval", "1@0/9@1/loop"),
-    ("hermite.control_points", "3@0/40@0.3/loop"),
-    ("steady.fade", "0@0/1@0.5/loop"),
-    ("corrections", "carry"),
-    ("taper_to", "1"),
-];
+const STYLES: &str = "uvs=projective changes_apply=onward sides=two colour_curve=ffffff,00000000,ff0000,0000ff \
+    curves_by=length width_curve=0,3,0 scroll=-100@0/100@1/loop plane_normal=0,0,0@0/1,0,0@1 \
+    blade_tip=1e9,0,-1e9 ronimo.preset=flame ronimo.preset=cape ronimo.drag=0@0/1000@2 \
+    ronimo.wind=1e9,0,0 ronimo.tail=drop classic.min_distance=1e-9@0/1e12@1/loop \
+    homeworld.waviness=1e12 homeworld.interval=1@0/9@1/loop \
+    hermite.control_points=3@0/40@0.3/loop steady.fade=0@0/1@0.5/loop corrections=carry \
+    taper_to=1";
 
 fn wild_vector() -> impl Strategy<Value = Vec3> {
     let scale = prop::sample::select(vec![0.0, 1e-6, 0.01, 0.3, 0.3, 0.3, 500.0, 1e11, f32::NAN]);
@@ -59,13 +43,13 @@ proptest! {
         facing in prop::sample::select(vec!["camera", "plane", "emitter", "heading", "blade", "star", "ground"]),
         joins in prop::sample::select(vec!["mitre", "round", "plain"]),
         caps in prop::sample::select(vec!["flat", "flat", "round"]),
-        style in prop::sample::subsequence(STYLES, 0..4),
+        style in prop::sample::subsequence(STYLES.split(' ').collect::<Vec<_>>(), 0..4),
     ) {
-        let budget = segments.to_string();
-        let shared = [("segments", &*budget), ("lifetime", lifetime), ("width", width), ("mapping", mapping)];
-        let shape = [("facing", facing), ("joins", joins), ("caps", caps)];
-        for (name, changes) in every_setup() {
-            let mut rig = Rig::new(name, &[changes, &shared, &shape, &style].concat());
+        let shared = format!("segments={segments} lifetime={lifetime} width={width} mapping={mapping}");
+        let shape = format!("facing={facing} joins={joins} caps={caps}");
+        let style = style.join(" ");
+        for (name, ref changes) in every_setup() {
+            let mut rig = Rig::new(name, &format!("{changes} {shared} {shape} {style}"));
             let mut position = Vec3::ZERO;
             for (dt, step, velocity, event) in &frames {
                 let mut emitter = Emitter::new(position + step, *velocity);
@@ -81,7 +65,7 @@ proptest! {
                 rig.frame(*dt, emitter);
 
                 let quads = segments * if facing == "star" { 3 } else { 1 };
-                let sides = if style.contains(&("sides", "two")) { 2 } else { 1 };
+                let sides = if style.contains("sides=two") { 2 } else { 1 };
                 let numbers = |at: &Corner| (at.position + at.normal).to_array().into_iter().chain((at.uv * at.q).to_array());
                 let settings = rig.fleet.settings();
                 let checked = check_mesh(&rig.corners(), rig.mesh.indices(), settings.max_indices() / 3, numbers);

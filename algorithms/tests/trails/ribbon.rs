@@ -1,8 +1,8 @@
 use trailbench_algorithms::glam::Vec3;
 
-use crate::rig::{CAMERA, Rig, WIDTH, corner};
+use crate::rig::*;
 
-const EVERY_FRAME: &[(&str, &str)] = &[("segments", "60")];
+const EVERY_FRAME: &str = "segments=60";
 
 #[test]
 fn joints_are_mitred_or_creased_and_both_legs_keep_their_width() {
@@ -28,7 +28,7 @@ fn joints_are_mitred_or_creased_and_both_legs_keep_their_width() {
 #[test]
 fn a_camera_facing_ribbon_lies_across_the_path_and_the_view() {
     let direction = Vec3::new(2.0, 3.0, 6.0) / 7.0;
-    let mut rig = Rig::new("homeworld", &[("facing", "camera")]);
+    let mut rig = Rig::new("homeworld", "facing=camera");
     for [left, right] in rig.fly(|time| direction * 10.0 * time as f32, 60.0, 90).pairs() {
         rig.near(left.distance(right), WIDTH, 1e-4);
         rig.near((right - left).dot(direction), 0.0, 1e-4);
@@ -38,7 +38,7 @@ fn a_camera_facing_ribbon_lies_across_the_path_and_the_view() {
 
 #[test]
 fn a_path_straight_through_the_camera_keeps_a_finite_width() {
-    let mut rig = Rig::new("homeworld", &[("facing", "camera")]);
+    let mut rig = Rig::new("homeworld", "facing=camera");
     let pairs = rig.fly(|time| CAMERA + Vec3::Z * 10.0 * (time - 1.0) as f32, 60.0, 90).pairs();
     assert_eq!(pairs.len(), 33);
     pairs.iter().for_each(|[left, right]| rig.near(left.distance(*right), WIDTH, 1e-4));

@@ -1,5 +1,8 @@
 //! One trail, flown by hand.
 
+use itertools::Itertools;
+use trailbench_algorithms::Vertex;
+use trailbench_algorithms::glam::Quat;
 use trailbench_algorithms::glam::Vec3;
 use trailbench_algorithms::{Corner, Emitter, Fleet, Mesh, Registry, Settings, Uvs};
 
@@ -7,31 +10,52 @@ pub const WIDTH: f32 = 0.5;
 pub const SPEED: f32 = 10.0;
 pub const CAMERA: Vec3 = Vec3::new(3.0, -4.0, 60.0);
 
-pub type Changes<'a> = &'a [(&'a str, &'a str)];
-
-/// Joins are mitres, so that a mesh is a row of pairs.
-pub fn settings(changes: Changes) -> Settings {
-    let registry = Registry::builtin();
-    let mut settings = Settings::default();
-    for (key, value) in [("width", "0.5"), ("facing", "plane"), ("joins", "mitre")].iter().chain(changes) {
+/// From words such as `caps=round`. Joins are mitres, so that a mesh is a row of pairs.
+pub fn settings(changes: &str) -> Settings {
+    let (registry, mut settings) = (Registry::builtin(), Settings::default());
+    for word in format!("width=0.5 facing=plane joins=mitre {changes}").split_whitespace() {
+        let (key, value) = word.split_once('=').unwrap();
         settings.set(registry.setting(key).unwrap(), value).unwrap();
     }
     settings
 }
 
+pub fn fleet(name: &str, changes: &str, trails: usize) -> Fleet {
+    Registry::builtin().algorithm(name).unwrap().fleet(&settings(changes), trails)
+}
+
+pub fn mesh_of<V: Vertex>(fleet: &Fleet) -> Mesh<V> {
+    let mut mesh = Mesh::default();
+    fleet.build_mesh(CAMERA, &mut mesh).unwrap();
+    mesh
+}
+
+pub fn max(values: impl IntoIterator<Item = f32>) -> f32 {
+    values.into_iter().reduce(f32::max).unwrap()
+}
+
+pub fn min(values: impl IntoIterator<Item = f32>) -> f32 {
+    values.into_iter().reduce(f32::min).unwrap()
+}
+
+/// A triangle's area, along its normal.
+pub fn area([a, b, c]: &[Corner; 3]) -> Vec3 {
+    0.5 * (b.position - a.position).cross(c.position - a.position)
+}
+
 /// Every algorithm, plain and in each of its variants, and CCP's spline.
-pub fn every_setup() -> Vec<(&'static str, Changes<'static>)> {
-    let mut setups = vec![("hermite", &[("hermite.points", "sliding")][..])];
-    for algorithm in Registry::builtin().algorithms() {
-        let description = algorithm.description();
-        setups.push((description.name, &[][..]));
-        setups.extend(description.variants.iter().map(|variant| (description.name, variant.settings)));
+pub fn every_setup() -> Vec<(&'static str, String)> {
+    let mut setups = vec![("hermite", "hermite.points=sliding".to_owned())];
+    for own in Registry::builtin().algorithms().iter().map(|algorithm| algorithm.description()) {
+        for changes in own.variants.iter().map(|variant| variant.settings).chain([&[][..]]) {
+            setups.push((own.name, changes.iter().map(|(key, value)| format!("{key}={value}")).join(" ")));
+        }
     }
     setups
 }
 
-pub fn every_rig(extra: Changes) -> Vec<Rig> {
-    every_setup().into_iter().map(|(name, changes)| Rig::new(name, &[changes, extra].concat())).collect()
+pub fn every_rig(extra: &str) -> Vec<Rig> {
+    every_setup().into_iter().map(|(name, changes)| Rig::new(name, &format!("{changes} {extra}"))).collect()
 }
 
 pub struct Rig {
@@ -42,9 +66,13 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn new(name: &str, changes: Changes) -> Self {
-        let fleet = Registry::builtin().algorithm(name).unwrap().fleet(&settings(changes), 1);
-        Self { fleet, mesh: Mesh::default(), time: 0.0, label: format!("{name} {changes:?}") }
+    pub fn new(name: &str, changes: &str) -> Self {
+        Self {
+            fleet: fleet(name, changes, 1),
+            mesh: Mesh::default(),
+            time: 0.0,
+            label: format!("{name} {changes}"),
+        }
     }
 
     pub fn frame(&mut self, dt: f32, emitter: Emitter) {
@@ -79,9 +107,34 @@ impl Rig {
     }
 
     pub fn corners(&self) -> Vec<Corner> {
-        let mut mesh = Mesh::default();
-        self.fleet.build_mesh(CAMERA, &mut mesh).unwrap();
-        mesh.vertices().to_vec()
+        mesh_of(&self.fleet).vertices().to_vec()
+    }
+
+    pub fn triangles(&self) -> Vec<[Corner; 3]> {
+        let corners = self.corners();
+        self.mesh.indices().as_chunks().0.iter().map(|three| three.map(|at| corners[at as usize])).collect()
+    }
+
+    pub fn area(&self) -> f32 {
+        self.triangles().iter().map(|triangle| area(triangle).length()).sum()
+    }
+
+    pub fn widest(&self) -> f32 {
+        max(self.pairs().iter().map(|[left, right]| left.distance(*right)))
+    }
+
+    pub fn tail(&self) -> Vec3 {
+        *self.centres().last().unwrap()
+    }
+
+    /// Plays frames from the start, with the emitter's place and orientation at each time.
+    pub fn swing(&mut self, fps: f32, frames: u16, pose: impl Fn(f32) -> (Vec3, Quat)) {
+        for time in (0..=frames).map(|frame| f32::from(frame) / fps) {
+            let (position, orientation) = pose(time);
+            let mut emitter = Emitter::new(position, (position - pose(time - 1.0 / fps).0) * fps);
+            emitter.orientation = Some(orientation);
+            self.frame(time.min(1.0 / fps), emitter);
+        }
     }
 
     pub fn pairs(&self) -> Vec<[Vec3; 2]> {
@@ -112,6 +165,11 @@ impl Rig {
     pub fn near(&self, actual: f32, expected: f32, allowed: f32) {
         let miss = (actual - expected).abs();
         assert!(miss <= allowed, "{}: {actual} misses {expected} by {miss}, over {allowed}", self.label);
+    }
+
+    #[track_caller]
+    pub fn at(&self, actual: Vec3, expected: Vec3, allowed: f32) {
+        assert!(actual.distance(expected) <= allowed, "{}: {actual} is not at {expected}", self.label);
     }
 }
 

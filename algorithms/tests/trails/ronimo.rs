@@ -1,8 +1,6 @@
 use trailbench_algorithms::glam::Vec3;
 
-use crate::rig::{RADIUS, Rig, SPEED, circle, corner, line};
-
-const UNSMOOTHED: (&str, &str) = ("ronimo.smoothing_strength", "0");
+use crate::rig::*;
 
 fn inner_gaps(rig: &Rig) -> Vec<f32> {
     let gaps = rig.gaps();
@@ -11,7 +9,7 @@ fn inner_gaps(rig: &Rig) -> Vec<f32> {
 
 #[test]
 fn lays_at_most_sixty_particles_a_second() {
-    let mut rig = Rig::new("ronimo", &[("segments", "500"), ("ronimo.min_distance", "0")]);
+    let mut rig = Rig::new("ronimo", "segments=500 ronimo.min_distance=0");
     rig.fly(line, 240.0, 500);
     inner_gaps(&rig).iter().for_each(|gap| rig.near(*gap, SPEED / 60.0, 1e-3));
 }
@@ -19,7 +17,7 @@ fn lays_at_most_sixty_particles_a_second() {
 #[test]
 fn keeps_the_minimum_distance() {
     // Seven frames of 1/6 are the first to reach 1.1.
-    let mut rig = Rig::new("ronimo", &[("ronimo.min_distance", "1.1")]);
+    let mut rig = Rig::new("ronimo", "ronimo.min_distance=1.1");
     rig.fly(line, 60.0, 200);
     inner_gaps(&rig).iter().for_each(|gap| rig.near(*gap, 7.0 * SPEED / 60.0, 1e-3));
 }
@@ -27,7 +25,7 @@ fn keeps_the_minimum_distance() {
 #[test]
 fn tail_slides_and_stretch_is_compensated_at_every_budget() {
     for segments in 2..70 {
-        let mut rig = Rig::new("ronimo", &[("segments", &segments.to_string())]);
+        let mut rig = Rig::new("ronimo", &format!("segments={segments}"));
         rig.fly(line, 60.0, 100);
         for _ in 0..10 {
             let head = line(rig.fly(line, 60.0, 1).time).x;
@@ -41,7 +39,7 @@ fn tail_slides_and_stretch_is_compensated_at_every_budget() {
 
 #[test]
 fn smoothing_moves_a_corner_as_the_formula_says_and_spares_two_at_each_end() {
-    let mut rig = Rig::new("ronimo", &[("segments", "100"), ("ronimo.smoothing_strength", "30")]);
+    let mut rig = Rig::new("ronimo", "segments=100 ronimo.smoothing_strength=30");
     let apex = corner(90.0)(1.0);
     rig.fly(corner(90.0), 60.0, 61);
     rig.near(rig.centres()[1].distance(apex), 0.0, 1e-5);
@@ -50,7 +48,7 @@ fn smoothing_moves_a_corner_as_the_formula_says_and_spares_two_at_each_end() {
     let to_middle = Vec3::new(-0.5, 0.5, 0.0) * SPEED / 60.0;
     rig.near(rig.centres()[2].distance(apex + to_middle * (1.0 - (-0.5f32).exp())), 0.0, 1e-5);
 
-    let mut rig = Rig::new("ronimo", &[("ronimo.smoothing_duration", "9")]);
+    let mut rig = Rig::new("ronimo", "ronimo.smoothing_duration=9");
     let centres = rig.fly(circle, 60.0, 41).centres();
     for (index, centre) in centres.iter().enumerate() {
         let spared = index < 2 || index >= centres.len() - 2;
@@ -61,7 +59,7 @@ fn smoothing_moves_a_corner_as_the_formula_says_and_spares_two_at_each_end() {
 #[test]
 fn smoothing_stops_after_its_duration_and_its_strength_is_per_second() {
     let shrinkage_at = |fps: f64| {
-        let mut rig = Rig::new("ronimo", &[("ronimo.smoothing_duration", "0.5"), ("segments", "31")]);
+        let mut rig = Rig::new("ronimo", "ronimo.smoothing_duration=0.5 segments=31");
         let centres = rig.fly(circle, fps, 3 * fps as usize).centres();
         rig.near(centres[20].length(), centres[26].length(), 1e-4);
         RADIUS - centres[20].length()
@@ -76,7 +74,7 @@ fn smoothing_stops_after_its_duration_and_its_strength_is_per_second() {
 
 #[test]
 fn particles_fall_along_a_parabola() {
-    let mut rig = Rig::new("ronimo", &[UNSMOOTHED, ("ronimo.gravity", "0,-8,0"), ("mapping", "age")]);
+    let mut rig = Rig::new("ronimo", "ronimo.smoothing_strength=0 ronimo.gravity=0,-8,0 mapping=age");
     for (centre, age) in rig.fly(line, 60.0, 41).centres().into_iter().zip(rig.us()) {
         rig.near(centre.y, -4.0 * age * age, 1e-4);
     }
@@ -85,7 +83,7 @@ fn particles_fall_along_a_parabola() {
 #[test]
 fn a_capped_trail_is_as_long_as_its_cap() {
     for name in ["ronimo", "resampled"] {
-        let mut rig = Rig::new(name, &[("ronimo.max_length", "3.3")]);
+        let mut rig = Rig::new(name, "ronimo.max_length=3.3");
         rig.fly(line, 60.0, 100);
         rig.near(rig.length(), 3.3, 1e-4);
     }

@@ -1,15 +1,13 @@
-use trailbench_algorithms::Emitter;
 use trailbench_algorithms::glam::{Quat, Vec3};
 
-use crate::rig::{RADIUS, Rig, SPEED, circle, line};
+use crate::rig::*;
 
 const TANGENTS: [&str; 3] = ["uniform", "centripetal", "bisector"];
 
 #[test]
 fn it_runs_through_each_sample_and_half_way_between_them_is_catmull_rom() {
     for tangents in TANGENTS {
-        let mut rig =
-            Rig::new("spline", &[("spline.tangents", tangents), ("spline.pieces", "2"), ("segments", "40")]);
+        let mut rig = Rig::new("spline", &format!("spline.tangents={tangents} spline.pieces=2 segments=40"));
         let centres = rig.fly(circle, 10.0, 20).centres();
         let sample = |frames_ago: usize| circle(rig.time - frames_ago as f64 / 10.0);
         // Evenly spaced samples give all three kinds the same tangents.
@@ -23,10 +21,10 @@ fn it_runs_through_each_sample_and_half_way_between_them_is_catmull_rom() {
 
 #[test]
 fn a_span_gets_the_pieces_that_keep_it_within_a_hundredth_of_a_width() {
-    let mut straight = Rig::new("spline", &[("segments", "200")]);
+    let mut straight = Rig::new("spline", "segments=200");
     assert_eq!(straight.fly(line, 10.0, 20).gaps().len(), 10);
 
-    let mut bent = Rig::new("spline", &[("segments", "200")]);
+    let mut bent = Rig::new("spline", "segments=200");
     let centres = bent.fly(circle, 10.0, 20).centres();
     // A chord of a third of a radian has a sagitta of 0.042, which three pieces cut to under 0.005.
     assert!((28..=31).contains(&centres.len()), "{}", centres.len());
@@ -37,7 +35,7 @@ fn a_span_gets_the_pieces_that_keep_it_within_a_hundredth_of_a_width() {
 fn only_uniform_tangents_overshoot_a_sudden_stop() {
     let stopping = |time: f64| line(time.min(1.0));
     let reach = TANGENTS.map(|tangents| {
-        let mut rig = Rig::new("spline", &[("spline.tangents", tangents), ("spline.pieces", "3")]);
+        let mut rig = Rig::new("spline", &format!("spline.tangents={tangents} spline.pieces=3"));
         rig.fly(stopping, 10.0, 13).centres().iter().map(|centre| centre.x - SPEED).fold(0.0, f32::max)
     });
     // Its tangent there is half a chord, and t(1 − t)² is 4/27 at a third.
@@ -47,8 +45,7 @@ fn only_uniform_tangents_overshoot_a_sudden_stop() {
 #[test]
 fn it_keeps_its_whole_lifetime_within_any_budget_and_needs_no_velocity() {
     for (segments, fps) in [(2, 60.0), (7, 240.0), (32, 1000.0)] {
-        let [mut told, mut untold] =
-            [(); 2].map(|()| Rig::new("spline", &[("segments", &segments.to_string())]));
+        let [mut told, mut untold] = [(); 2].map(|()| Rig::new("spline", &format!("segments={segments}")));
         told.fly(line, fps, 2 * fps as usize);
         untold.fly_with(line, fps, 2 * fps as usize, |emitter| emitter.velocity = Vec3::NEG_Y);
         told.near(told.length(), SPEED, 1e-3);
@@ -58,15 +55,10 @@ fn it_keeps_its_whole_lifetime_within_any_budget_and_needs_no_velocity() {
 
 #[test]
 fn a_blade_has_its_base_and_its_tip_where_each_frame_had_them() {
-    let blade = [("facing", "blade"), ("blade_base", "0,1,0"), ("blade_tip", "0,2,0"), ("segments", "200")];
+    let blade = "facing=blade blade_base=0,1,0 blade_tip=0,2,0 segments=200";
     let mut rig = Rig::new("spline", &blade);
     let turn = |time: f64| Quat::from_rotation_z(time as f32 * 2.0);
-    for frame in 0..=20 {
-        let time = f64::from(frame) / 20.0;
-        let mut emitter = Emitter::new(line(0.1 * time), Vec3::X);
-        emitter.orientation = Some(turn(time));
-        rig.frame(if frame == 0 { 0.0 } else { 0.05 }, emitter);
-    }
+    rig.swing(20.0, 20, |time| (line(0.1 * f64::from(time)), turn(time.into())));
     for time in (1..=20).map(|frame| f64::from(frame) / 20.0) {
         let ends = [1.0, 2.0].map(|reach| line(0.1 * time) + turn(time) * Vec3::Y * reach);
         let misses =

@@ -1,9 +1,10 @@
 //! A stream's texels, decoded as its shader's first lines say, against the mesh.
 
+use itertools::{Itertools, iproduct};
 use trailbench_algorithms::glam::{Vec2, Vec3, Vec4};
-use trailbench_algorithms::{Corner, Emitter, Fleet, Mapping, Mesh, Registry, Stream, Waypoint};
+use trailbench_algorithms::{Corner, Emitter, Fleet, Mapping, Mesh, Stream, Waypoint};
 
-use crate::rig::{CAMERA, Changes, circle, every_setup, settings};
+use crate::rig::*;
 
 const TILE_LENGTH: f32 = 2.0;
 
@@ -38,9 +39,7 @@ impl Gpu {
     pub fn receive(&mut self, fleet: &Fleet) {
         fleet.stream(&mut self.stream).unwrap();
         self.texels.resize(self.stream.texture_size().iter().product::<u32>() as usize, [u32::MAX; 4]);
-        let mut slots: Vec<u32> = self.stream.writes().iter().map(|write| write.slot).collect();
-        slots.sort_unstable();
-        assert!(slots.array_windows().all(|[a, b]| a != b), "a slot is written twice");
+        assert!(self.stream.writes().iter().map(|write| write.slot).all_unique(), "a slot is written twice");
         self.stream.writes().iter().for_each(|write| self.texels[write.slot as usize] = write.texel);
     }
 
@@ -77,8 +76,7 @@ impl Gpu {
 }
 
 fn quads_of_mesh(fleet: &Fleet, trail: usize) -> Vec<[Point; 2]> {
-    let mut mesh: Mesh<Corner> = Mesh::default();
-    fleet.build_mesh(CAMERA, &mut mesh).unwrap();
+    let mesh: Mesh<Corner> = mesh_of(fleet);
     let point = |first: u32| {
         let [left, right] = [first, first + 1].map(|index| mesh.vertices()[index as usize]);
         let us = [Mapping::Age, Mapping::World, Mapping::Tile].map(|mapping| left.u(mapping));
@@ -88,9 +86,8 @@ fn quads_of_mesh(fleet: &Fleet, trail: usize) -> Vec<[Point; 2]> {
     indices.chunks(6).map(|quad| [point(quad[0]), point(quad[1])]).collect()
 }
 
-fn fleet(name: &str, changes: Changes, trails: usize) -> Fleet {
-    let shared = [("joins", "plain"), ("tile_length", "2")];
-    Registry::builtin().algorithm(name).unwrap().fleet(&settings(&[&shared, changes].concat()), trails)
+fn fleet(name: &str, changes: &str, trails: usize) -> Fleet {
+    crate::rig::fleet(name, &format!("joins=plain tile_length=2 {changes}"), trails)
 }
 
 /// Turns, corners, rests, pauses, jumps, corrections and a shifted world, each trail at times of its own.
@@ -125,25 +122,25 @@ fn eventful(frame: u32, trail: u32, dt: f32, emitter: &mut Emitter) {
 
 #[test]
 fn the_texels_hold_the_mesh_through_wraps_breaks_long_frames_and_frames_that_are_not_streamed() {
-    let own: [(&str, Changes); 4] = [
-        ("homeworld", &[("homeworld.storage", "ring")]),
-        ("homeworld", &[("homeworld.storage", "ring"), ("homeworld.waviness", "0.02")]),
-        ("classic", &[("corrections", "carry")]),
-        ("steady", &[("corrections", "draw")]),
+    let own = [
+        ("homeworld", "homeworld.storage=ring"),
+        ("homeworld", "homeworld.storage=ring homeworld.waviness=0.02"),
+        ("classic", "corrections=carry"),
+        ("steady", "corrections=draw"),
     ];
-    let styles: [Changes; 4] = [
-        &[("mapping", "tile")],
-        &[("mapping", "tile"), ("segments", "9")],
-        &[("mapping", "age"), ("lifetime", "0.2")],
-        &[("mapping", "world"), ("segments", "8@0/40@2/8@4/loop")],
+    let styles = [
+        "mapping=tile",
+        "mapping=tile segments=9",
+        "mapping=age lifetime=0.2",
+        "mapping=world segments=8@0/40@2/8@4/loop",
     ];
     for ((name, changes), style) in
-        every_setup().into_iter().chain(own).flat_map(|setup| styles.map(|style| (setup, style)))
+        iproduct!(every_setup().into_iter().chain(own.map(|(name, own)| (name, own.to_owned()))), styles)
     {
-        let mut fleet = fleet(name, &[changes, style].concat(), 3);
+        let mut fleet = fleet(name, &format!("{changes} {style}"), 3);
         let mut emitters = [Emitter::new(Vec3::ZERO, Vec3::ZERO); 3];
         let mut gpus = [1, 2, 7].map(|every| (every, Gpu::default()));
-        let mut compared = 0;
+        let (mut compared, setup) = (0, format!("{name} {changes} {style}"));
         for frame in 0..900 {
             let dt = match frame % 400 {
                 150 => 0.3,
@@ -159,29 +156,20 @@ fn the_texels_hold_the_mesh_through_wraps_breaks_long_frames_and_frames_that_are
             for (every, gpu) in gpus.iter_mut().filter(|(every, _)| frame.is_multiple_of(*every)) {
                 gpu.receive(&fleet);
                 let [min, max] = gpu.stream.bounds().unwrap_or([Vec3::INFINITY; 2]);
-                let mut mesh: Mesh = Mesh::default();
-                fleet.build_mesh(CAMERA, &mut mesh).unwrap();
+                let mesh: Mesh = mesh_of(&fleet);
                 for corner in
                     mesh.indices().iter().map(|index| Vec3::from(mesh.vertices()[*index as usize].position))
                 {
-                    assert_eq!(
-                        corner.max(min).min(max),
-                        corner,
-                        "{name} {changes:?} {style:?} on frame {frame}"
-                    );
+                    assert_eq!(corner.max(min).min(max), corner, "{setup} on frame {frame}");
                 }
                 for trail in 0..3 {
-                    let case = format!(
-                        "{name} {changes:?} {style:?}, trail {trail} on frame {frame}, streamed every {every}"
-                    );
+                    let case = format!("{setup}, trail {trail} on frame {frame}, streamed every {every}");
                     let (spans, quads) = (gpu.spans(trail), quads_of_mesh(&fleet, trail as usize));
                     // The CPU has thinned a spline, and measures `hermite` along its chords.
                     let has_same_lengths = !matches!(name, "spline" | "hermite");
-                    let read = Vec3::new(
-                        1.0,
-                        f32::from(style[0].1 == "world"),
-                        f32::from(style[0].1 == "tile" && has_same_lengths),
-                    );
+                    let is_read =
+                        [true, style.contains("=world"), style.contains("=tile") && has_same_lengths];
+                    let read = Vec3::from(is_read.map(f32::from));
                     for expected in
                         quads.as_flattened().iter().filter(|point| name != "spline" || point.us.x < 1.0)
                     {
@@ -213,18 +201,16 @@ fn the_texels_hold_the_mesh_through_wraps_breaks_long_frames_and_frames_that_are
                 }
             }
         }
-        assert!(compared > 5000, "{name} {changes:?} {style:?}: {compared}");
+        assert!(compared > 5000, "{setup}: {compared}");
     }
 }
 
 #[test]
 fn a_frame_uploads_a_few_texels_at_any_budget_and_allocates_nothing() {
-    for (name, segments) in ["homeworld", "classic", "history", "steady", "spline", "hermite"]
-        .into_iter()
-        .flat_map(|name| [(name, "32"), (name, "256")])
+    for (name, segments) in
+        iproduct!(["homeworld", "classic", "history", "steady", "spline", "hermite"], [32, 256])
     {
-        let mut fleet =
-            fleet(name, &[("segments", segments), ("lifetime", if segments == "32" { "1" } else { "8" })], 1);
+        let mut fleet = fleet(name, &format!("segments={segments} lifetime={}", segments / 32), 1);
         let mut stream = Stream::default();
         let mut bytes = 0;
         for frame in 0..1000 {
@@ -242,7 +228,7 @@ fn a_frame_uploads_a_few_texels_at_any_budget_and_allocates_nothing() {
 
 #[test]
 fn a_stream_starts_afresh_after_a_reset_and_for_another_fleet() {
-    let mut first = fleet("history", &[], 1);
+    let mut first = fleet("history", "", 1);
     let mut stream = Stream::default();
     for frame in 0..11 {
         first.update(1.0 / 60.0, &[Emitter::new([frame as f32, 0.0, 0.0], [60.0, 0.0, 0.0])]);
@@ -256,10 +242,8 @@ fn a_stream_starts_afresh_after_a_reset_and_for_another_fleet() {
 
 #[test]
 fn a_style_that_the_shader_cannot_draw_is_refused_by_name() {
-    for (key, value) in
-        [("facing", "ground"), ("joins", "mitre"), ("uvs", "projective"), ("changes_apply", "onward")]
-    {
-        let refusal = fleet("steady", &[(key, value)], 1).stream(&mut Stream::default()).unwrap_err();
-        assert!(refusal.to_string().contains(&format!("`{key}={value}` cannot be streamed")), "{refusal}");
+    for style in ["facing=ground", "joins=mitre", "uvs=projective", "changes_apply=onward"] {
+        let refusal = fleet("steady", style, 1).stream(&mut Stream::default()).unwrap_err();
+        assert!(refusal.to_string().contains(&format!("`{style}` cannot be streamed")), "{refusal}");
     }
 }

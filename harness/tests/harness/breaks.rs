@@ -1,22 +1,20 @@
 //! Emitters that stop, start or jump between two frames.
 
-use std::fmt::Write;
-
 use glam::DVec3;
 use trailbench_algorithms::Registry;
+use trailbench_harness::Metric::Flicker;
 use trailbench_harness::Metric::{PathError, TailPop, TailPopPx};
-use trailbench_harness::{Replay, Tape};
+use trailbench_harness::Tape;
 
-use crate::support::{assert_within, builtin, dump, frames, score, settings, steady, tape};
+use crate::support::*;
 
 /// Half a second at 1,000 Hz. `row` gives x, y and any event for each millisecond.
 fn logged(row: impl Fn(u32) -> (f64, f64, &'static str)) -> Tape {
-    let mut csv = "time,x,y,event\n".to_owned();
-    for millisecond in 0..=500 {
+    let row = |millisecond, time| {
         let (x, y, event) = row(millisecond);
-        writeln!(csv, "{},{x},{y},{event}", f64::from(millisecond) / 1000.0).unwrap();
-    }
-    tape(csv).unwrap()
+        format!("{time},{x},{y},{event}")
+    };
+    tape(csv("time,x,y,event", 500, 1000.0, row)).unwrap()
 }
 
 fn event(now: u32, events: &[(u32, &'static str)]) -> &'static str {
@@ -28,7 +26,7 @@ fn event(now: u32, events: &[(u32, &'static str)]) -> &'static str {
 fn assert_drawn(tape: &Tape, stretches: &[(f64, [f64; 2])]) {
     for algorithm in Registry::builtin().algorithms().iter().map(|algorithm| algorithm.description().name) {
         for fps in [20.0, 30.0, 60.0] {
-            let recording = dump(algorithm, tape, &[("width", "0.4")], steady(fps));
+            let recording = dump(algorithm, tape, "width=0.4", steady(fps));
             let frame = &frames(&recording)[(0.4 * fps) as usize];
             let positions: Vec<[f64; 3]> = serde_json::from_value(frame["positions"].clone()).unwrap();
             let indices: Vec<usize> = serde_json::from_value(frame["indices"].clone()).unwrap();
@@ -36,17 +34,13 @@ fn assert_drawn(tape: &Tape, stretches: &[(f64, [f64; 2])]) {
                 indices.as_chunks::<3>().0.iter().map(|corners| corners.map(|at| DVec3::from(positions[at])));
             let area: f64 = triangles.map(|[a, b, c]| 0.5 * (b - a).cross(c - a).length()).sum();
             let length: f64 = stretches.iter().map(|(_, [from, to])| to - from).sum();
-            assert!(
-                (area / 0.4 - length).abs() < 0.01,
-                "{algorithm} at {fps} fps draws {} of {length}",
-                area / 0.4
-            );
+            assert!((area / 0.4 - length).abs() < 0.01, "{algorithm} at {fps} fps: an area of {area}");
             for (y, ends) in stretches {
                 let xs = || positions.iter().filter(|at| (at[1] - y).abs() < 0.3).map(|at| at[0]);
                 let drawn = [xs().fold(f64::MAX, f64::min), xs().fold(f64::MIN, f64::max)];
                 assert!(
-                    (0..2).all(|end| (drawn[end] - ends[end]).abs() < 0.01),
-                    "{algorithm} at {fps} fps: {drawn:?}"
+                    (0..2).all(|at| (drawn[at] - ends[at]).abs() < 0.01),
+                    "{algorithm}, {fps}: {drawn:?}"
                 );
             }
             // The recording alone says where the breaks were.
@@ -58,21 +52,14 @@ fn assert_drawn(tape: &Tape, stretches: &[(f64, [f64; 2])]) {
 
 #[test]
 fn a_shot_reaches_the_wall() {
-    assert_drawn(
-        &logged(|ms| (0.1 * f64::from(ms.min(123)), 0.0, event(ms, &[(124, "stop")]))),
-        &[(0.0, [0.0, 12.3])],
-    );
+    let shot = logged(|ms| (0.1 * f64::from(ms.min(123)), 0.0, event(ms, &[(124, "stop")])));
+    assert_drawn(&shot, &[(0.0, [0.0, 12.3])]);
 }
 
 #[test]
 fn a_shot_that_starts_and_stops_within_one_frame_is_drawn() {
-    let shot = logged(|ms| {
-        (
-            0.5 * f64::from(ms.clamp(103, 113) - 103),
-            0.0,
-            event(ms, &[(0, "stop"), (104, "start"), (114, "stop")]),
-        )
-    });
+    let events = [(0, "stop"), (104, "start"), (114, "stop")];
+    let shot = logged(|ms| (0.5 * f64::from(ms.clamp(103, 113) - 103), 0.0, event(ms, &events)));
     assert_drawn(&shot, &[(0.0, [0.0, 5.0])]);
 }
 
@@ -86,12 +73,9 @@ fn both_pieces_touch_a_portal() {
 
 #[test]
 fn a_pooled_bullet_is_not_drawn_on_its_way_back() {
-    let place = |ms: u32| {
-        if ms < 205 {
-            (0.05 * f64::from(ms.min(202)), 0.0)
-        } else {
-            (0.05 * f64::from(ms.max(210) - 210), 6.0)
-        }
+    let place = |ms: u32| match ms {
+        ..205 => (0.05 * f64::from(ms.min(202)), 0.0),
+        _ => (0.05 * f64::from(ms.max(210) - 210), 6.0),
     };
     let pooled = logged(|ms| (place(ms).0, place(ms).1, event(ms, &[(203, "stop"), (211, "start")])));
     assert_drawn(&pooled, &[(0.0, [0.0, 10.1]), (6.0, [0.0, 9.5])]);
@@ -99,20 +83,8 @@ fn a_pooled_bullet_is_not_drawn_on_its_way_back() {
 
 #[test]
 fn a_teleport_does_not_shake_a_tiled_texture() {
-    let (registry, teleport) = (Registry::builtin(), builtin("teleport"));
     for algorithm in ["homeworld", "hermite", "classic", "steady"] {
-        let replay = Replay::new(
-            &teleport,
-            registry.algorithm(algorithm).unwrap(),
-            &settings(&[("mapping", "tile")]),
-            steady(60.0),
-        );
-        assert_within(
-            &replay.unwrap().score(|| true).unwrap(),
-            trailbench_harness::Metric::Flicker,
-            0.0,
-            0.05,
-        );
+        assert_within(&measure(algorithm, &builtin("teleport"), "mapping=tile"), Flicker, 0.0, 0.05);
     }
 }
 
@@ -120,8 +92,7 @@ fn a_teleport_does_not_shake_a_tiled_texture() {
 fn a_clip_in_which_nothing_expires_has_no_tail_pop() {
     let line = logged(|ms| (0.02 * f64::from(ms), 0.0, ""));
     for (lifetime, is_measured) in [("1", false), ("0.2", true)] {
-        let metrics =
-            score(dump("classic", &line, &[("lifetime", lifetime)], steady(60.0)), Some(&line)).unwrap();
+        let metrics = measure_dump("classic", &line, &format!("lifetime={lifetime}"));
         assert_eq!([TailPop, TailPopPx].map(|metric| metrics.get(metric).is_some()), [is_measured; 2]);
     }
 }

@@ -3,15 +3,15 @@
 //! The ribbon is 40 px wide and 800 px long, and the blade is 200 px long.
 
 use std::f64::consts::TAU;
-use std::fmt::Write;
 
 use glam::{DQuat, DVec2, DVec3};
+use itertools::{Itertools, iproduct};
 use serde_json::json;
 use trailbench_harness::Metric::*;
 use trailbench_harness::{Metric, Metrics, Thresholds};
 
 use crate::ribbons::{Frame, Ribbon, WIDTH};
-use crate::support::{assert_answer, assert_within, builtin, dump, score, score_in, steady, tape, view};
+use crate::support::*;
 
 const PIXEL: f64 = WIDTH / 40.0;
 /// A quad of the young half, and its first vertex.
@@ -84,13 +84,11 @@ fn a_wedge_out_of_the_head_is_a_notch_also_beside_its_middle() {
 fn caps_are_held_to_what_the_settings_ask_for() {
     let line = builtin("line");
     for (drawn, asked, fault) in [("flat", "round", NotchPx), ("round", "flat", SpikePx)] {
-        let recording = dump("history", &line, &[("caps", drawn)], steady(60.0));
+        let recording = dump("history", &line, &format!("caps={drawn}"), steady(60.0));
         let named = format!("\"caps\":\"{drawn}\"");
         let under = |caps: &str| score(recording.replacen(&named, caps, 1), Some(&line)).unwrap().visible();
-        assert_eq!(
-            [under(&named), under(""), under(&named.replace(drawn, asked))],
-            [vec![], vec![], vec![fault]]
-        );
+        let faults = [&*named, "", &named.replace(drawn, asked)].map(under);
+        assert_eq!(faults, [vec![], vec![], vec![fault]]);
     }
 }
 
@@ -132,9 +130,8 @@ fn severity_is_one_at_a_threshold_and_grows_with_every_fault() {
     let threshold = Thresholds::shipped(&view(""), 60.0).size(FlickerPx).unwrap();
     let severity = |flicker: f64, offset: f64| {
         let metrics = Ribbon { view: "fade=off", ..Ribbon::default() }.score(|frame| {
-            let shift = frame.sign() * flicker * threshold / 4.0 / 800.0;
-            frame.uvs.iter_mut().for_each(|uv| uv.x += shift);
-            frame.positions.iter_mut().for_each(|position| position.y += offset * PIXEL);
+            frame.shift_u(frame.sign() * flicker * threshold / 4.0 / 800.0);
+            frame.move_sideways(offset / 40.0);
         });
         metrics.get(Severity).unwrap()
     };
@@ -146,11 +143,10 @@ fn severity_is_one_at_a_threshold_and_grows_with_every_fault() {
 /// A blade from 0.3 to 1.3 that swings to ±1 radian, whose trail has each `[angle, base, tip]` as `drawn` makes it.
 fn swung(drawn: impl Fn([f64; 3]) -> [f64; 3]) -> Metrics {
     let angle = |time: f64| (TAU * time).sin();
-    let mut csv = "time,x,y,z,qx,qy,qz,qw\n".to_owned();
-    for time in (0..=2400).map(|sample| f64::from(sample) / 1200.0) {
+    let turning = csv("time,x,y,z,qx,qy,qz,qw", 2400, 1200.0, |_, time| {
         let DQuat { z, w, .. } = DQuat::from_rotation_z(angle(time));
-        writeln!(csv, "{time},0,0,0,0,0,{z},{w}").unwrap();
-    }
+        format!("{time},0,0,0,0,0,{z},{w}")
+    });
     let settings = json!({ "facing": "blade", "blade_base": "0.3,0,0", "blade_tip": "1.3,0,0" });
     let header = json!({ "format": "trailbench-meshes", "version": 1, "lifetime": 0.3, "width": 1, "mapping": "age", "ribbon_settings": settings });
     let frame = |frame: u32| {
@@ -162,14 +158,11 @@ fn swung(drawn: impl Fn([f64; 3]) -> [f64; 3]) -> Metrics {
                 .map(|(reach, v)| ((DVec2::from_angle(angle) * reach).extend(0.0).to_array(), [age / 0.3, v]))
         };
         let (positions, uvs): (Vec<_>, Vec<_>) = ages.flat_map(rung).unzip();
-        let indices: Vec<usize> = (1..positions.len() / 2)
-            .flat_map(|pair| [0, 1, 2, 2, 1, 3].map(|corner| 2 * pair - 2 + corner))
-            .collect();
+        let indices = strip(positions.len() / 2);
         json!({ "time": time, "emitter": [0, 0, 0], "positions": positions, "uvs": uvs, "indices": indices })
     };
-    let lines: Vec<String> =
-        [header].into_iter().chain((0..120).map(frame)).map(|line| line.to_string()).collect();
-    score_in(lines.join("\n"), Some(&tape(csv).unwrap()), "width_px=200 fade=off", false).metrics
+    let recording = format!("{header}\n{}", (0..120).map(frame).join("\n"));
+    score_in(recording, Some(&tape(turning).unwrap()), "width_px=200 fade=off", false).metrics
 }
 
 #[test]
@@ -202,15 +195,11 @@ fn what_no_curve_through_the_frames_could_know_is_reported_and_held_against_nobo
 #[test]
 fn thresholds_follow_the_display_and_the_frame_rate() {
     let shipped = |display: &str, fps: f64| Thresholds::shipped(&view(&format!("display={display}")), fps);
-    for (fps, &fault) in
-        [30.0, 60.0].into_iter().flat_map(|fps| Metric::FAULTS.iter().map(move |fault| (fps, fault)))
-    {
-        for phone in ["iphone_12_pro", "standard_phone"] {
-            assert!(
-                shipped(phone, fps).size(fault) > shipped("standard_fhd", fps).size(fault),
-                "{fault:?} at {fps}"
-            );
-        }
+    for (fps, &fault, phone) in iproduct!([30.0, 60.0], Metric::FAULTS, ["iphone_12_pro", "standard_phone"]) {
+        assert!(
+            shipped(phone, fps).size(fault) > shipped("standard_fhd", fps).size(fault),
+            "{fault:?} {fps}"
+        );
     }
     // Jitter at 15 Hz is easier to see than at 30 Hz.
     assert!(shipped("standard_fhd", 30.0).size(SwimPx) < shipped("standard_fhd", 60.0).size(SwimPx));

@@ -1,8 +1,9 @@
 use std::f64::consts::PI;
 
+use itertools::Itertools;
 use trailbench_harness::{BuiltinTape, Clock, Pacing, TapeSource};
 
-use crate::support::{assert_refused, builtin, dump, frames};
+use crate::support::*;
 
 #[test]
 fn steady_tapes_have_the_length_of_their_speed_whatever_their_jumps() {
@@ -29,8 +30,7 @@ fn a_seed_decides_a_tape_and_only_the_dogfight_leaves_the_plane() {
 }
 
 fn frame_numbers(pacing: Pacing) -> Vec<f64> {
-    let recording =
-        dump("hermite", &builtin("line"), &[("segments", "2")], Clock::new(200.0, pacing, 3).unwrap());
+    let recording = dump("hermite", &builtin("line"), "segments=2", Clock::new(200.0, pacing, 3).unwrap());
     frames(&recording).iter().map(|frame| frame["time"].as_f64().unwrap() * 200.0).collect()
 }
 
@@ -47,11 +47,8 @@ fn clocks_are_steady_jittered_or_drop_frames() {
     assert!(kept.iter().all(|at| (at - at.round()).abs() < 1e-9));
     assert!((kept.len() as f64 * 1.1 / 1201.0 - 1.0).abs() < 0.04, "{}", kept.len());
     let steps = |pacing| {
-        frame_numbers(pacing)
-            .array_windows()
-            .map(|[a, b]| (b - a).round())
-            .filter(|step| *step != 1.0)
-            .collect::<Vec<_>>()
+        let steps = frame_numbers(pacing).into_iter().tuple_windows().map(|(a, b)| (b - a).round());
+        steps.filter(|step| *step != 1.0).collect_vec()
     };
     assert_eq!(steps(Pacing::Pause), [0.0; 30]);
     // The second hitch runs past this tape's end.

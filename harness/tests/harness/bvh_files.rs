@@ -1,6 +1,7 @@
+use serde_json::json;
 use trailbench_harness::{Error, TapeFacts};
 
-use crate::support::{assert_refused, file, source};
+use crate::support::*;
 
 /// The root moves 3 along X, and turns a right angle about each of its first two axes.
 pub const ARM: &str = "HIERARCHY
@@ -25,10 +26,7 @@ Frame Time: 0.5
 ";
 
 fn read(contents: &str, track: Option<&str>) -> Result<TapeFacts, Error> {
-    let file = file(contents);
-    let mut source = source(&file);
-    source.track = track.map(str::to_owned);
-    source.load(0).map(|tape| tape.facts())
+    tape_with(contents, json!({ "track": track })).map(|tape| tape.facts())
 }
 
 #[track_caller]
@@ -43,21 +41,15 @@ fn rotations_nest_in_the_order_of_their_channels() {
     assert_ends_at(ARM, "rig:Left Hand", [3.0, 0.0, 10.0]);
     assert_ends_at(ARM, "rig:Left Hand_End", [3.0, -2.0, 10.0]);
     // X outside Z: Z turns Y to −X, which X leaves.
-    assert_ends_at(
-        &ARM.replace("Zrotation Xrotation", "Xrotation Zrotation"),
-        "rig:Left Hand",
-        [-7.0, 0.0, 0.0],
-    );
+    let swapped = ARM.replace("Zrotation Xrotation", "Xrotation Zrotation");
+    assert_ends_at(&swapped, "rig:Left Hand", [-7.0, 0.0, 0.0]);
     // A position channel is not turned by a rotation that is listed before it.
     let position_last = ARM.replace(
         "Xposition Yposition Zposition Zrotation Xrotation Yrotation",
         "Zrotation Xrotation Yrotation Xposition Yposition Zposition",
     );
-    assert_ends_at(
-        &position_last.replace("3 0 0 90 90 0", "90 90 0 3 0 0"),
-        "rig:Left Hand",
-        [3.0, 0.0, 10.0],
-    );
+    let position_last = position_last.replace("3 0 0 90 90 0", "90 90 0 3 0 0");
+    assert_ends_at(&position_last, "rig:Left Hand", [3.0, 0.0, 10.0]);
 }
 
 #[test]

@@ -1,25 +1,19 @@
 //! Tapes whose blades grow, jump and taper, and whose time stands still.
 
-use std::fmt::Write;
-
 use glam::DVec2;
-use serde_json::Value;
+use serde_json::{Value, json};
 use trailbench_harness::{Metric, Tape};
 
-use crate::support::{assert_refused, assert_within, dump, frames, score_in, steady, tape, tape_with};
+use crate::support::*;
 
 /// Two tracks that turn at 5 radians a second. The tip's reach grows from 1 to 2, and the swing restarts half-way.
 fn growing() -> Tape {
-    let mut csv = "time,track,x,y,event\n".to_owned();
-    for sample in 0..=480 {
-        let time = f64::from(sample) / 480.0;
+    let table = csv("time,track,x,y,event", 480, 480.0, |sample, time| {
         let event = if sample == 241 { "teleport" } else { "" };
-        for (track, reach) in [("base", 0.3), ("tip", 1.0 + time)] {
-            let DVec2 { x, y } = DVec2::from_angle(5.0 * (time % 0.501)) * reach;
-            writeln!(csv, "{time},{track},{x},{y},{event}").unwrap();
-        }
-    }
-    tape_with(csv, |source| source.blade = Some("base,tip".to_owned())).unwrap()
+        let [base, tip] = [0.3, 1.0 + time].map(|reach| DVec2::from_angle(5.0 * (time % 0.501)) * reach);
+        format!("{time},base,{},{},{event}\n{time},tip,{},{},{event}", base.x, base.y, tip.x, tip.y)
+    });
+    tape_with(table, json!({ "blade": "base,tip" })).unwrap()
 }
 
 fn reaches(frame: &Value) -> Vec<f64> {
@@ -30,10 +24,8 @@ fn reaches(frame: &Value) -> Vec<f64> {
 #[test]
 fn a_blade_between_two_tracks_grows_with_them_and_is_judged_so() {
     let tape = growing();
-    for look in
-        [&[("mapping", "age")][..], &[("mapping", "stretch"), ("width_curve", "1,0.2"), ("taper_to", "1")]]
-    {
-        let recording = dump("steady", &tape, &[look, &[("lifetime", "0.3")]].concat(), steady(60.0));
+    for look in ["mapping=age", "mapping=stretch width_curve=1,0.2 taper_to=1"] {
+        let recording = dump("steady", &tape, &format!("{look} lifetime=0.3"), steady(60.0));
         for frame in frames(&recording).iter().skip(1) {
             let furthest = reaches(frame).into_iter().fold(0.0, f64::max);
             let time = frame["time"].as_f64().unwrap();
@@ -41,11 +33,7 @@ fn a_blade_between_two_tracks_grows_with_them_and_is_judged_so() {
         }
         for tape in [Some(&tape), None] {
             let metrics = score_in(&recording, tape, "width_px=150", false).metrics;
-            assert_eq!(
-                (metrics.visible(), metrics.unranked_because()),
-                (vec![], None),
-                "{look:?}: {metrics:?}"
-            );
+            assert_eq!((metrics.visible(), metrics.unranked_because()), (vec![], None), "{look}");
             assert_within(&metrics, Metric::LengthError, 0.0, 0.05);
         }
     }
@@ -54,15 +42,14 @@ fn a_blade_between_two_tracks_grows_with_them_and_is_judged_so() {
 #[test]
 fn a_time_scale_is_the_trails_own_and_the_frames_stay_the_games() {
     // It runs at 10 a second of its own time, which stands still from 1 s to 1.5 s, and then runs at half the rate.
-    let mut csv = "time,x,y,time_scale\n".to_owned();
     let mut own = 0.0;
-    for sample in 0..=150 {
+    let table = csv("time,x,y,time_scale", 150, 60.0, |sample, time| {
         let rate = [1.0, 0.0, 0.5][usize::from(sample > 60) + usize::from(sample > 90)];
         own += if sample > 0 { rate / 60.0 } else { 0.0 };
-        writeln!(csv, "{},{},0,{rate}", f64::from(sample) / 60.0, 10.0 * own).unwrap();
-    }
-    let tape_of_it = tape(&csv).unwrap();
-    let recording = dump("steady", &tape_of_it, &[("lifetime", "0.3"), ("width", "0.5")], steady(60.0));
+        format!("{time},{},0,{rate}", 10.0 * own)
+    });
+    let tape_of_it = tape(&table).unwrap();
+    let recording = dump("steady", &tape_of_it, "lifetime=0.3 width=0.5", steady(60.0));
     let all = frames(&recording);
     assert_eq!((all.len(), all[150]["time"].as_f64()), (151, Some(2.5)));
     assert_eq!(all[90]["positions"], all[60]["positions"]);
@@ -73,5 +60,5 @@ fn a_time_scale_is_the_trails_own_and_the_frames_stay_the_games() {
     for tape in [Some(&tape_of_it), None] {
         assert_within(&score_in(&recording, tape, "", false).metrics, Metric::LengthError, 0.0, 1e-3);
     }
-    assert_refused(tape(csv.replacen(",0.5\n", ",-1\n", 1)), &["line 93", "time_scale", "from 0 to 1000"]);
+    assert_refused(tape(table.replacen(",0.5\n", ",-1\n", 1)), &["line 93", "time_scale", "from 0 to 1000"]);
 }

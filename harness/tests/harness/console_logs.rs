@@ -1,7 +1,7 @@
-use trailbench_harness::TimeUnit;
+use serde_json::json;
 
-use crate::support::{assert_refused, tape, tape_with};
-use crate::tape_files::assert_reads;
+use crate::support::*;
+use crate::tape_files::assert_reads_with;
 
 type Line = fn(usize, f64, [f64; 3]) -> String;
 
@@ -53,8 +53,7 @@ fn a_refusal_shows_a_pattern_that_reads_the_log() {
     ];
     for contents in lines.map(log) {
         let pattern = suggested(&contents);
-        println!("{pattern}");
-        let warnings = assert_reads(&contents, |source| source.pattern = Some(pattern.clone()));
+        let warnings = assert_reads_with(&contents, json!({ "pattern": pattern }));
         assert_eq!(warnings, ["skipped 4 lines that the pattern does not match, from line 1 on"]);
     }
 }
@@ -63,22 +62,18 @@ fn a_refusal_shows_a_pattern_that_reads_the_log() {
 fn a_pattern_takes_units_tracks_and_vectors() {
     let in_ticks = log(|frame, _, [x, y, z]| format!("{} ({x}, {y}, {z})", 812 + 250 * frame));
     assert_refused(tape(&in_ticks), &["line 3", "--pattern '{time} ({x}, {y}, {z})'", "--time-unit"]);
-    assert_reads(&in_ticks, |source| {
-        source.pattern = Some("{time} {position}".into());
-        source.time_unit = Some(TimeUnit::Milliseconds);
-    });
+    assert_reads_with(&in_ticks, json!({ "pattern": "{time} {position}", "time_unit": "ms" }));
     let two = log(|frame, _, [x, y, z]| {
         format!("{0}ms [Bullet (1)] hp=7 {x};{y};{z}\n{0}ms [Bullet (2)] hp=7 {frame};0;0", 250 * frame)
     });
-    let warnings =
-        assert_reads(&two, |source| source.pattern = Some("{time}ms [{name}] {_} {x};{y};{z}".into()));
+    let warnings = assert_reads_with(&two, json!({ "pattern": "{time}ms [{name}] {_} {x};{y};{z}" }));
     assert!(warnings[1].contains("of 2 tracks, `Bullet (1)`"), "{warnings:?}");
 }
 
 #[test]
 fn a_bad_pattern_or_line_is_refused_with_its_cause() {
     let contents = log(|frame, _, [x, y, z]| format!("t={} p=({x}, {y}, {z})", [0.0, 0.5, 0.25][frame]));
-    let with = |pattern: &str| tape_with(&contents, |source| source.pattern = Some(pattern.to_owned()));
+    let with = |pattern: &str| tape_with(&contents, json!({ "pattern": pattern }));
     assert_refused(with("t=%f"), &["--pattern", "no field"]);
     assert_refused(with("t={time} p=({x},"), &["--pattern", "no x and y"]);
     assert_refused(

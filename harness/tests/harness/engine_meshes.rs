@@ -5,15 +5,14 @@ use std::io::Write;
 
 use flate2::write::GzEncoder;
 use glam::{DVec2, DVec3};
+use itertools::iproduct;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use trailbench_harness::{Metric, Tape};
 
-use crate::support::{
-    assert_refused, assert_same, assert_within, builtin, dump, frames, score, score_in, steady, tape,
-};
+use crate::support::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Shape {
@@ -179,18 +178,12 @@ impl Scramble {
 }
 
 fn scrambles() -> impl Strategy<Value = Scramble> {
-    let shapes = select(vec![
-        Shape::Ribbon,
-        Shape::Ribbon,
-        Shape::Ribbon,
-        Shape::Line,
-        Shape::Tube(3),
-        Shape::Tube(8),
-    ]);
+    let mut shapes = vec![Shape::Ribbon; 3];
+    shapes.extend([Shape::Line, Shape::Tube(3), Shape::Tube(8)]);
     let topologies = select(vec![Topology::Indexed, Topology::Strip, Topology::List]);
     let alongs =
         select(vec![Along::FromHead, Along::FromTail, Along::FromTail, Along::Nothing, Along::NoUvs]);
-    (shapes, topologies, alongs, any::<[bool; 7]>()).prop_map(|(shape, topology, along, flags)| {
+    (select(shapes), topologies, alongs, any::<[bool; 7]>()).prop_map(|(shape, topology, along, flags)| {
         let [swaps_uvs, has_unused, is_2d, is_flat, has_camera_in_frames, is_cut_off, is_zipped] = flags;
         Scramble {
             shape,
@@ -208,16 +201,15 @@ fn scrambles() -> impl Strategy<Value = Scramble> {
 }
 
 const WIDTH: f64 = 0.5;
-const LOOK: [(&str, &str); 3] = [("width", "0.5"), ("lifetime", "0.6"), ("segments", "36")];
+const LOOK: &str = "width=0.5 lifetime=0.6 segments=36";
 
 /// A loop that crosses itself, at a speed that changes.
 fn swerve(is_3d: bool) -> Tape {
-    let row = |sample: u32| {
-        let time = f64::from(sample) / 240.0;
+    let row = |_, time: f64| {
         let z = if is_3d { (2.0 * time).sin() } else { 0.0 };
-        format!("{time},{},{},{z}\n", 20.0 + 5.0 * time + 3.0 * (5.0 * time).sin(), 3.0 * (5.0 * time).cos())
+        format!("{time},{},{},{z}", 20.0 + 5.0 * time + 3.0 * (5.0 * time).sin(), 3.0 * (5.0 * time).cos())
     };
-    tape("time,x,y,z\n".to_owned() + &(0..=360).map(row).collect::<String>()).unwrap()
+    tape(csv("time,x,y,z", 360, 240.0, row)).unwrap()
 }
 
 proptest! {
@@ -231,7 +223,7 @@ proptest! {
         is_3d in any::<bool>(),
     ) {
         let (scramble, tape) = (scramble.made_possible(is_3d), swerve(is_3d));
-        let recording = dump(algorithm, &tape, &[&LOOK[..], &[("mapping", mapping)]].concat(), steady(60.0));
+        let recording = dump(algorithm, &tape, &format!("{LOOK} mapping={mapping}"), steady(60.0));
         let expected = score(&recording, Some(&tape)).unwrap();
         let scrambled = score_in(scramble.apply(&recording), Some(&tape), "", false);
         prop_assert_eq!(scrambled.mesh.warnings.len(), usize::from(scramble.is_cut_off), "{:?}", scrambled.mesh);
@@ -262,7 +254,7 @@ proptest! {
 #[test]
 fn what_was_found_is_said_and_the_header_overrules_it() {
     let tape = swerve(false);
-    let recording = dump("history", &tape, &LOOK, steady(60.0));
+    let recording = dump("history", &tape, LOOK, steady(60.0));
     let scrambled = Scramble { shape: Shape::Tube(4), along: Along::FromTail, swaps_uvs: true, ..PLAIN }
         .apply(&recording);
     let scrambled = String::from_utf8(scrambled).unwrap();
@@ -281,24 +273,21 @@ fn what_was_found_is_said_and_the_header_overrules_it() {
 
 #[test]
 fn a_mesh_that_can_be_read_in_two_ways_is_refused() {
-    let recording = dump("history", &swerve(false), &LOOK, steady(60.0));
-    let rewritten = |uv: fn(usize, [f64; 3], [f64; 2]) -> [f64; 2]| {
-        let header = recording.lines().next().unwrap().to_owned();
-        frames(&recording).into_iter().enumerate().fold(header, |text, (number, mut frame)| {
+    let recording = dump("history", &swerve(false), LOOK, steady(60.0));
+    let with_uvs = |uv: fn(usize, [f64; 3], [f64; 2]) -> [f64; 2]| {
+        rewritten(&recording, |number, frame| {
             let vertices = vectors(&frame["positions"]).into_iter().zip(vectors(&frame["uvs"]));
-            frame["uvs"] =
-                json!(vertices.map(|(position, own)| uv(number, position, own)).collect::<Vec<_>>());
-            format!("{text}\n{frame}")
+            frame["uvs"] = vertices.map(|(position, own)| json!(uv(number, position, own))).collect();
         })
     };
-    assert_refused(score(rewritten(|_, [x, y, _], _| [x, y]), None), &["either `u` or `v`", r#""along""#]);
-    let turning = rewritten(|frame, _, [u, v]| [if frame < 45 { u } else { 1.0 - u }, v]);
+    assert_refused(score(with_uvs(|_, [x, y, _], _| [x, y]), None), &["either `u` or `v`", r#""along""#]);
+    let turning = with_uvs(|frame, _, [u, v]| [if frame < 45 { u } else { 1.0 - u }, v]);
     assert_refused(score(turning, None), &["at the head in", r#""starts_at""#]);
 }
 
 #[test]
 fn a_log_that_is_cut_off_anywhere_is_read_as_far_as_it_goes() {
-    let recording = dump("classic", &swerve(false), &[("segments", "2")], steady(4.0));
+    let recording = dump("classic", &swerve(false), "segments=2", steady(4.0));
     let (whole, last) = recording.trim_end().rsplit_once('\n').unwrap();
     let expected = score(whole, None).unwrap();
     for length in (1..last.len()).step_by(3) {
@@ -320,9 +309,8 @@ fn a_log_that_is_cut_off_anywhere_is_read_as_far_as_it_goes() {
 #[test]
 fn strips_are_not_joined_by_the_triangles_that_bridge_a_break() {
     let tape = tape("time,x,y,event\n0,0,0,\n1,10,0,\n1.001,10,9,teleport\n2,20,9,").unwrap();
-    let recording = dump("history", &tape, &LOOK, steady(60.0));
-    let header = recording.lines().next().unwrap().to_owned();
-    let bridged = frames(&recording).into_iter().fold(header, |text, mut frame| {
+    let recording = dump("history", &tape, LOOK, steady(60.0));
+    let bridged = rewritten(&recording, |_, frame| {
         let indices: Vec<usize> = serde_json::from_value(frame["indices"].take()).unwrap();
         let mut order: Vec<usize> = Vec::new();
         for first in indices.chunks(6).map(|quad| quad[0]) {
@@ -336,27 +324,16 @@ fn strips_are_not_joined_by_the_triangles_that_bridge_a_break() {
         for key in ["positions", "uvs"] {
             frame[key] = order.iter().map(|vertex| frame[key][vertex].clone()).collect();
         }
-        format!("{text}\n{frame}")
     });
     assert_same(&score(bridged, Some(&tape)).unwrap(), &score(recording, Some(&tape)).unwrap(), 1e-6);
 }
 
 #[test]
 fn every_shape_that_dump_writes_is_read_as_it_is() {
-    let styles = [
-        ("joins", "round"),
-        ("caps", "round"),
-        ("facing", "star"),
-        ("facing", "blade"),
-        ("width_curve", "1,0"),
-        ("scroll", "2"),
-        ("segments", "4"),
-    ];
-    for (style, name) in
-        styles.into_iter().flat_map(|style| ["sword", "stop-and-go"].map(|name| (style, name)))
-    {
+    let styles = "joins=round caps=round facing=star facing=blade width_curve=1,0 scroll=2 segments=4";
+    for (style, name) in iproduct!(styles.split(' '), ["sword", "stop-and-go"]) {
         let tape = builtin(name);
-        let recording = dump("steady", &tape, &[style, ("lifetime", "0.3")], steady(30.0));
+        let recording = dump("steady", &tape, &format!("{style} lifetime=0.3"), steady(30.0));
         let mesh = score_in(recording, Some(&tape), "", false).mesh;
         assert_eq!(
             mesh.found,

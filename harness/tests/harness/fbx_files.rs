@@ -1,6 +1,6 @@
 use std::f64::consts::PI;
 
-use crate::support::{assert_refused, dump, frames, steady, tape, tape_with};
+use crate::support::*;
 
 /// FBX's ticks in a second.
 const SECOND: i64 = 46_186_158_000;
@@ -16,6 +16,7 @@ enum Value {
     Reals(Vec<f64>),
 }
 use Value::{Name, Real, Reals, Text, Whole, Wholes};
+use serde_json::json;
 
 pub struct Node(&'static str, Vec<Value>, Vec<Node>);
 
@@ -92,7 +93,7 @@ fn a_blade_lies_along_the_mesh_of_a_node() {
         vec![corners, face],
     ));
     nodes[2].2.push(leaf("C", &[Text("OO"), Whole(99), Whole(2)]));
-    let facts = tape_with(ascii(&nodes), |source| source.blade = Some("auto".to_owned())).unwrap().facts();
+    let facts = tape_with(ascii(&nodes), json!({ "blade": "auto" })).unwrap().facts();
     assert_eq!((facts.blade.unwrap().tip, &*facts.reading.choices["track"]), ([0.0, 0.0, -4.0], "tip"));
 }
 
@@ -170,14 +171,13 @@ fn binary_and_ascii_have_tracks_takes_orientations_and_scale() {
         assert_eq!((facts.reading.tracks.len(), facts.reading.clips.len()), (2, 2));
 
         // After 1 s the arm is at 45°, and a blade of 1 on the tip reaches 2 · (5 + 1) from its root.
-        let blade =
-            frames(&dump("history", &turn, &[("facing", "blade"), ("blade_tip", "1,0,0")], steady(30.0)));
+        let blade = frames(&dump("history", &turn, "facing=blade blade_tip=1,0,0", steady(30.0)));
         assert!(
             (0..2)
                 .all(|axis| (blade[30]["positions"][1][axis].as_f64().unwrap() - 72_f64.sqrt()).abs() < 1e-4)
         );
 
-        let slide = tape_with(&contents, |source| source.clip = Some("slide".into())).unwrap().facts();
+        let slide = tape_with(&contents, json!({ "clip": "slide" })).unwrap().facts();
         assert!((slide.path_length - 3.0).abs() < 1e-6, "{slide:?}");
     }
 }
@@ -186,8 +186,5 @@ fn binary_and_ascii_have_tracks_takes_orientations_and_scale() {
 fn bad_fbx_is_refused_with_its_cause() {
     assert_refused(tape(&binary(&arm())[..200]), &["this FBX cannot be read"]);
     assert_refused(tape(binary(&arm()[..1])), &["no animation"]);
-    assert_refused(
-        tape_with(binary(&arm()), |source| source.time = Some("t".into())),
-        &["FBX has no columns"],
-    );
+    assert_refused(tape_with(binary(&arm()), json!({ "time": "t" })), &["FBX has no columns"]);
 }

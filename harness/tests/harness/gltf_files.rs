@@ -2,10 +2,13 @@ use std::f64::consts::{FRAC_1_SQRT_2, PI};
 use std::fs;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use glam::DVec3;
+use itertools::Itertools;
 use serde_json::{Value, json};
+use trailbench_harness::Motion;
 use trailbench_harness::{Error, Tape, TapeSource};
 
-use crate::support::{assert_refused, dump, frames, steady, tape, tape_with};
+use crate::support::*;
 
 pub struct Model {
     json: Value,
@@ -36,17 +39,13 @@ impl Model {
     fn view(&mut self, bytes: impl IntoIterator<Item = u8>) -> usize {
         let start = self.buffer.len();
         self.buffer.extend(bytes);
-        self.push(
-            "bufferViews",
-            json!({ "buffer": 0, "byteOffset": start, "byteLength": self.buffer.len() - start }),
-        )
+        let length = self.buffer.len() - start;
+        self.push("bufferViews", json!({ "buffer": 0, "byteOffset": start, "byteLength": length }))
     }
 
     fn floats(&mut self, numbers: &[f32], width: usize) -> usize {
-        let (view, shape) = (
-            self.view(numbers.iter().flat_map(|n| n.to_le_bytes())),
-            ["SCALAR", "", "VEC3", "VEC4"][width - 1],
-        );
+        let view = self.view(numbers.iter().flat_map(|number| number.to_le_bytes()));
+        let shape = ["SCALAR", "", "VEC3", "VEC4"][width - 1];
         self.push("accessors", json!({ "bufferView": view, "componentType": 5126, "count": numbers.len() / width, "type": shape }))
     }
 
@@ -96,51 +95,39 @@ impl Model {
 /// The arm turns by 10° in a second, by 90° in the next 0.2 s, and rests. Or it thrusts along Y.
 pub fn fencer() -> Model {
     let turns = [0.0_f32, 10.0, 100.0, 100.0].map(|degrees| (0.5 * degrees).to_radians().sin_cos());
-    Model::new()
-        .clip(
-            "cut",
-            "rotation",
-            "LINEAR",
-            &[0.0, 1.0, 1.2, 2.0],
-            turns.map(|(sin, cos)| [0.0, 0.0, sin, cos]).as_flattened(),
-        )
-        .clip("thrust", "translation", "LINEAR", &[0.0, 0.3], &[0.0, 0.0, 0.0, 0.3, 6.0, 0.0])
+    let turns = turns.map(|(sin, cos)| [0.0, 0.0, sin, cos]);
+    Model::new().clip("cut", "rotation", "LINEAR", &[0.0, 1.0, 1.2, 2.0], turns.as_flattened()).clip(
+        "thrust",
+        "translation",
+        "LINEAR",
+        &[0.0, 0.3],
+        &[0.0, 0.0, 0.0, 0.3, 6.0, 0.0],
+    )
 }
 
 /// Each clip lasts 2 s. The turn's second key is the negative of the usual quaternion.
 pub fn every_feature() -> Model {
     let half = -FRAC_1_SQRT_2 as f32;
+    let arc = [9., 9., 9., 0., 0., 0., 0., 3., 0., 0., -3., 0., 0., 0., 0., 9., 9., 9.];
     Model::new()
         .clip("slide", "translation", "LINEAR", &[1.0, 3.0], &[0.0, 0.0, 0.0, 3.0, 4.0, 0.0])
         .clip("turn", "rotation", "LINEAR", &[0.0, 2.0], &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, half, half])
         .clip("hop", "scale", "STEP", &[0.0, 1.0, 2.0], &[1.0, 1.0, 1.0, 1.5, 1.0, 1.0, 1.25, 1.0, 1.0])
-        .clip(
-            "arc",
-            "translation",
-            "CUBICSPLINE",
-            &[0.0, 2.0],
-            &[9., 9., 9., 0., 0., 0., 0., 3., 0., 0., -3., 0., 0., 0., 0., 9., 9., 9.],
-        )
+        .clip("arc", "translation", "CUBICSPLINE", &[0.0, 2.0], &arc)
 }
 
 fn load(contents: impl AsRef<[u8]>, track: Option<&str>, clip: Option<&str>) -> Result<Tape, Error> {
-    tape_with(contents, |source| {
-        source.track = track.map(str::to_owned);
-        source.clip = clip.map(str::to_owned);
-    })
+    tape_with(contents, json!({ "track": track, "clip": clip }))
 }
 
 /// Checks the tip's path, and where it is after a quarter of the clip.
 #[track_caller]
 fn assert_tip(contents: impl AsRef<[u8]>, clip: &str, length: f64, place: [f64; 2]) {
     let tape = load(contents, Some("tip"), Some(clip)).unwrap();
-    let (facts, frames) = (tape.facts(), frames(&dump("classic", &tape, &[], steady(2.0))));
+    let (facts, frames) = (tape.facts(), frames(&dump("classic", &tape, "", steady(2.0))));
     assert!((facts.path_length / length - 1.0).abs() < 1e-4 && facts.duration_s == 2.0, "{clip}: {facts:?}");
-    let misses = [place[0], place[1], 7.0]
-        .into_iter()
-        .enumerate()
-        .map(|(axis, at)| frames[1]["emitter"][axis].as_f64().unwrap() - at);
-    assert!(misses.map(f64::abs).sum::<f64>() < 1e-3, "{clip}: {}", frames[1]["emitter"]);
+    let miss = vector(&frames[1]["emitter"]) - DVec3::new(place[0], place[1], 7.0);
+    assert!(miss.abs().element_sum() < 1e-3, "{clip}: {miss}");
 }
 
 #[test]
@@ -174,9 +161,7 @@ fn sparse_strided_and_normalised_accessors_are_read() {
 fn what_moves_most_is_taken_and_all_are_listed() {
     let chosen = |track, clip| {
         let reading = load(every_feature().glb(), track, clip).unwrap().facts().reading;
-        let names = |motions: &[trailbench_harness::Motion]| {
-            motions.iter().map(|m| m.name.clone()).collect::<Vec<_>>().join(",")
-        };
+        let names = |motions: &[Motion]| motions.iter().map(|motion| &motion.name).join(",");
         assert_eq!([names(&reading.tracks), names(&reading.clips)], ["tip,node 1,arm", "slide,turn,hop,arc"]);
         format!("{} {} {}", reading.choices["track"], reading.choices["clip"], reading.warnings.len())
     };
@@ -267,39 +252,26 @@ fn a_blade_ends_where_a_child_at_its_tip_is_under_any_mirror_and_scale() {
             json!({ "name": "tip", "translation": [5, 0, 0], "rotation": [0, 0.6, 0, 0.8], "children": [3] });
         model.json["nodes"][2]["scale"] = json!(scale);
         model.push("nodes", json!({ "name": "point", "translation": [1, 2, 3] }));
-        let frame = |track: &str, changes: &[(&str, &str)]| {
+        let frame = |track: &str, changes: &str| {
             let tape = load(model.glb(), Some(track), Some("turn")).unwrap();
             frames(&dump("history", &tape, changes, steady(30.0))).swap_remove(20)
         };
-        let child = frame("point", &[]);
+        let child = frame("point", "");
         for tip in ["1,2,3", "1,2,3@0/1,2,3@1"] {
-            let blade = frame("tip", &[("facing", "blade"), ("blade_tip", tip)]);
-            let miss = |axis: usize| {
-                blade["positions"][1][axis].as_f64().unwrap() - child["emitter"][axis].as_f64().unwrap()
-            };
-            assert!((0..3).all(|axis| miss(axis).abs() < 1e-3), "{scale:?}: {}", blade["positions"][1]);
+            let blade = frame("tip", &format!("facing=blade blade_tip={tip}"));
+            let miss = vector(&blade["positions"][1]) - vector(&child["emitter"]);
+            assert!(miss.abs().max_element() < 1e-3, "{scale:?}: {miss}");
         }
     }
     // In this clip its scale changes.
-    let [blade, child] = [("tip", &[("facing", "blade"), ("blade_tip", "1,2,3")][..]), ("point", &[])].map(
-        |(track, changes)| {
-            let mut model = every_feature();
-            model.json["nodes"][0]["children"] = json!([3]);
-            model.push("nodes", json!({ "name": "point", "translation": [1, 2, 3] }));
-            frames(&dump(
-                "history",
-                &load(model.glb(), Some(track), Some("hop")).unwrap(),
-                changes,
-                steady(30.0),
-            ))
-        },
-    );
-    let drawn = blade
-        .iter()
-        .zip(&child)
-        .filter_map(|(own, child)| Some((own["positions"].get(1)?, &child["emitter"])));
-    let misses = drawn.map(|(tip, child)| {
-        (0..3).map(|axis| (tip[axis].as_f64().unwrap() - child[axis].as_f64().unwrap()).abs()).sum()
+    let mut model = every_feature();
+    model.json["nodes"][0]["children"] = json!([3]);
+    model.push("nodes", json!({ "name": "point", "translation": [1, 2, 3] }));
+    let [blade, child] = [("tip", "facing=blade blade_tip=1,2,3"), ("point", "")].map(|(track, changes)| {
+        let tape = load(model.glb(), Some(track), Some("hop")).unwrap();
+        frames(&dump("history", &tape, changes, steady(30.0)))
     });
-    assert!(misses.reduce(f64::max).unwrap() < 1e-2);
+    let miss = |(own, child): (&Value, _)| Some(vector(own["positions"].get(1)?) - vector(child));
+    let misses = blade.iter().zip(child.iter().map(|frame| &frame["emitter"])).filter_map(miss);
+    assert!(misses.map(|miss| miss.abs().element_sum()).reduce(f64::max).unwrap() < 1e-2);
 }

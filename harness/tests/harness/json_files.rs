@@ -1,5 +1,7 @@
-use crate::support::{assert_refused, tape};
-use crate::tape_files::assert_reads;
+use serde_json::json;
+
+use crate::support::*;
+use crate::tape_files::{assert_reads, assert_reads_with};
 
 const LINES: &str = r#"{"time":0,"x":1.5,"y":0,"z":0}
 {"time":0.25,"x":4.5,"y":4,"z":0}
@@ -29,16 +31,17 @@ fn samples_are_found_in_the_usual_layouts() {
             .replace("\"time\":0.5", "\"timestamp_ns\":1767225600500000001"),
     ];
     for contents in layouts {
-        assert_eq!(assert_reads(contents, |_| ()), [""; 0]);
+        assert_eq!(assert_reads(contents), [""; 0]);
     }
-    assert_reads("[0,1.5,0,0]\n[0.25,4.5,4,0]\n[0.5,4.5,4,1200]", |source| {
-        (source.time, source.position) = (Some("1".into()), Some("2,3,4".into()));
-    });
+    assert_reads_with(
+        "[0,1.5,0,0]\n[0.25,4.5,4,0]\n[0.5,4.5,4,1200]",
+        json!({ "time": "1", "position": "2,3,4" }),
+    );
     let with_a_hole = format!(
         "{{\"game\":\"ours\"}}\n{}",
         LINES.replace("\n{\"time\":0.5", "\n{\"time\":0.3,\"x\":NaN}\n{\"time\":0.5")
     );
-    assert!(assert_reads(with_a_hole, |_| ())[0].contains("2 rows"));
+    assert!(assert_reads(with_a_hole)[0].contains("2 rows"));
 }
 
 #[test]
@@ -56,7 +59,7 @@ fn several_lists_or_named_objects_are_tracks() {
         format!(r#"{{"tracks":[{{"name":"slow","keys":{slow}}},{{"name":"fast","keys":{fast}}}]}}"#),
         in_frames,
     ] {
-        assert!(assert_reads(contents, |_| ())[0].contains("of 2 tracks, `fast` moves most"));
+        assert!(assert_reads(contents)[0].contains("of 2 tracks, `fast` moves most"));
     }
 }
 
@@ -109,9 +112,7 @@ fn tracks_may_stand_beside_one_list_of_times() {
         format!(r#""tracks":{{"bat":{slow},"ball":{fast}}}"#),
         format!(r#""tracks":[{{"name":"bat","positions":{slow}}},{{"name":"ball","positions":{fast}}}]"#),
     ] {
-        assert_reads(format!(r#"{{{tracks},"times":[0,0.25,0.5]}}"#), |source| {
-            source.track = Some("ball".into())
-        });
+        assert_reads_with(format!(r#"{{{tracks},"times":[0,0.25,0.5]}}"#), json!({ "track": "ball" }));
     }
 }
 

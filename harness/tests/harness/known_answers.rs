@@ -5,18 +5,10 @@ use trailbench_harness::Metric::{self, *};
 use trailbench_harness::Metrics;
 
 use crate::ribbons::{Frame, Ribbon, WIDTH, figure_of_eight, straight};
-use crate::support::{assert_answer, assert_within, builtin, dump, score, steady};
+use crate::support::*;
 
 fn on_a_line(spoil: impl Fn(&mut Frame)) -> Metrics {
     Ribbon::default().score(spoil)
-}
-
-fn shift_u(frame: &mut Frame, by: f64) {
-    frame.uvs.iter_mut().for_each(|uv| uv.x += by);
-}
-
-fn move_sideways(frame: &mut Frame, widths: f64) {
-    frame.positions.iter_mut().for_each(|position| position.y += widths * WIDTH);
 }
 
 #[track_caller]
@@ -53,10 +45,9 @@ fn probes_keep_to_their_own_lap_of_a_circle() {
 
 #[test]
 fn probes_keep_to_their_own_leg_where_the_trail_doubles_back() {
-    let reversal = crate::support::tape("time,x,y\n0,0,0\n1.5,15,0\n3,0,0").unwrap();
-    let exact =
-        [("mapping", "age"), ("ronimo.smoothing_strength", "0"), ("segments", "64"), ("width", "0.5")];
-    assert_perfect(&score(dump("ronimo", &reversal, &exact, steady(60.0)), Some(&reversal)).unwrap());
+    let reversal = tape("time,x,y\n0,0,0\n1.5,15,0\n3,0,0").unwrap();
+    let exact = "mapping=age ronimo.smoothing_strength=0 segments=64 width=0.5";
+    assert_perfect(&measure_dump("ronimo", &reversal, &exact));
 }
 
 #[test]
@@ -68,13 +59,13 @@ fn a_perfect_ribbon_is_perfect_facing_a_camera_and_on_uneven_frames() {
     // A steady drift of the texture is no jitter, however frames are spaced.
     let frame_time = |frame: usize| (frame as f64 + 0.4 * (frame % 3) as f64) / 60.0;
     let drifting =
-        Ribbon { frame_time, ..Ribbon::default() }.score(|frame| shift_u(frame, frame_time(frame.number)));
+        Ribbon { frame_time, ..Ribbon::default() }.score(|frame| frame.shift_u(frame_time(frame.number)));
     assert_answer(&drifting, Flicker, 0.0);
 }
 
 #[test]
 fn a_constant_shift_of_u_is_an_error_but_no_flicker() {
-    let metrics = on_a_line(|frame| shift_u(frame, 0.1));
+    let metrics = on_a_line(|frame| frame.shift_u(0.1));
     assert_answer(&metrics, Flicker, 0.0);
     assert_answer(&metrics, UvError, 25.6);
 }
@@ -82,16 +73,16 @@ fn a_constant_shift_of_u_is_an_error_but_no_flicker() {
 #[test]
 fn under_world_u_counts_modulo_one_and_less_its_mean() {
     let world = Ribbon { mapping: "world", ..Ribbon::default() };
-    assert_perfect(&world.score(|frame| shift_u(frame, 0.5 + (frame.number % 7) as f64)));
+    assert_perfect(&world.score(|frame| frame.shift_u(0.5 + (frame.number % 7) as f64)));
 
     // A texture that travels with the emitter is off by every amount alike.
-    let travelling = world.score(|frame| shift_u(frame, frame.number as f64 / 60.0 * 5.0));
+    let travelling = world.score(|frame| frame.shift_u(frame.number as f64 / 60.0 * 5.0));
     assert_answer(&travelling, UvError, 256.0 / 12f64.sqrt());
 }
 
 #[test]
 fn uv_that_alternates_by_a_texel_flickers_by_four() {
-    assert_answer(&on_a_line(|frame| shift_u(frame, frame.sign() / 256.0)), Flicker, 4.0);
+    assert_answer(&on_a_line(|frame| frame.shift_u(frame.sign() / 256.0)), Flicker, 4.0);
     let across = on_a_line(|frame| {
         let by = frame.sign() / 64.0;
         frame.uvs.iter_mut().for_each(|uv| uv.y += by);
@@ -102,7 +93,7 @@ fn uv_that_alternates_by_a_texel_flickers_by_four() {
 #[test]
 fn a_mesh_that_alternates_sideways_swims_by_four_times_that() {
     for by in [0.01, 0.2] {
-        let metrics = on_a_line(|frame| move_sideways(frame, frame.sign() * by));
+        let metrics = on_a_line(|frame| frame.move_sideways(frame.sign() * by));
         assert_answer(&metrics, Swim, 4.0 * by);
         assert_answer(&metrics, TailPop, 4.0 * by);
     }
@@ -111,7 +102,7 @@ fn a_mesh_that_alternates_sideways_swims_by_four_times_that() {
 #[test]
 fn a_mesh_beside_the_path_has_that_path_error_and_no_swim() {
     for (widths, coverage) in [(0.25, 1.0), (1.4, 2.0 / 3.0), (5.0, 0.0)] {
-        let metrics = on_a_line(|frame| move_sideways(frame, widths));
+        let metrics = on_a_line(|frame| frame.move_sideways(widths));
         assert_answer(&metrics, PathError, widths);
         assert_answer(&metrics, Swim, 0.0);
         assert_answer(&metrics, Coverage, coverage);
@@ -160,7 +151,7 @@ fn no_triangles_cover_nothing_and_have_no_flicker_to_measure() {
 #[test]
 fn homeworld_flickers_as_its_sawtooth_says() {
     let line = builtin("line");
-    let metrics = score(dump("homeworld", &line, &[("segments", "20")], steady(60.0)), Some(&line)).unwrap();
+    let metrics = measure_dump("homeworld", &line, "segments=20");
     assert_answer(&metrics, Flicker, 256.0 / 20.0 * (2.0f64 / 3.0).sqrt());
 }
 
@@ -170,7 +161,7 @@ fn lay(frame: &mut Frame, pairs: &[[DVec2; 2]]) {
     frame.positions = pairs.iter().flatten().map(|point| point.extend(0.0) * WIDTH).collect();
     frame.uvs =
         (0..2 * pairs.len()).map(|at| DVec2::new((at / 2) as f64 / quads as f64, (at % 2) as f64)).collect();
-    frame.indices = (0..quads).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 2 * quad + corner)).collect();
+    frame.indices = strip(pairs.len());
 }
 
 #[test]
@@ -220,9 +211,9 @@ fn folds_count_mirrored_and_broken_triangles() {
 #[test]
 fn a_mesh_that_stays_where_it_was_laid_is_still_even_at_sharp_corners() {
     // A mitred rung leans anew when a tight turn follows it, and these never do.
-    let laid_and_left = [("mapping", "world"), ("facing", "heading")];
+    let laid_and_left = "mapping=world facing=heading";
     for tape in ["zigzag", "platformer", "dogfight"].map(builtin) {
-        let metrics = score(dump("homeworld", &tape, &laid_and_left, steady(60.0)), Some(&tape)).unwrap();
+        let metrics = measure_dump("homeworld", &tape, &laid_and_left);
         assert_answer(&metrics, Flicker, 0.0);
         assert_answer(&metrics, Swim, 0.0);
     }
@@ -243,17 +234,14 @@ fn quads_that_fold_do_not_make_a_trail_longer() {
 #[test]
 fn a_probe_keeps_to_its_stretch_while_the_head_scribbles_over_it() {
     // A resting emitter whose tracking is noisy: every stretch of the trail is near every other.
-    let row = |sample: u32| {
-        let time = f64::from(sample) / 600.0;
+    let row = |_, time: f64| {
         let [x, y] = [(23.0, 131.0), (17.0, 157.0)]
             .map(|(slow, fast)| (slow * time).sin() + 0.2 * (fast * time).sin());
-        format!("{time},{x},{y}\n")
+        format!("{time},{x},{y}")
     };
-    let tape =
-        crate::support::tape("time,x,y\n".to_owned() + &(0..2400).map(row).collect::<String>()).unwrap();
-    let laid_and_left =
-        [("mapping", "age"), ("ronimo.smoothing_strength", "0"), ("width", "2"), ("facing", "heading")];
-    let metrics = score(dump("ronimo", &tape, &laid_and_left, steady(60.0)), Some(&tape)).unwrap();
+    let tape = tape(csv("time,x,y", 2399, 600.0, row)).unwrap();
+    let laid_and_left = "mapping=age ronimo.smoothing_strength=0 width=2 facing=heading";
+    let metrics = measure_dump("ronimo", &tape, &laid_and_left);
     // All but the end quads stand still, so it is held to the bounds of a perfect ribbon.
     assert_within(&metrics, Flicker, 0.0, 0.2);
     assert_within(&metrics, Swim, 0.0, 0.01);

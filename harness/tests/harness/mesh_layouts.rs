@@ -4,7 +4,7 @@ use glam::DVec2;
 use trailbench_harness::Metric;
 
 use crate::ribbons::{Frame, Ribbon, figure_of_eight};
-use crate::support::{assert_same, assert_within};
+use crate::support::*;
 
 fn coarse_eight(mapping: &'static str) -> Ribbon {
     Ribbon { path: figure_of_eight, mapping, segments: 48, ..Ribbon::default() }
@@ -36,11 +36,8 @@ fn order_winding_sharing_and_back_faces_do_not_matter() {
     for mapping in ["age", "world"] {
         let plain = coarse_eight(mapping).score(|_| ());
         for layout in layouts {
-            assert_same(
-                &coarse_eight(mapping).score(|frame| layout.iter().for_each(|step| step(frame))),
-                &plain,
-                1e-6,
-            );
+            let laid_out = coarse_eight(mapping).score(|frame| layout.iter().for_each(|step| step(frame)));
+            assert_same(&laid_out, &plain, 1e-6);
         }
     }
 }
@@ -70,8 +67,7 @@ fn a_ribbon_may_have_several_columns_of_quads() {
                 frame.positions.chunks(2).flat_map(|p| fractions().map(|v| p[0].lerp(p[1], v))).collect();
             frame.uvs =
                 frame.uvs.chunks(2).flat_map(|pair| fractions().map(|v| DVec2::new(pair[0].x, v))).collect();
-            let by = frame.sign() / 256.0;
-            frame.uvs.iter_mut().for_each(|uv| uv.x += by);
+            frame.shift_u(frame.sign() / 256.0);
         });
         let answers = [(Metric::Flicker, 4.0), (Metric::WidthError, 0.0), (Metric::LengthError, 0.0)];
         answers.into_iter().for_each(|(metric, answer)| assert_within(&metrics, metric, answer, 1e-6));

@@ -3,57 +3,26 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
+use serde_json::json;
 use trailbench_algorithms::Registry;
 use trailbench_harness::{Error, Study, score_recording};
 
-use crate::support::{file, source};
+use crate::support::*;
 
-const PIECES: &[&str] = &[
-    "",
-    "\n",
-    ",",
-    ";",
-    "\"",
-    " ",
-    "#",
-    "-",
-    ".",
-    "0",
-    "7",
-    "e99",
-    "1e308",
-    "e-320",
-    "nan",
-    "null",
-    "[",
-    "]",
-    "é",
-    "\0",
-    "99999999999999999999",
-    "{",
-    "}",
-    "(",
-    ")",
-    ":",
-    "/",
-    "\\",
-    "4294967295",
-    "\u{a0}",
-    "\t",
-];
+/// Divided by bars.
+const PIECES: &str = "|\n|,|;|\"| |#|-|.|0|7|e99|1e308|e-320|nan|null|[|]|é|\0|99999999999999999999|{|}|(|)|:|/|\\|4294967295|\u{a0}|\t";
 
 fn mutated(original: impl Into<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
     let original = original.into();
-    prop::collection::vec((any::<Index>(), 0..3usize, prop::sample::select(PIECES)), 1..4).prop_map(
-        move |edits| {
-            let mut bytes = original.clone();
-            for (place, removed, piece) in edits {
-                let at = place.index(bytes.len() - removed);
-                bytes.splice(at..at + removed, piece.bytes());
-            }
-            bytes
-        },
-    )
+    let pieces = prop::sample::select(PIECES.split('|').collect::<Vec<_>>());
+    prop::collection::vec((any::<Index>(), 0..3usize, pieces), 1..4).prop_map(move |edits| {
+        let mut bytes = original.clone();
+        for (place, removed, piece) in edits {
+            let at = place.index(bytes.len() - removed);
+            bytes.splice(at..at + removed, piece.bytes());
+        }
+        bytes
+    })
 }
 
 fn tape_files() -> [Vec<u8>; 11] {
@@ -87,7 +56,7 @@ proptest! {
     #[test]
     fn tapes(bytes in prop::strategy::Union::new(tape_files().map(mutated))) {
         let file = file(bytes);
-        let facts = source(&file).load(0).map(|tape| tape.facts());
+        let facts = source(&file, json!({})).load(0).map(|tape| tape.facts());
         prop_assert!(facts.iter().all(|facts| facts.path_length.is_finite() && facts.default_width.is_finite()));
         prop_assert!(names_the_file(facts, file.path()));
     }
@@ -95,9 +64,7 @@ proptest! {
     #[test]
     fn console_logs(log in mutated("0:01.5 [a] (1,5, 2) hit\n0:02 [a] (2, 3) stop"), pattern in mutated("{time} [{id}] ({x}, {y}) {event}")) {
         let file = file(log);
-        let mut source = source(&file);
-        source.pattern = Some(String::from_utf8_lossy(&pattern).into_owned());
-        source.clip = Some("1".to_owned());
+        let source = source(&file, json!({ "pattern": String::from_utf8_lossy(&pattern), "clip": "1" }));
         prop_assert!(names_the_file(source.load(0), file.path()));
     }
 

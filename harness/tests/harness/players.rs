@@ -2,14 +2,9 @@
 
 use trailbench_algorithms::glam::{DVec2, DVec3, Vec3};
 use trailbench_algorithms::{BasicVertex, Mesh, Registry};
-use trailbench_harness::{Clock, Pacing, Player, Replay, Sketch, Study, Sweeps, Tape, TapeSource};
+use trailbench_harness::{Clock, Pacing, Player, Replay, Sketch, TapeSource};
 
-use crate::support::{assert_refused, builtin, dump, frames, settings, steady, tape};
-
-fn replay<'a>(algorithm: &str, tape: &'a Tape, changes: &[(&str, &str)], clock: Clock) -> Replay<'a> {
-    let settings = settings(&[&[("joins", "mitre")], changes].concat());
-    Replay::new(tape, Registry::builtin().algorithm(algorithm).unwrap(), &settings, clock).unwrap()
-}
+use crate::support::*;
 
 fn vertices_at(player: &mut Player, frame: usize) -> Vec<BasicVertex> {
     let mut mesh = Mesh::default();
@@ -24,8 +19,8 @@ fn any_frame_reached_in_any_order_has_the_mesh_of_the_recording() {
     for name in ["teleport", "dogfight"] {
         let tape = builtin(name);
         for algorithm in Registry::builtin().algorithms().iter().map(|a| a.description().name) {
-            let recorded = frames(&dump(algorithm, &tape, &[], clock));
-            let mut player = replay(algorithm, &tape, &[], clock).player();
+            let recorded = frames(&dump(algorithm, &tape, "", clock));
+            let mut player = replay(algorithm, &tape, "joins=mitre", clock).player();
             assert_eq!(player.times().len(), recorded.len());
             for frame in [200, 199, 3, 128, 127, 129, 0, recorded.len() - 1, 64, 65, 230] {
                 let origin = player.framing().origin;
@@ -42,7 +37,7 @@ fn any_frame_reached_in_any_order_has_the_mesh_of_the_recording() {
 #[test]
 fn live_figures_give_the_known_answers_whether_played_or_scrubbed() {
     let line = builtin("line");
-    let homeworld = replay("homeworld", &line, &[("segments", "20")], steady(60.0));
+    let homeworld = replay("homeworld", &line, "joins=mitre segments=20", steady(60.0));
     let (mut played, mut scrubbed) = (homeworld.player(), homeworld.player());
     assert_eq!(played.live_figures().unwrap().flicker, None);
     for frame in 0..=200 {
@@ -65,12 +60,12 @@ fn live_figures_give_the_known_answers_whether_played_or_scrubbed() {
 
 #[test]
 fn a_replay_scores_as_in_a_study_unless_it_is_called_off() {
-    let mut study = Study::standard(&Registry::builtin(), settings(&[])).unwrap();
-    (study.tapes, study.sweeps) = (vec![TapeSource::new("sword")], Sweeps::default());
-    study.contenders.truncate(1);
     let sword = builtin("sword");
-    let homeworld = replay("homeworld", &sword, &[("joins", "round")], steady(60.0));
-    assert_eq!(homeworld.score(|| true).unwrap(), study.compare(|_| ()).unwrap().0.runs[0].metrics);
+    let homeworld = replay("homeworld", &sword, "joins=round", steady(60.0));
+    assert_eq!(
+        homeworld.score(|| true).unwrap(),
+        compare_one(TapeSource::new("sword")).unwrap().runs[0].metrics
+    );
     assert_eq!(homeworld.score(|| false), None);
     assert_eq!(Replay::time_in_turns(&[homeworld.clone(), homeworld]).len(), 2);
     assert!(Replay::time_in_turns(&[]).is_empty());
@@ -79,7 +74,7 @@ fn a_replay_scores_as_in_a_study_unless_it_is_called_off() {
 #[test]
 fn the_true_path_is_the_last_lifetime_of_the_tape_and_breaks_at_a_teleport() {
     let tape = tape("time,x,y,event\n0,0,0,\n1,10,0,\n1.1,11,5,teleport\n3,30,5,\n").unwrap();
-    let mut player = replay("ronimo", &tape, &[], steady(60.0)).player();
+    let mut player = replay("ronimo", &tape, "joins=mitre", steady(60.0)).player();
     assert!(player.true_path().is_empty());
     player.seek(90);
     let in_file = |point: &Vec3| point.as_dvec3() + player.framing().origin;
@@ -96,7 +91,7 @@ fn the_true_path_is_the_last_lifetime_of_the_tape_and_breaks_at_a_teleport() {
 #[test]
 fn a_fleet_scrubs_like_one_trail_and_has_a_limit() {
     let circle = builtin("circle");
-    let ronimo = replay("ronimo", &circle, &[], steady(60.0));
+    let ronimo = replay("ronimo", &circle, "joins=mitre", steady(60.0));
     let (mut played, mut scrubbed) = (ronimo.fleet_player(20).unwrap(), ronimo.fleet_player(20).unwrap());
     scrubbed.seek(300);
     let (fleet, alone) = (vertices_at(&mut played, 100), vertices_at(&mut ronimo.player(), 100));
@@ -118,11 +113,9 @@ fn a_sketch_saves_as_the_tape_that_was_drawn() {
     }
     let (drawn, saved) = (sketch.tape("drawn").unwrap(), tape(sketch.to_csv()).unwrap());
     let facts = saved.facts();
-    assert!(
-        (facts.path_length - 2.0 * 39.0 / 7.0).abs() < 1e-9
-            && (facts.duration_s - 99.0 * 0.0167).abs() < 1e-9
-    );
+    assert!((facts.path_length - 2.0 * 39.0 / 7.0).abs() < 1e-9);
+    assert!((facts.duration_s - 99.0 * 0.0167).abs() < 1e-9);
     assert_eq!(facts.events, [("start", 1), ("stop", 1), ("teleport", 1)].into());
     assert!(facts.reading.warnings.is_empty());
-    assert_eq!(dump("hermite", &drawn, &[], steady(60.0)), dump("hermite", &saved, &[], steady(60.0)));
+    assert_eq!(dump("hermite", &drawn, "", steady(60.0)), dump("hermite", &saved, "", steady(60.0)));
 }

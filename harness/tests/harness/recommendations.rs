@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use trailbench_algorithms::Registry;
 use trailbench_harness::{
-    Answer, Candidate, Clock, Concern, Error, Metric, Pacing, Replay, Results, Study, TapeSource, Tuned,
+    Answer, Candidate, Clock, Concern, Error, Metric, Pacing, Results, Study, TapeSource, Tuned,
 };
 
-use crate::support::{assert_answer, assert_refused, assert_within, file, settings};
+use crate::support::*;
 
 fn profile(text: &str) -> Result<Study, Error> {
     Study::profile(file(text).path().to_str().unwrap(), &Registry::builtin())
@@ -40,17 +41,9 @@ fn steady_wins_on_a_circle_where_no_chord_is_near_enough_to_the_path() {
     // A chord whose arc is h away in the middle misses it by √(8/15)·h.
     let sagitta = |intervals: f64| 6.0 * (10.0 / 3.0 / intervals).powi(2) / 8.0;
     // At twice its usual budget, `steady` allows a sagitta of 0.002.
-    assert_within(
-        &candidate(&answer, "steady").metrics,
-        Metric::PathError,
-        0.0,
-        (8.0_f64 / 15.0).sqrt() * 0.002,
-    );
-    assert_answer(
-        &candidate(&answer, "ronimo").metrics,
-        Metric::PathError,
-        (8.0_f64 / 15.0).sqrt() * sagitta(30.0),
-    );
+    let [steady, ronimo] = ["steady", "ronimo"].map(|name| &candidate(&answer, name).metrics);
+    assert_within(steady, Metric::PathError, 0.0, (8.0_f64 / 15.0).sqrt() * 0.002);
+    assert_answer(ronimo, Metric::PathError, (8.0_f64 / 15.0).sqrt() * sagitta(30.0));
     assert!(answer.rejected.iter().all(|rejection| rejection.limit.is_some()));
 }
 
@@ -83,10 +76,8 @@ fn corrections_rule_out_those_that_draw_them_and_hermite_wins_on_memory() {
     );
     assert_eq!((choice(&answer), &*answer.runner_up.as_ref().unwrap().algorithm), ("hermite", "steady"));
     for rejection in answer.rejected.iter().filter(|rejection| rejection.algorithm != "steady") {
-        assert!(
-            rejection.limit.is_some()
-                && rejection.reason.contains("on server-lag at 20 fps, over the limit path_error = 0.1")
-        );
+        assert!(rejection.limit.is_some());
+        assert!(rejection.reason.contains("on server-lag at 20 fps, over the limit path_error = 0.1"));
     }
     let survives =
         |name: &str| answer.other_priorities.iter().find(|other| other.priorities == name).unwrap();
@@ -148,13 +139,12 @@ fn drawing_less_does_not_win() {
 #[test]
 fn all_get_the_same_trials_and_are_tuned_on_other_motion_than_is_reported() {
     // Circles of radius 3, but for the second of three stretches, which is straight.
-    let row = |sample: u32| {
-        let time = f64::from(sample) / 240.0;
+    let row = |_, time: f64| {
         let (turning, straight) = (time.min(1.25) + (time - 2.5).max(0.0), (time - 1.25).clamp(0.0, 1.25));
         let (sin, cos) = ((turning - 1.25) * 10.0 / 3.0).sin_cos();
-        format!("{time},{},{}\n", 3.0 * sin + 10.0 * straight, 3.0 - 3.0 * cos)
+        format!("{time},{},{}", 3.0 * sin + 10.0 * straight, 3.0 - 3.0 * cos)
     };
-    let tape = file("time,x,y\n".to_owned() + &(0..=901).map(row).collect::<String>());
+    let tape = file(csv("time,x,y", 901, 240.0, row));
     let Results { answer, tuned, runs, .. } = tuned(&format!(
         "motions = [{:?}]\nfps = 30\nlook = {{ lifetime = 0.5, width = 0.5 }}\npriorities.bytes = 1",
         tape.path()
@@ -170,10 +160,7 @@ fn all_get_the_same_trials_and_are_tuned_on_other_motion_than_is_reported() {
 
 #[test]
 fn a_log_at_the_frame_rate_is_replayed_on_its_own_frames_with_a_warning() {
-    let rows = (0..=400)
-        .map(|frame| f64::from(frame) / 60.0)
-        .map(|time| format!("{time},{},{}\n", time, (3.0 * time).sin()));
-    let tape = file("time,x,y\n".to_owned() + &rows.collect::<String>());
+    let tape = file(csv("time,x,y", 400, 60.0, |_, time| format!("{time},{time},{}", (3.0 * time).sin())));
     let Results { answer, tuned, .. } = tuned(&format!(
         "motions = [{:?}]\nlook = {{ lifetime = 0.3, width = 0.05, segments = 32, joins = 'mitre', ronimo.smoothing_strength = 0, ronimo.min_distance = 0 }}\n\
          algorithms = ['ronimo']\ntrials = 1",
@@ -200,25 +187,23 @@ fn a_version_1_profile_opens_whole_and_reports_what_a_replay_scores() {
     );
 
     let ronimo = candidate(&answer, "ronimo");
-    let texts: Vec<(&str, String)> =
-        ronimo.settings.iter().map(|(key, value)| (&**key, value.to_string())).collect();
-    let given = settings(&texts.iter().map(|(key, text)| (*key, &**text)).collect::<Vec<_>>());
-    for of_profile in [("lifetime", "0.5"), ("mapping", "world"), ("ronimo.smoothing_strength", "0")] {
-        assert!(texts.contains(&(of_profile.0, of_profile.1.to_owned())), "{texts:?}");
+    let texts = ronimo.settings.iter().map(|(key, value)| format!("{key}={value}")).collect_vec();
+    let given = texts.join(" ");
+    for of_profile in ["lifetime=0.5", "mapping=world", "ronimo.smoothing_strength=0"] {
+        assert!(texts.contains(&of_profile.to_owned()), "{given}");
     }
     let (registry, mut logs) = (Registry::builtin(), Vec::new());
     for (seed, fps) in [7, 9, 10, 11, 13].into_iter().flat_map(|seed| [(seed, 30.0), (seed, 60.0)]) {
-        let (tape, clock) =
-            (TapeSource::new("zigzag").load(seed).unwrap(), Clock::new(fps, Pacing::Jittered, seed).unwrap());
+        let tape = TapeSource::new("zigzag").load(seed).unwrap();
         let metrics =
-            Replay::new(&tape, registry.algorithm("ronimo").unwrap(), &given, clock).unwrap().score(|| true);
+            replay("ronimo", &tape, &given, Clock::new(fps, Pacing::Jittered, seed).unwrap()).score(|| true);
         logs.push(metrics.unwrap().get(Metric::PathError).unwrap().ln());
     }
     let figure = ronimo.figure(Concern::Quality(Metric::PathError)).unwrap();
     assert!((figure.value.ln() - logs.iter().sum::<f64>() / 10.0).abs() < 1e-9 && figure.weight == 0.75);
     assert!(figure.low < figure.value && figure.value < figure.worst, "30 fps is the worse rate");
     let bytes = ronimo.figure(Concern::Bytes).unwrap();
-    let one_trail = registry.algorithm("ronimo").unwrap().fleet(&given, 1).state_bytes();
+    let one_trail = registry.algorithm("ronimo").unwrap().fleet(&settings(&given), 1).state_bytes();
     assert_eq!((bytes.value.round(), bytes.limit), (12.0 * one_trail as f64, Some(1e6)));
 
     let study = Study::read(file(&study).path(), &registry).unwrap();
@@ -274,12 +259,8 @@ fn smoothing_wins_only_where_corners_should_be_round() {
             "motions = ['zigzag']\nalgorithms = ['ronimo']\nlook.segments = 64\nview.corners = '{corners}'\n\
              priorities = {{ facet_px = 1, path_error_px = 1 }}\ntrials = 4"
         ));
-        answer
-            .choice
-            .unwrap()
-            .settings
-            .get("ronimo.smoothing_strength")
-            .is_none_or(|own| own.to_string() != "0")
+        let settings = answer.choice.unwrap().settings;
+        settings.get("ronimo.smoothing_strength").is_none_or(|own| own.to_string() != "0")
     };
     assert_eq!([smoothing("keep"), smoothing("round")], [false, true]);
 }
@@ -301,14 +282,10 @@ fn the_first_two_get_a_perceptual_score_on_one_clip() {
     let Results { answer, tuned, .. } = profile(game).unwrap().recommend(|_| ()).unwrap().0;
     let scores: Vec<Option<f64>> = answer.candidates.iter().map(|own| own.metrics.get(Metric::Jod)).collect();
     // Seven chords on 3.3 radians leave facets of 7 px.
-    assert!(
-        scores[..2].iter().all(|score| score.is_some_and(|jod| jod < 9.75)) && scores[2].is_none(),
-        "{scores:?}"
-    );
-    assert!(
-        answer.candidates[0].visible.contains(&Metric::FacetPx)
-            && tuned.unwrap().jod_clip.unwrap().motion == "circle"
-    );
+    assert!(scores[..2].iter().all(|score| score.is_some_and(|jod| jod < 9.75)), "{scores:?}");
+    assert!(scores[2].is_none(), "{scores:?}");
+    assert!(answer.candidates[0].visible.contains(&Metric::FacetPx));
+    assert!(tuned.unwrap().jod_clip.unwrap().motion == "circle");
 }
 
 #[test]
@@ -334,10 +311,8 @@ fn every_cost_can_be_a_limit() {
         ("hermite", Some("shader_upload_bytes"))
     );
     // A straight ribbon is one layer.
-    assert!(
-        limited("limits.overdraw = 0.9").choice.is_none()
-            && limited("limits.overdraw = 1.1").choice.is_some()
-    );
+    assert!(limited("limits.overdraw = 0.9").choice.is_none());
+    assert!(limited("limits.overdraw = 1.1").choice.is_some());
 }
 
 #[test]
@@ -351,10 +326,8 @@ fn a_game_that_meshes_on_the_gpu_is_charged_only_for_what_it_streams() {
     let choice = answer.choice.as_ref().unwrap();
     let upload = choice.figures.iter().find(|figure| figure.name == Concern::Upload).unwrap().worst;
     assert!(choice.settings["joins"].to_string() == "round" && (upload - 40.0).abs() < 0.5, "{upload}");
-    assert!(
-        tuned.programs.snippet.unwrap().contains("Fleet::stream")
-            && tuned.profile.contains("gpu_meshing = true")
-    );
+    assert!(tuned.programs.snippet.unwrap().contains("Fleet::stream"));
+    assert!(tuned.profile.contains("gpu_meshing = true"));
     // The shaders have no mitres.
     assert!(recommend(&format!("{game}gpu_meshing = true\nlook.joins = 'mitre'")).choice.is_none());
 }
@@ -366,17 +339,9 @@ fn the_views_fade_is_in_the_answer_the_study_and_the_programs() {
         let Results { answer, study, tuned, .. } = tuned(&format!("{game}\nview.fade = '{fade}'"));
         let Tuned { programs, profile, .. } = tuned.unwrap();
         assert_eq!(answer.choice.unwrap().settings["colour_curve"].to_string(), curve);
-        for text in [
-            programs.snippet,
-            programs.snippet_c,
-            programs.snippet_csharp,
-            programs.snippet_javascript,
-            Some(study),
-        ] {
-            assert!(
-                text.as_ref().is_some_and(|text| text.contains(curve) && text.contains("caps")),
-                "{text:?}"
-            );
+        let others = [programs.snippet_c, programs.snippet_csharp, programs.snippet_javascript];
+        for text in others.into_iter().chain([programs.snippet, Some(study)]).map(Option::unwrap) {
+            assert!(text.contains(curve) && text.contains("caps"), "{text}");
         }
         // Else it would overrule the view when the profile is edited.
         assert!(!profile.contains("colour_curve"));

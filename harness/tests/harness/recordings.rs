@@ -1,10 +1,8 @@
-use std::fmt::Write;
+use itertools::Itertools;
+use serde_json::json;
+use trailbench_harness::{Metric, Tape};
 
-use trailbench_harness::{Metric, Metrics, Tape};
-
-use crate::support::{
-    assert_answer, assert_refused, assert_same, assert_within, builtin, dump, frames, score, steady, tape,
-};
+use crate::support::*;
 
 const VERSION_1: &str = include_str!("fixtures/recording-v1.jsonl");
 
@@ -56,32 +54,22 @@ fn bad_recordings_are_refused_with_line_and_cause() {
 #[test]
 fn a_recording_may_share_its_tapes_clock_or_start_in_mid_flight() {
     let late_tape = tape("time,x,y\n100,0,0\n104,40,0").unwrap();
-    let recording = dump("hermite", &late_tape, &[], steady(60.0));
-    let header = recording.lines().next().unwrap();
-    let rewritten = |skip: usize| {
-        frames(&recording).into_iter().skip(skip).fold(header.to_owned(), |text, mut frame| {
-            frame["time"] = (frame["time"].as_f64().unwrap() + 100.0).into();
-            format!("{text}\n{frame}")
-        })
-    };
-    for metrics in [score(rewritten(0), Some(&late_tape)), score(rewritten(90), None)] {
+    let recording = dump("hermite", &late_tape, "", steady(60.0));
+    let late =
+        rewritten(&recording, |_, frame| frame["time"] = json!(frame["time"].as_f64().unwrap() + 100.0));
+    let in_mid_flight = late.lines().take(1).chain(late.lines().skip(91)).join("\n");
+    for metrics in [score(&late, Some(&late_tape)), score(in_mid_flight, None)] {
         assert_answer(&metrics.unwrap(), Metric::LengthError, 0.0);
     }
 }
 
 /// A curve, sampled at 600 Hz, with `edit` applied to each time, position and event.
-fn swerve(edit: impl Fn(usize, [f64; 3]) -> ([f64; 3], &'static str)) -> Tape {
-    let mut csv = "time,x,y,z,event\n".to_owned();
-    for sample in 0..=1800 {
-        let time = sample as f64 / 600.0;
+fn swerve(edit: impl Fn(u32, [f64; 3]) -> ([f64; 3], &'static str)) -> Tape {
+    let row = |sample, time: f64| {
         let ([x, y, z], event) = edit(sample, [9.0 * time, 2.0 * (3.0 * time).sin(), (2.0 * time).cos()]);
-        writeln!(csv, "{time},{x},{y},{z},{event}").unwrap();
-    }
-    tape(csv).unwrap()
-}
-
-fn measure(algorithm: &str, tape: &Tape, changes: &[(&str, &str)]) -> Metrics {
-    score(dump(algorithm, tape, changes, steady(60.0)), Some(tape)).unwrap()
+        format!("{time},{x},{y},{z},{event}")
+    };
+    tape(csv("time,x,y,z,event", 1800, 600.0, row)).unwrap()
 }
 
 #[test]
@@ -96,17 +84,17 @@ fn figures_do_not_change_when_a_tape_is_scaled_moved_or_shifted_in_flight() {
         }),
     ];
     for algorithm in ["homeworld", "ronimo", "resampled", "hermite", "classic"] {
-        let expected = measure(algorithm, &plain, &[]);
-        edited.iter().for_each(|tape| assert_same(&measure(algorithm, tape, &[]), &expected, 0.01));
+        let expected = measure_dump(algorithm, &plain, "");
+        edited.iter().for_each(|tape| assert_same(&measure_dump(algorithm, tape, ""), &expected, 0.01));
     }
 }
 
 #[test]
 fn the_ideal_trail_jumps_with_a_correction() {
     let corrected = tape("time,x,y,event\n0,0,0,\n2,20,0,\n2.001,20.01,0.25,correction\n5,50,0.25,").unwrap();
-    assert_answer(&measure("hermite", &corrected, &[]), Metric::PathError, 0.0);
+    assert_answer(&measure_dump("hermite", &corrected, ""), Metric::PathError, 0.0);
     // A trail that stays put is half a width off, for half a lifetime out of 4.5 on average.
-    let stayed = measure("ronimo", &corrected, &[("ronimo.smoothing_strength", "0"), ("width", "0.5")]);
+    let stayed = measure_dump("ronimo", &corrected, "ronimo.smoothing_strength=0 width=0.5");
     assert_answer(&stayed, Metric::PathError, 0.5 * (0.5f64 / 4.5).sqrt());
 }
 
@@ -119,12 +107,12 @@ fn breaks_in_the_trail_are_not_counted_as_faults() {
     });
     for algorithm in ["homeworld", "ronimo", "resampled", "hermite"] {
         for mapping in ["native", "world"] {
-            let metrics = measure(algorithm, &broken, &[("mapping", mapping), ("segments", "30")]);
+            let metrics = measure_dump(algorithm, &broken, &format!("mapping={mapping} segments=30"));
             assert_eq!(metrics.unranked_because(), None, "{algorithm}, {mapping}");
             assert_answer(&metrics, Metric::HeadGap, 0.0);
             assert_within(&metrics, Metric::TailPop, 0.0, if algorithm == "homeworld" { 1.0 } else { 0.05 });
         }
     }
-    let events = frames(&dump("ronimo", &broken, &[], steady(60.0)));
+    let events = frames(&dump("ronimo", &broken, "", steady(60.0)));
     assert_eq!([37, 55, 101].map(|frame| events[frame]["event"].clone()), ["stop", "start", "teleport"]);
 }

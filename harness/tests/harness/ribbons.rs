@@ -31,6 +31,14 @@ pub struct Frame {
 }
 
 impl Frame {
+    pub fn shift_u(&mut self, by: f64) {
+        self.uvs.iter_mut().for_each(|uv| uv.x += by);
+    }
+
+    pub fn move_sideways(&mut self, widths: f64) {
+        self.positions.iter_mut().for_each(|position| position.y += widths * WIDTH);
+    }
+
     /// 1 and -1 on alternate frames.
     pub fn sign(&self) -> f64 {
         if self.number.is_multiple_of(2) { 1.0 } else { -1.0 }
@@ -119,10 +127,7 @@ impl Ribbon {
             };
             frame.positions.extend([centre - side, centre + side]);
             frame.uvs.extend([DVec2::new(u, 0.0), DVec2::new(u, 1.0)]);
-            if pair > 0 {
-                frame.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| 2 * pair - 2 + corner));
-            }
         }
-        frame
+        Frame { indices: support::strip(frame.uvs.len() / 2), ..frame }
     }
 }

@@ -8,7 +8,7 @@ use trailbench_algorithms::{BasicVertex, Fleet, Mapping, Mesh, Registry, Setting
 use trailbench_harness::internal::{distance_to_chords, geometric_mean, sum_of_chords};
 use trailbench_harness::{BuiltinTape, Contender, Metric, Metrics, Replay, Tape, TapeSource};
 
-use crate::support::{settings, steady, tape};
+use crate::support::*;
 
 fn tapes() -> Vec<Tape> {
     BuiltinTape::ALL.iter().map(|tape| TapeSource::new(tape.name).load(2027).unwrap()).collect()
@@ -23,9 +23,9 @@ fn everyone() -> Vec<Contender> {
 }
 
 /// Joins are round unless `changes` say otherwise.
-fn score(tape: &Tape, who: &Contender, fps: f64, changes: &[(&str, &str)]) -> Metrics {
+fn score(tape: &Tape, who: &Contender, fps: f64, changes: &str) -> Metrics {
     let mut all = who.settings.clone();
-    all.overlay(&settings(&[&[("joins", "round")], changes].concat()));
+    all.overlay(&settings(&format!("joins=round {changes}")));
     Replay::new(tape, &who.algorithm, &all, steady(fps)).unwrap().score(|| true).unwrap()
 }
 
@@ -33,7 +33,8 @@ fn score(tape: &Tape, who: &Contender, fps: f64, changes: &[(&str, &str)]) -> Me
 fn facets_on_a_slash_stay_small_with_few_segments_and_few_frames() {
     let sword = TapeSource::new("sword").load(2027).unwrap();
     for (segments, fps, max) in [("32", 60.0, 1.5), ("16", 60.0, 6.0), ("32", 30.0, 3.0)] {
-        let facet = score(&sword, &ours(), fps, &[("segments", segments)]).get(Metric::FacetPx).unwrap();
+        let facet =
+            score(&sword, &ours(), fps, &format!("segments={segments}")).get(Metric::FacetPx).unwrap();
         assert!(facet <= max, "{facet} px with {segments} segments at {fps} fps");
     }
 }
@@ -42,7 +43,8 @@ fn facets_on_a_slash_stay_small_with_few_segments_and_few_frames() {
 fn with_its_defaults_no_fault_is_visible_under_any_mapping() {
     tapes().par_iter().for_each(|tape| {
         for (mapping, lifetime) in Mapping::ALL.iter().flat_map(|own| [(own, "0.3"), (own, "1")]) {
-            let metrics = score(tape, &ours(), 60.0, &[("mapping", mapping.name()), ("lifetime", lifetime)]);
+            let metrics =
+                score(tape, &ours(), 60.0, &format!("mapping={} lifetime={lifetime}", mapping.name()));
             assert_eq!(metrics.visible(), [], "{} with {mapping:?} for {lifetime} s", tape.facts().name);
         }
     });
@@ -58,7 +60,7 @@ fn a_cursor_that_hops_between_targets_and_is_logged_unevenly_shows_no_fault() {
         format!("{time},{x},{}\n", y + 30.0 * (std::f64::consts::PI * t).sin().powi(2))
     };
     let hops = tape(format!("time,x,y\n{}", (0..110).map(row).collect::<String>())).unwrap();
-    assert_eq!(score(&hops, &ours(), 60.0, &[("width", "16"), ("lifetime", "0.3")]).visible(), []);
+    assert_eq!(score(&hops, &ours(), 60.0, "width=16 lifetime=0.3").visible(), []);
 }
 
 #[test]
@@ -66,16 +68,15 @@ fn no_algorithm_overlaps_at_a_corner_from_a_crawl_to_a_bullet() {
     let corners = [90.0_f64, 120.0].map(|degrees| [1.0, 6.0, 20.0, 200.0].map(|speed| (degrees, speed)));
     corners.concat().into_par_iter().for_each(|(degrees, speed)| {
         // The corner falls between two frames.
-        let row = |time: f64| {
+        let row = |_, time: f64| {
             let heading = if time < 0.51 { DVec2::X } else { DVec2::from_angle(degrees.to_radians()) };
             let DVec2 { x, y } = heading * speed * (time - 0.51);
-            format!("{time},{x},{y}\n")
+            format!("{time},{x},{y}")
         };
-        let rows: String = (0..=170).map(|index| row(f64::from(index) / 100.0)).collect();
-        let corner = tape(format!("time,x,y\n{rows}")).unwrap();
+        let corner = tape(csv("time,x,y", 170, 100.0, row)).unwrap();
         for (who, joins) in everyone().iter().flat_map(|who| [(who, "mitre"), (who, "round")]) {
             let overlap =
-                score(&corner, who, 60.0, &[("width", "1"), ("joins", joins)]).get(Metric::OverlapPx2);
+                score(&corner, who, 60.0, &format!("width=1 joins={joins}")).get(Metric::OverlapPx2);
             assert!(overlap.unwrap() <= 16.0, "{} with {joins} at {degrees}° and {speed}", who.label);
         }
     });
@@ -96,11 +97,8 @@ fn chords(fleet: &Fleet) -> Vec<[DVec3; 2]> {
 #[test]
 fn the_trail_at_30_fps_is_that_at_240() {
     let differences = tapes().into_iter().map(|tape| {
-        let [mut slow, mut fast] = [30.0, 240.0].map(|fps| {
-            Replay::new(&tape, &ours().algorithm, &settings(&[("joins", "mitre")]), steady(fps))
-                .unwrap()
-                .player()
-        });
+        let [mut slow, mut fast] =
+            [30.0, 240.0].map(|fps| replay("steady", &tape, "joins=mitre", steady(fps)).player());
         let (mut lengths, mut squares, mut weight) = ([0.0; 2], 0.0, 0.0);
         for frame in 0..slow.times().len() {
             slow.seek(frame);
@@ -129,7 +127,7 @@ fn the_trail_at_30_fps_is_that_at_240() {
 
 #[test]
 fn a_trail_of_32_segments_keeps_at_most_2168_bytes() {
-    assert!(ours().algorithm.fleet(&settings(&[("segments", "32")]), 1).state_bytes() <= 2168);
+    assert!(ours().algorithm.fleet(&settings("segments=32"), 1).state_bytes() <= 2168);
 }
 
 #[test]
@@ -141,8 +139,7 @@ fn no_rival_avoids_a_fault_that_it_shows_on_a_knights_attacks() {
     let mut attacks = source.load(1).unwrap().facts().reading.clips;
     attacks.retain(|clip| clip.name.contains("Attack"));
     assert_eq!(attacks.len(), 16);
-    let blade =
-        [("facing", "blade"), ("blade_base", "0,0.2,0"), ("blade_tip", "0,1.4,0"), ("lifetime", "0.3")];
+    let blade = "facing=blade blade_base=0,0.2,0 blade_tip=0,1.4,0 lifetime=0.3";
     for (attack, fps) in attacks.iter().flat_map(|clip| [(&clip.name, 30.0), (&clip.name, 60.0)]) {
         source.clip = Some(attack.clone());
         let tape = source.load(1).unwrap();

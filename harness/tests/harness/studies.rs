@@ -3,13 +3,9 @@ use std::time::{Duration, Instant};
 
 use trailbench_algorithms::glam::Vec3;
 use trailbench_algorithms::{Centreline, Description, Mapping, Registry, Settings, Step, TrailAlgorithm};
-use trailbench_harness::{Clock, Error, Metric, Pacing, Results, Study, Sweep, TapeSource};
+use trailbench_harness::{Clock, Metric, Pacing, Results, Study, Sweep, TapeSource};
 
-use crate::support::{assert_answer, assert_refused, assert_same, dump, file, score};
-
-fn study(text: &str) -> Result<Study, Error> {
-    Study::read(file(text).path(), &Registry::builtin())
-}
+use crate::support::*;
 
 fn version_1() -> Study {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/harness/fixtures/study-v1.toml");
@@ -88,12 +84,7 @@ fn time_is_charged_to_the_run_and_the_stage_that_spent_it() {
     assert_eq!(runs.len(), 6);
     for run in runs.iter().filter(|run| run.algorithm != "classic") {
         let stage = if run.algorithm == "slow-update" { run.cost.update_ns } else { run.cost.mesh_ns };
-        assert!(
-            stage.low.min(run.cost.total_ns.low) >= DAWDLE.as_nanos() as f64,
-            "{}: {:?}",
-            run.algorithm,
-            run.cost
-        );
+        assert!(stage.low.min(run.cost.total_ns.low) >= DAWDLE.as_nanos() as f64, "{:?}", run.cost);
     }
 }
 
@@ -136,7 +127,7 @@ fn version_1_gets_the_defaults_that_it_had_and_a_note_for_a_setting_that_is_gone
     assert!(old.notes[0].contains("`steady.smoothing`") && old.contender("homeworld (seconds)").is_ok());
 
     let mut changed = old;
-    changed.change_settings(&crate::support::settings(&[("segments", "9"), ("joins", "plain")]));
+    changed.change_settings(&settings("segments=9 joins=plain"));
     assert_eq!(values(&changed), "plain 9 draw 9 frames velocity");
 }
 
@@ -147,7 +138,7 @@ fn a_dump_scores_as_the_study_did() {
     for run in study(text).unwrap().compare(|_| ()).unwrap().0.runs {
         let tape = TapeSource::new(&run.tape).load(4).unwrap();
         let recording =
-            dump(&run.algorithm, &tape, &[("joins", "round")], Clock::new(run.fps, run.pacing, 4).unwrap());
+            dump(&run.algorithm, &tape, "joins=round", Clock::new(run.fps, run.pacing, 4).unwrap());
         assert_same(&score(recording, Some(&tape)).unwrap(), &run.metrics, 1e-9);
     }
 }
@@ -208,31 +199,22 @@ fn bad_studies_are_refused_with_line_and_cause() {
 #[test]
 fn a_rounded_log_is_judged_as_the_smooth_motion_and_is_named_if_it_is_too_coarse() {
     let compared = |decimals: usize, width_px: f64| {
-        let row = |frame: u32| {
-            let time = f64::from(frame) / 60.0;
-            format!("{time},{:.decimals$},{:.decimals$}\n", 8.0 * time, 3.0 * time.sin())
-        };
-        let log = file("time,x,y\n".to_owned() + &(0..400).map(row).collect::<String>());
-        let study = format!(
+        let row = |_, time: f64| format!("{time},{:.decimals$},{:.decimals$}", 8.0 * time, 3.0 * time.sin());
+        let log = file(csv("time,x,y", 399, 60.0, row));
+        let text = format!(
             "tapes = [{:?}]\nalgorithms = ['history']\nsettings = {{ width = 1, lifetime = 0.5, joins = 'round' }}\n\
              view.width_px = {width_px}\n[sweeps]",
             log.path()
         );
-        Study::read(file(study).path(), &Registry::builtin()).unwrap().compare(|_| ()).unwrap().0
+        study(&text).unwrap().compare(|_| ()).unwrap().0
     };
     // As logged, steps of 13 px that are 5 px off leave facets of over 1 px.
     let [clean, rounded, small] =
         [(6, 100.0), (1, 100.0), (1, 10.0)].map(|(decimals, width)| compared(decimals, width));
     assert!([&clean, &rounded].iter().all(|results| results.answer.candidates[0].visible.is_empty()));
-    assert!(
-        rounded
-            .answer
-            .log_next
-            .unwrap()
-            .contains("too coarse for this view: its positions are rounded to 10.0 px")
-    );
+    let log_next = rounded.answer.log_next.unwrap();
+    assert!(log_next.contains("too coarse for this view: its positions are rounded to 10.0 px"));
     assert!(clean.tapes[0].reading.warnings.is_empty() && clean.answer.log_next.is_none());
-    assert!(
-        small.tapes[0].reading.warnings[0].contains("rounded to 1.00 px") && small.answer.log_next.is_none()
-    );
+    assert!(small.tapes[0].reading.warnings[0].contains("rounded to 1.00 px"));
+    assert!(small.answer.log_next.is_none());
 }

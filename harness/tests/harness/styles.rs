@@ -1,52 +1,31 @@
 //! Metrics of ribbons with other shapes, curves and UVs, and the check of flicker by pixels.
 
-use trailbench_algorithms::Registry;
-use trailbench_harness::{Metric, Metrics, Replay, Study, Tape};
+use glam::DVec3;
+use trailbench_harness::Metric::*;
+use trailbench_harness::Tape;
 
-use crate::support::{
-    assert_answer, assert_refused, assert_same, assert_within, builtin, dump, frames, score, settings,
-    steady, tape,
-};
-
-type Changes<'a> = &'a [(&'a str, &'a str)];
-
-fn measure(algorithm: &str, tape: &Tape, changes: Changes) -> Metrics {
-    let replay = Replay::new(
-        tape,
-        Registry::builtin().algorithm(algorithm).unwrap(),
-        &settings(changes),
-        steady(60.0),
-    );
-    replay.unwrap().score(|| true).unwrap()
-}
+use crate::support::*;
 
 /// A hilt that stands still, and turns about Z at 4 radians a second, sampled only five times a second.
 fn swinging() -> Tape {
-    let row = |sample: i32| {
-        format!(
-            "{},5,5,0,0,0,{},{}\n",
-            0.2 * f64::from(sample),
-            (0.4 * f64::from(sample)).sin(),
-            (0.4 * f64::from(sample)).cos()
-        )
-    };
-    tape("time,x,y,z,qx,qy,qz,qw\n".to_owned() + &(0..=20).map(row).collect::<String>()).unwrap()
+    let row = |_, time: f64| format!("{time},5,5,0,0,0,{},{}", (2.0 * time).sin(), (2.0 * time).cos());
+    tape(csv("time,x,y,z,qx,qy,qz,qw", 20, 5.0, row)).unwrap()
 }
 
-const BLADE: Changes = &[("facing", "blade"), ("blade_base", "1,0,0"), ("blade_tip", "3,0,0")];
+const BLADE: &str = "facing=blade blade_base=1,0,0 blade_tip=3,0,0";
 
-const STYLES: [Changes; 11] = [
-    &[("facing", "emitter")],
-    &[("facing", "heading")],
-    &[("facing", "blade"), ("blade_base", "0,-1,0"), ("blade_tip", "0,1,0.5")],
-    &[("facing", "star")],
-    &[("sides", "two")],
-    &[("width_curve", "1,2,0")],
-    &[("width", "1@0/2@0.7/1@1.4/loop"), ("curves_by", "length"), ("width_curve", "2,1")],
-    &[("lifetime", "1@0/0.5@3/1@6"), ("mapping", "age")],
-    &[("scroll", "1"), ("mapping", "tile")],
-    &[("scroll", "0@0/-3@6"), ("mapping", "stretch")],
-    &[("uvs", "projective"), ("mapping", "world")],
+const STYLES: [&str; 11] = [
+    "facing=emitter",
+    "facing=heading",
+    "facing=blade blade_base=0,-1,0 blade_tip=0,1,0.5",
+    "facing=star",
+    "sides=two",
+    "width_curve=1,2,0",
+    "width=1@0/2@0.7/1@1.4/loop curves_by=length width_curve=2,1",
+    "lifetime=1@0/0.5@3/1@6 mapping=age",
+    "scroll=1 mapping=tile",
+    "scroll=0@0/-3@6 mapping=stretch",
+    "uvs=projective mapping=world",
 ];
 
 #[test]
@@ -54,24 +33,14 @@ fn a_faithful_ribbon_scores_well_in_every_style_and_the_same_from_its_recording(
     for name in ["line", "dogfight"] {
         let tape = builtin(name);
         for style in STYLES {
-            let changes = [style, &[("segments", "64"), ("ronimo.smoothing_strength", "0")]].concat();
+            let changes = format!("{style} segments=64 ronimo.smoothing_strength=0");
             let metrics = measure("ronimo", &tape, &changes);
             println!("{name} {style:?}");
-            assert_within(&metrics, Metric::Coverage, 1.0, 1e-3);
-            for (metric, allowed) in [
-                (Metric::WidthError, 0.02),
-                (Metric::LengthError, 0.01),
-                (Metric::PathError, 0.02),
-                (Metric::UvError, 0.5),
-                (Metric::Flicker, 0.2),
-            ] {
-                assert_within(&metrics, metric, 0.0, allowed);
-            }
-            assert_same(
-                &score(dump("ronimo", &tape, &changes, steady(60.0)), Some(&tape)).unwrap(),
-                &metrics,
-                1e-6,
-            );
+            assert_within(&metrics, Coverage, 1.0, 1e-3);
+            let bounds =
+                [(WidthError, 0.02), (LengthError, 0.01), (PathError, 0.02), (UvError, 0.5), (Flicker, 0.2)];
+            bounds.into_iter().for_each(|(metric, allowed)| assert_within(&metrics, metric, 0.0, allowed));
+            assert_same(&measure_dump("ronimo", &tape, &changes), &metrics, 1e-6);
         }
     }
 }
@@ -80,12 +49,12 @@ fn a_faithful_ribbon_scores_well_in_every_style_and_the_same_from_its_recording(
 fn a_ribbon_that_ignores_its_style_is_found_out() {
     let line = builtin("line");
     let claiming = |settings: &str| {
-        let recording = dump("hermite", &line, &[], steady(60.0)).replacen(r#"{"caps":"flat"}"#, settings, 1);
+        let recording = dump("hermite", &line, "", steady(60.0)).replacen(r#"{"caps":"flat"}"#, settings, 1);
         score(recording, Some(&line))
     };
-    assert_answer(&claiming(r#"{"width_curve":"2"}"#).unwrap(), Metric::WidthError, -0.5);
+    assert_answer(&claiming(r#"{"width_curve":"2"}"#).unwrap(), WidthError, -0.5);
     // The error in `u` runs evenly through every value of a repeat.
-    assert_answer(&claiming(r#"{"scroll":1}"#).unwrap(), Metric::UvError, 256.0 / 12_f64.sqrt());
+    assert_answer(&claiming(r#"{"scroll":1}"#).unwrap(), UvError, 256.0 / 12_f64.sqrt());
     assert_refused(claiming(r#"{"scrol":1}"#), &["line 1", "did you mean `scroll`"]);
 }
 
@@ -93,22 +62,18 @@ fn a_ribbon_that_ignores_its_style_is_found_out() {
 fn a_blades_path_error_counts_its_tip() {
     // Chords of angle a leave a circle of radius r by an RMS of r·a²/√120. The blade is 2 long, with
     // its middle at radius 2 and its tip at 3; a shift on every sixth frame makes a = 0.4.
-    let metrics = measure("homeworld", &swinging(), &[BLADE, &[("segments", "10")]].concat());
+    let metrics = measure("homeworld", &swinging(), &format!("{BLADE} segments=10"));
     let [middle, tip] = [2.0, 3.0].map(|radius: f64| radius * 0.16 / 120_f64.sqrt() / 2.0);
-    assert_answer(&metrics, Metric::PathError, f64::midpoint(middle * middle, tip * tip).sqrt());
+    assert_answer(&metrics, PathError, f64::midpoint(middle * middle, tip * tip).sqrt());
 
-    let (registry, hilt) = (Registry::builtin(), swinging());
-    let replay = Replay::new(&hilt, registry.algorithm("hermite").unwrap(), &settings(BLADE), steady(60.0));
-    assert!(hilt.facts().reading.warnings.is_empty() && replay.unwrap().player().framing().extent.x == 6.0);
+    let hilt = swinging();
+    let player = replay("hermite", &hilt, BLADE, steady(60.0)).player();
+    assert!(hilt.facts().reading.warnings.is_empty() && player.framing().extent.x == 6.0);
     let recording = dump("hermite", &swinging(), BLADE, steady(60.0));
     let head = &frames(&recording)[31]["positions"][1];
     let (sin, cos) = (4.0_f64 * 31.0 / 60.0).sin_cos();
-    assert!(
-        (head[0].as_f64().unwrap() - 5.0 - 3.0 * cos).hypot(head[1].as_f64().unwrap() - 5.0 - 3.0 * sin)
-            < 1e-5,
-        "{head}"
-    );
-    assert_within(&score(recording, None).unwrap(), Metric::PathError, 0.0, 0.01);
+    assert!(vector(head).distance(DVec3::new(5.0 + 3.0 * cos, 5.0 + 3.0 * sin, 0.0)) < 1e-5, "{head}");
+    assert_within(&score(recording, None).unwrap(), PathError, 0.0, 0.01);
 }
 
 #[test]
@@ -121,8 +86,8 @@ fn orientation_is_read_under_its_usual_names_and_a_bad_one_is_only_counted() {
             ["2 rows have no usable orientation, and keep the one before"]
         );
         // A quarter turn about X takes Y to Z.
-        let edge = &frames(&dump("ronimo", &tape, &[("facing", "emitter"), ("width", "2")], steady(60.0)))
-            [100]["positions"][1];
+        let edge =
+            &frames(&dump("ronimo", &tape, "facing=emitter width=2", steady(60.0)))[100]["positions"][1];
         assert!(tape.facts().oriented && (edge[2].as_f64().unwrap() - 1.0).abs() < 1e-5, "{edge}");
     }
     assert!(
@@ -135,32 +100,19 @@ fn orientation_is_read_under_its_usual_names_and_a_bad_one_is_only_counted() {
 #[test]
 fn projective_uvs_remove_the_skew_of_a_taper_and_a_bend() {
     for (name, taper) in [("line", "3,0.5"), ("circle", "2")] {
-        let skew = |uvs| {
-            measure("homeworld", &builtin(name), &[("uvs", uvs), ("width_curve", taper), ("segments", "10")])
-                .get(Metric::Skew)
-                .unwrap()
-        };
-        assert!(
-            skew("affine") > 0.5 && skew("projective") < 0.01,
-            "{name}: {} and {}",
-            skew("affine"),
-            skew("projective")
-        );
+        let [affine, projective] = ["affine", "projective"].map(|uvs| {
+            let changes = format!("uvs={uvs} width_curve={taper} segments=10");
+            measure("homeworld", &builtin(name), &changes).get(Skew).unwrap()
+        });
+        assert!(affine > 0.5 && projective < 0.01, "{name}: {affine} and {projective}");
     }
 }
 
 #[test]
 fn styles_are_stored_in_a_study() {
     let text = "tapes = ['line']\n[settings]\nwidth = '1@0/2@1/loop'\nwidth_curve = [1, 0.5]\ncolour_curve = ['#ffffff', 'ff800000']\nronimo.preset = 'flag'\n";
-    let read = |text: &str| Study::read(crate::support::file(text).path(), &Registry::builtin()).unwrap();
-    let expected = settings(&[
-        ("width", "1@0/2@1/loop"),
-        ("width_curve", "1,0.5"),
-        ("colour_curve", "ffffffff,ff800000"),
-        ("ronimo.preset", "flag"),
-    ]);
-    assert_eq!(
-        [read(text).settings, read(&read(text).to_toml().unwrap()).settings],
-        [expected.clone(), expected]
-    );
+    let expected =
+        settings("width=1@0/2@1/loop width_curve=1,0.5 colour_curve=ffffffff,ff800000 ronimo.preset=flag");
+    let read = study(text).unwrap();
+    assert_eq!([&read.settings, &study(&read.to_toml().unwrap()).unwrap().settings], [&expected; 2]);
 }

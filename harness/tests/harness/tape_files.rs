@@ -1,19 +1,22 @@
-use trailbench_harness::{TapeSource, TimeUnit};
+use serde_json::Value;
+use serde_json::json;
 
-use crate::support::{assert_refused, dump, file, frames, source, steady, tape};
+use crate::support::*;
 
 /// Every file here holds a step of (3, 4, 0) and one of (0, 0, 1200), from (1.5, 0, 0) in 0.5 s.
 #[track_caller]
-pub fn assert_reads(contents: impl AsRef<[u8]>, options: impl Fn(&mut TapeSource)) -> Vec<String> {
-    let file = file(&contents);
-    let mut source = source(&file);
-    options(&mut source);
+pub fn assert_reads_with(contents: impl AsRef<[u8]>, options: Value) -> Vec<String> {
     let shown = String::from_utf8_lossy(contents.as_ref());
-    let facts = source.load(0).unwrap_or_else(|error| panic!("{error}\n{shown}")).facts();
+    let facts = tape_with(&contents, options).unwrap_or_else(|error| panic!("{error}\n{shown}")).facts();
     let read = (facts.samples, facts.path_length, facts.first_position);
     assert_eq!(read, (3, 1205.0, [1.5, 0.0, 0.0]), "{shown}");
     assert!((facts.duration_s - 0.5).abs() < 1e-12, "{} s in\n{shown}", facts.duration_s);
     facts.reading.warnings
+}
+
+#[track_caller]
+pub fn assert_reads(contents: impl AsRef<[u8]>) -> Vec<String> {
+    assert_reads_with(contents, json!({}))
 }
 
 const CLEAN: &str = "time,x,y,z\n0,1.5,0,0\n0.25,4.5,4,0\n0.5,4.5,4,1200\n";
@@ -46,15 +49,12 @@ fn files_as_people_save_them_read_like_the_clean_one() {
             .to_owned(),
     ];
     for contents in saved {
-        assert_eq!(assert_reads(contents, |_| ()), [""; 0]);
+        assert_eq!(assert_reads(contents), [""; 0]);
     }
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-        assert_reads(
-            format!("\u{feff}{CLEAN}").encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>(),
-            |_| (),
-        );
+        assert_reads(format!("\u{feff}{CLEAN}").encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>());
     }
-    assert_reads([b"Vol \xe0 voile\n", CLEAN.as_bytes()].concat(), |_| ());
+    assert_reads([b"Vol \xe0 voile\n", CLEAN.as_bytes()].concat());
 }
 
 /// The three samples, each written by `row` from its place and its position.
@@ -80,11 +80,11 @@ fn vectors_are_read_as_engines_print_them() {
     ];
     for (header, form) in forms {
         let contents = table(header, |place, position| format!("{}{}", 0.25 * place as f64, form(position)));
-        assert_eq!(assert_reads(contents, |_| ()), [""; 0]);
+        assert_eq!(assert_reads(contents), [""; 0]);
     }
     let ledger = CLEAN.replace(",4,", ",(4),").replace("1200", "1200-").replace("1.5", "１．５");
     assert_eq!(tape(&ledger).unwrap().facts().last_position, [4.5, -4.0, -1200.0]);
-    assert_reads(format!("```csv\n{ledger}Total,10.5,8,1200\n```"), |_| ());
+    assert_reads(format!("```csv\n{ledger}Total,10.5,8,1200\n```"));
 }
 
 #[test]
@@ -102,16 +102,12 @@ fn times_are_read_from_clocks_and_dates() {
         (["46023.5", "46023.5000028935", "46023.500005787"], "spreadsheet"),
     ];
     for (times, warning) in cases {
-        let warnings = assert_reads(
-            table("time,x,y,z", |place, [x, y, z]| format!("{},{x},{y},{z}", times[place])),
-            |_| (),
-        );
-        assert!(
-            warnings.concat().contains(warning) && warnings.is_empty() == warning.is_empty(),
-            "{warnings:?}"
-        );
+        let warnings =
+            assert_reads(table("time,x,y,z", |place, [x, y, z]| format!("{},{x},{y},{z}", times[place])));
+        assert!(warnings.concat().contains(warning), "{warnings:?}");
+        assert!(warnings.is_empty() == warning.is_empty(), "{warnings:?}");
     }
-    assert_reads(table("elapsedMs,x,y,z", |place, [x, y, z]| format!("{},{x},{y},{z}", 250 * place)), |_| ());
+    assert_reads(table("elapsedMs,x,y,z", |place, [x, y, z]| format!("{},{x},{y},{z}", 250 * place)));
 }
 
 #[test]
@@ -131,8 +127,8 @@ fn tum_and_euroc_need_no_header() {
         format!("{},{x},{y},{z},0.8,0,0,0.6,1,2,3", 1403636579763555584 + 250_000_000 * place as u64)
     });
     for contents in [tum, euroc] {
-        assert!(assert_reads(&contents, |_| ())[0].contains("with no header"));
-        let recording = dump("classic", &tape(contents).unwrap(), &[("facing", "emitter")], steady(4.0));
+        assert!(assert_reads(&contents)[0].contains("with no header"));
+        let recording = dump("classic", &tape(contents).unwrap(), "facing=emitter", steady(4.0));
         assert_eq!(frames(&recording)[0]["orientation"].to_string(), "[0.0,0.0,0.6,0.8]");
     }
 }
@@ -156,37 +152,24 @@ fn tracks_may_lie_in_rows_or_in_columns() {
         }),
     ];
     for contents in files {
-        assert!(assert_reads(&contents, |_| ())[0].contains("of 2 tracks, `fast` moves most"), "{contents}");
-        let file = file(&contents);
-        let mut source = source(&file);
-        source.track = Some("SLOW".into());
-        let facts = source.load(0).unwrap().facts();
+        assert!(assert_reads(&contents)[0].contains("of 2 tracks, `fast` moves most"), "{contents}");
+        let facts = tape_with(&contents, json!({ "track": "SLOW" })).unwrap().facts();
         let tracks: Vec<_> =
             facts.reading.tracks.iter().map(|track| (&*track.name, track.path_length)).collect();
         assert_eq!((facts.path_length, tracks), (2.0, vec![("slow", 2.0), ("fast", 1205.0)]));
-        source.track = Some("fats".into());
-        assert_refused(source.load(0), &["did you mean `fast`?"]);
+        assert_refused(tape_with(&contents, json!({ "track": "fats" })), &["did you mean `fast`?"]);
     }
-    assert_reads(
-        table("track,time,x,y,z", |place, [x, y, z]| format!("total,{},{x},{y},{z}", time(place))),
-        |_| (),
-    );
+    assert_reads(table("track,time,x,y,z", |place, [x, y, z]| format!("total,{},{x},{y},{z}", time(place))));
     let unnamed = tape("who,time,x,y\na,0,0,0\nb,0,5,5\na,1,1,0\nb,1,6,5").unwrap().facts();
     assert!(unnamed.reading.tracks.len() == 2 && unnamed.path_length == 1.0, "{unnamed:?}");
     // A number for each row is no track.
-    assert_reads(
-        table("id,time,x,y,z", |place, [x, y, z]| format!("{place},{},{x},{y},{z}", time(place))),
-        |_| (),
-    );
+    assert_reads(table("id,time,x,y,z", |place, [x, y, z]| format!("{place},{},{x},{y},{z}", time(place))));
 }
 
 #[test]
 fn gaps_and_rows_with_a_value_missing_are_counted() {
-    let warnings = tape("time,x,y\n0,0,0\n1,1,0\n2,NaN,0\n,3,0\n4,4\n5,5,0\n6,6,0\n7,7,0")
-        .unwrap()
-        .facts()
-        .reading
-        .warnings;
+    let holed = tape("time,x,y\n0,0,0\n1,1,0\n2,NaN,0\n,3,0\n4,4\n5,5,0\n6,6,0\n7,7,0").unwrap();
+    let warnings = holed.facts().reading.warnings;
     assert!(warnings[0].contains("3 rows") && warnings[0].contains("line 4"), "{warnings:?}");
     assert!(warnings[1].contains("1 gap ") && warnings[1].contains("4.000 s, at 1.000 s"), "{warnings:?}");
 }
@@ -195,25 +178,20 @@ fn gaps_and_rows_with_a_value_missing_are_counted() {
 fn options_settle_what_the_file_does_not() {
     let rows = "0,1.5,0,0\n250,4.5,4,0\n500,4.5,4,1200\n";
     assert_refused(tape(rows), &["line 1", "no header", "--time 1"]);
-    assert_reads(rows, |source| {
-        (source.time, source.position) = (Some("1".into()), Some("2,3,4".into()));
-        source.time_unit = Some(TimeUnit::Milliseconds);
-    });
+    assert_reads_with(rows, json!({ "time": "1", "position": "2,3,4", "time_unit": "ms" }));
 
     let named = format!("frame,east,north,up\n{rows}");
     assert_refused(tape(&named), &["line 1", "`east`", "--position"]);
-    assert_reads(&named, |source| {
-        (source.position, source.sample_rate) = (Some("east,north,up".into()), Some(1000.0))
-    });
+    assert_reads_with(&named, json!({ "position": "east,north,up", "sample_rate": 1000 }));
 
     let untimed = "x,y,z\n1.5,0,0\n4.5,4,0\n4.5,4,1200\n";
     assert_refused(tape(untimed), &["--time", "--sample-rate"]);
-    assert_reads(untimed, |source| source.sample_rate = Some(4.0));
+    assert_reads_with(untimed, json!({ "sample_rate": 4.0 }));
 }
 
 #[test]
 fn what_is_skipped_or_chosen_is_reported() {
-    let warnings = assert_reads(CLEAN.replace("0.25,", "0.1,,,\n0.25,9,9,9\n0.25,"), |_| ());
+    let warnings = assert_reads(CLEAN.replace("0.25,", "0.1,,,\n0.25,9,9,9\n0.25,"));
     assert!(warnings[0].contains("no position") && warnings[1].contains("repeat the time"), "{warnings:?}");
 
     let with_speed =
@@ -224,8 +202,8 @@ fn what_is_skipped_or_chosen_is_reported() {
     let two_tracks = |slow: &str| {
         format!("track,time,x,y,z\nb,0,0,0,0\na,0,1.5,0,0\na,0.25,4.5,4,0\nb,1,{slow},0,0\na,0.5,4.5,4,1200")
     };
-    assert!(assert_reads(two_tracks("1"), |_| ())[0].contains("`a` moves most"));
-    assert_reads(two_tracks("9999"), |source| source.track = Some("a".into()));
+    assert!(assert_reads(two_tracks("1"))[0].contains("`a` moves most"));
+    assert_reads_with(two_tracks("9999"), json!({ "track": "a" }));
 }
 
 #[test]

@@ -1,28 +1,20 @@
 //! The view: its keys, its cameras, and the thresholds of visibility that come from it.
 
-use std::fmt::Write;
-
 use glam::DVec3;
 use rayon::prelude::*;
-use trailbench_algorithms::Registry;
 use trailbench_harness::Metric::{self, *};
 use trailbench_harness::internal::Specimen;
-use trailbench_harness::{Metrics, Replay, Study, Tape, Thresholds};
+use trailbench_harness::{Metrics, Tape, Thresholds};
 
 use crate::support::*;
 
-fn seen(tape: &Tape, algorithm: &str, changes: &[(&str, &str)], keys: &str) -> Metrics {
-    let algorithm = *Registry::builtin().algorithm(algorithm).unwrap();
-    Replay::new(tape, &algorithm, &settings(changes), steady(60.0))
-        .unwrap()
-        .with_view(&view(keys))
-        .score(|| true)
-        .unwrap()
+fn seen(tape: &Tape, algorithm: &str, changes: &str, keys: &str) -> Metrics {
+    replay(algorithm, tape, changes, steady(60.0)).with_view(&view(keys)).score(|| true).unwrap()
 }
 
 #[test]
 fn a_study_keeps_its_view_and_names_the_line_of_a_bad_key() {
-    let read = |text: &str| Study::read(file(text).path(), &Registry::builtin());
+    let read = study;
     let study = read("[view]\ncamera = 'follow'\ndistance = 12\nresolution = [1280, 720]\nbackground = '101020'\ntexture = 'Flame'").unwrap();
     assert_eq!(
         study.view,
@@ -49,7 +41,7 @@ fn a_study_keeps_its_view_and_names_the_line_of_a_bad_key() {
 #[test]
 fn a_game_camera_gives_the_trail_its_size_and_hides_what_is_off_the_screen() {
     let circle = builtin("circle");
-    let flicker = |keys: &str| seen(&circle, "homeworld", &[("width", "0.5")], keys);
+    let flicker = |keys: &str| seen(&circle, "homeworld", "width=0.5", keys);
     // A focal length of 500 px, at 25 units, makes half a unit 10 px.
     let expected = flicker("width_px=10").get(FlickerPx).unwrap();
     for camera in ["fixed", "follow", "orthographic"] {
@@ -65,20 +57,18 @@ fn a_game_camera_gives_the_trail_its_size_and_hides_what_is_off_the_screen() {
 fn ribbons_face_a_camera_that_the_tape_logs_and_a_recording_keeps_it() {
     // The camera flies beside the emitter, 20 units away, and swings from above it to its side.
     let offset = |time: f64| DVec3::new(0.0, (0.7 * time).sin(), (0.7 * time).cos()) * 20.0;
-    let mut csv = "time,x,y,z,camera_x,camera_y,camera_z\n".to_owned();
-    for time in (0..=240).map(|sample| f64::from(sample) / 120.0) {
+    let row = |_, time: f64| {
         let at = DVec3::new(5.0, 0.0, 0.01) * time;
         let DVec3 { x, y, z } = at + offset(time);
-        writeln!(csv, "{time},{},{},{},{x},{y},{z}", at.x, at.y, at.z).unwrap();
-    }
-    let filmed = tape(csv).unwrap();
-    let recording = dump("steady", &filmed, &[("width", "0.5")], steady(60.0));
+        format!("{time},{},{},{},{x},{y},{z}", at.x, at.y, at.z)
+    };
+    let filmed = tape(csv("time,x,y,z,camera_x,camera_y,camera_z", 240, 120.0, row)).unwrap();
+    let recording = dump("steady", &filmed, "width=0.5", steady(60.0));
     let last = frames(&recording).pop().unwrap();
-    let [left, right] = [0, 1]
-        .map(|end| DVec3::from(serde_json::from_value::<[f64; 3]>(last["positions"][end].clone()).unwrap()));
+    let [left, right] = [0, 1].map(|end| vector(&last["positions"][end]));
     assert!((left - right).dot(offset(2.0)).abs() < 1e-2);
 
-    for metrics in [seen(&filmed, "steady", &[("width", "0.5")], ""), score(&recording, None).unwrap()] {
+    for metrics in [seen(&filmed, "steady", "width=0.5", ""), score(&recording, None).unwrap()] {
         assert_answer(&metrics, WidthPx, 0.5 * 540.0 / 30_f64.to_radians().tan() / 20.0);
         assert_within(&metrics, WidthError, 0.0, 1e-3);
         assert_eq!(metrics.visible(), []);
@@ -88,7 +78,7 @@ fn ribbons_face_a_camera_that_the_tape_logs_and_a_recording_keeps_it() {
 #[test]
 fn a_fold_that_stands_still_does_not_flicker_when_the_head_passes_over_it() {
     // These rungs never move once they are laid, and cross at every turn.
-    let laid_and_left = [("mapping", "world"), ("facing", "heading")];
+    let laid_and_left = "mapping=world facing=heading";
     assert_within(&seen(&builtin("sword"), "homeworld", &laid_and_left, ""), Flicker, 0.0, 0.01);
 }
 
@@ -113,18 +103,12 @@ fn shipped_thresholds_cost_a_quarter_of_a_jod() {
 #[test]
 fn a_blade_that_swings_past_the_camera_keeps_its_size() {
     // The hilt hardly moves, so the usual camera is well within the blade's reach.
-    let mut csv = "time,x,y,z,qx,qy,qz,qw\n".to_owned();
-    for time in (0..=600).map(|sample| f64::from(sample) / 300.0) {
+    let turning = csv("time,x,y,z,qx,qy,qz,qw", 600, 300.0, |_, time| {
         let [x, y, z, w] = glam::DQuat::from_rotation_x(6.0 * time).to_array();
-        writeln!(csv, "{time},{},{},{},{x},{y},{z},{w}", 0.2 * time, 0.1 * time, 0.05 * time).unwrap();
-    }
-    let blade = [
-        ("facing", "blade"),
-        ("blade_tip", "0,1.5,0"),
-        ("segments", "8"),
-        ("ronimo.smoothing_strength", "0"),
-    ];
-    let metrics = seen(&tape(csv).unwrap(), "ronimo", &blade, "fade=off");
+        format!("{time},{},{},{},{x},{y},{z},{w}", 0.2 * time, 0.1 * time, 0.05 * time)
+    });
+    let blade = "facing=blade blade_tip=0,1.5,0 segments=8 ronimo.smoothing_strength=0";
+    let metrics = seen(&tape(turning).unwrap(), "ronimo", &blade, "fade=off");
     assert_answer(&metrics, WidthPx, 40.0);
     // A side spans at most 10 frames, or one radian, and no view can show more than its sagitta.
     assert!(metrics.get(FacetPx).unwrap() <= 40.0 * (1.0 - 0.5_f64.cos()), "{metrics:?}");
@@ -132,18 +116,11 @@ fn a_blade_that_swings_past_the_camera_keeps_its_size() {
 
 #[test]
 fn the_perceptual_score_orders_the_algorithms_on_a_slash_as_a_second_renderer_does() {
-    let (registry, sword) = (Registry::builtin(), builtin("sword"));
+    let sword = builtin("sword");
+    let look = "mapping=stretch joins=mitre segments=32 hermite.advance=velocity width_curve=1,0";
     let replay = |name: &str| {
         let smoothing = if name == "ronimo" { "0" } else { "4" };
-        let look = settings(&[
-            ("mapping", "stretch"),
-            ("joins", "mitre"),
-            ("segments", "32"),
-            ("hermite.advance", "velocity"),
-            ("width_curve", "1,0"),
-            ("ronimo.smoothing_strength", smoothing),
-        ]);
-        Replay::new(&sword, registry.algorithm(name).unwrap(), &look, steady(60.0)).unwrap()
+        replay(name, &sword, &format!("{look} ronimo.smoothing_strength={smoothing}"), steady(60.0))
     };
     // With the authors' own program, these got 7.6, 6.3, 5.9, 4.8 and 3.4.
     let replays = ["steady", "ronimo", "classic", "hermite", "resampled"].map(|name| replay(name).footage());

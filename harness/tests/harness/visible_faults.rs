@@ -6,15 +6,17 @@ use std::f64::consts::{FRAC_PI_2, PI, SQRT_2, TAU};
 use std::fmt::Write;
 
 use glam::{DQuat, DVec2, DVec3, dvec2};
+use itertools::Itertools;
 use serde_json::{Value, json};
 use trailbench_harness::Metric::*;
 use trailbench_harness::{Metrics, RecordingScore};
 
-use crate::ribbons::{Ribbon, WIDTH, figure_of_eight};
-use crate::support::{assert_answer, assert_within, score_in, tape};
+use crate::ribbons::{Ribbon, figure_of_eight};
+use crate::support::*;
 
 const HALF: f64 = 20.0;
 const LEG: f64 = 300.0;
+const LINE: [DVec2; 2] = [dvec2(-LEG, 0.0), dvec2(LEG, 0.0)];
 
 /// Rungs from head to tail, each as its two ends.
 type Strip = Vec<[DVec2; 2]>;
@@ -63,9 +65,8 @@ impl Still {
         header.as_object_mut().unwrap().extend(self.header.as_object().unwrap().clone());
         let emitter = place(self.path.last().unwrap()).to_array();
         let frame = |frame: u32| json!({ "time": f64::from(frame) / 60.0, "emitter": emitter, "positions": positions, "uvs": uvs, "indices": indices });
-        let lines: Vec<String> =
-            [header].into_iter().chain((30..90).map(frame)).map(|line| line.to_string()).collect();
-        score_in(lines.join("\n"), Some(&tape(csv).unwrap()), view, with_jod)
+        let recording = format!("{header}\n{}", (30..90).map(frame).join("\n"));
+        score_in(recording, Some(&tape(csv).unwrap()), view, with_jod)
     }
 }
 
@@ -179,27 +180,22 @@ fn a_hairpin_is_a_second_pass_and_only_further_layers_count() {
     // A straight ribbon that runs back by 5 px and on again has two extra layers there.
     let rung = |x: f64| [dvec2(x, -HALF), dvec2(x, HALF)];
     let folded = [LEG, 0.0, 5.0, -LEG].map(rung).to_vec();
-    assert_answer(
-        &Still::new([dvec2(-LEG, 0.0), dvec2(LEG, 0.0)], [folded]).score(),
-        OverlapPx2,
-        2.0 * 5.0 * 40.0,
-    );
+    assert_answer(&Still::new(LINE, [folded]).score(), OverlapPx2, 2.0 * 5.0 * 40.0);
 }
 
 #[test]
 fn a_pinch_and_a_crack_are_notches() {
-    let line = [dvec2(-LEG, 0.0), dvec2(LEG, 0.0)];
     let rung = |(x, half): (f64, f64)| [dvec2(x, -half), dvec2(x, half)];
     let pinched = [(LEG, HALF), (200.0, HALF), (0.0, 0.0), (-200.0, HALF), (-LEG, HALF)].map(rung).to_vec();
-    assert_answer(&Still::new(line, [pinched]).score(), NotchPx, 20.0);
+    assert_answer(&Still::new(LINE, [pinched]).score(), NotchPx, 20.0);
     let cracked = [[LEG, 4.0], [-4.0, -LEG]].map(|ends| ends.map(|x| rung((x, HALF))).to_vec());
-    assert_answer(&Still::new(line, cracked).score(), NotchPx, 4.0);
+    assert_answer(&Still::new(LINE, cracked).score(), NotchPx, 4.0);
 }
 
 #[test]
 fn a_taper_that_the_settings_ask_for_is_no_notch() {
     let tapered = vec![[dvec2(LEG, -HALF), dvec2(LEG, HALF)], [dvec2(-LEG, 0.0); 2]];
-    let mut still = Still::new([dvec2(-LEG, 0.0), dvec2(LEG, 0.0)], [tapered]);
+    let mut still = Still::new(LINE, [tapered]);
     assert_answer(&still.score(), NotchPx, 20.0);
     still.header = json!({ "ribbon_settings": { "width_curve": "1,0", "curves_by": "length" } });
     assert_eq!([NotchPx, SpikePx].map(|fault| still.score().get(fault)), [Some(0.0); 2]);
@@ -214,18 +210,11 @@ fn a_figure_of_eight_that_crosses_itself_has_no_overlap() {
 #[test]
 fn jitter_gaps_and_shifts_are_distances_on_the_screen() {
     let line = Ribbon { view: "fade=off", ..Ribbon::default() };
-    let pixel = WIDTH / 40.0;
-    let flickering = line.score(|frame| {
-        let shift = frame.sign() / 256.0;
-        frame.uvs.iter_mut().for_each(|uv| uv.x += shift);
-    });
+    let flickering = line.score(|frame| frame.shift_u(frame.sign() / 256.0));
     assert_answer(&flickering, FlickerPx, 4.0 * 800.0 / 256.0);
     assert_eq!(flickering.visible(), [FlickerPx]);
 
-    let swimming = line.score(|frame| {
-        let shift = 3.0 * pixel * frame.sign();
-        frame.positions.iter_mut().for_each(|position| position.y += shift);
-    });
+    let swimming = line.score(|frame| frame.move_sideways(frame.sign() * 3.0 / 40.0));
     [(SwimPx, 12.0), (PathErrorPx, 3.0), (HeadGapPx, 3.0), (TailPopPx, 12.0)]
         .into_iter()
         .for_each(|(fault, size)| assert_answer(&swimming, fault, size));
@@ -262,10 +251,8 @@ fn a_corner_with_a_round_join_and_one_layer_is_the_ideal_trail() {
         [FacetPx, OverlapPx2, SpikePx, NotchPx]
             .into_iter()
             .for_each(|fault| assert_within(&metrics, fault, 0.0, 0.1));
-        assert!(
-            metrics.visible().is_empty() && (outside > 0.0 || metrics.get(Jod) > Some(9.95)),
-            "{metrics:?}"
-        );
+        assert!(metrics.visible().is_empty(), "{metrics:?}");
+        assert!((outside > 0.0 || metrics.get(Jod) > Some(9.95)), "{metrics:?}");
     }
 }
 
@@ -281,10 +268,8 @@ fn a_fault_counts_by_the_opacity_and_the_size_of_the_trail() {
     let faded = still.seen("", false);
     assert_answer(&faded.metrics, OverlapPx2, 400.0 * (1.0 - 0.3 / 2.0));
     let worst = faded.worst_moment.unwrap();
-    assert!(
-        (worst.fault, worst.time) == (OverlapPx2, 0.5) && (worst.size / 350.0 - 1.0).abs() < 0.02,
-        "{worst:?}"
-    );
+    assert!((worst.fault, worst.time) == (OverlapPx2, 0.5), "{worst:?}");
+    assert!((worst.size / 350.0 - 1.0).abs() < 0.02, "{worst:?}");
 
     still.header = json!({ "ribbon_settings": { "colour_curve": "ffffff40" } });
     assert_answer(&still.seen("", false).metrics, OverlapPx2, 100.0);
@@ -321,25 +306,18 @@ fn a_blades_facet_is_that_of_its_tip_and_its_chords_lie_inside_its_arcs() {
 #[test]
 fn a_trapezoids_skew_is_a_quarter_of_the_difference_of_its_parallel_sides() {
     for (rows, columns, skew) in [(1, 1, 25.0), (4, 1, 6.25), (1, 4, 6.25)] {
+        let row = columns + 1;
         let vertex = |index: usize| {
-            let [u, v] = [
-                (index / (columns + 1)) as f64 / rows as f64,
-                (index % (columns + 1)) as f64 / columns as f64,
-            ];
+            let [u, v] = [(index / row) as f64 / rows as f64, (index % row) as f64 / columns as f64];
             (dvec2(LEG * (1.0 - 2.0 * u), (v - 0.5) * 100.0 * (1.0 + u)), [u, v])
         };
-        let row = columns + 1;
         let quads = (0..rows * row).filter(|first| first % row < columns);
         let mut triangles: Vec<[usize; 3]> = quads
             .flat_map(|first| [[0, 1, row], [row, 1, row + 1]].map(|own| own.map(|corner| first + corner)))
             .collect();
         for _ in 0..2 {
             let vertices = (0..(rows + 1) * row).map(vertex).collect();
-            let quad = Still {
-                vertices,
-                indices: triangles.concat(),
-                ..Still::new([dvec2(-LEG, 0.0), dvec2(LEG, 0.0)], [])
-            };
+            let quad = Still { vertices, indices: triangles.concat(), ..Still::new(LINE, []) };
             assert_answer(&quad.score(), SkewPx, skew);
             // The two halves of a quad need not follow each other.
             triangles.sort_by_key(|[first, second, _]| first > second);

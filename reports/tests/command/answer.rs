@@ -24,15 +24,11 @@ fn a_narrow_trail_gets_the_cheap_one_and_a_wide_trail_the_fine_one() {
     assert!(text.contains("the cheapest with no visible fault"), "{text}");
 
     let (wide, text) = compare(&desk, COARSE_AND_FINE, "--view width_px=80");
-    assert!(
-        wide["choice"]["algorithm"] == "hermite" && text.contains("the only one with no visible"),
-        "{text}"
-    );
+    assert!(wide["choice"]["algorithm"] == "hermite", "{text}");
+    assert!(text.contains("the only one with no visible"), "{text}");
     let facet = &wide["runner_up"]["most_visible"];
-    assert!(
-        facet["fault"] == "facet_px" && (facet["size"].as_f64().unwrap() / 6.7 - 1.0).abs() < 0.15,
-        "{facet}"
-    );
+    assert!(facet["fault"] == "facet_px", "{facet}");
+    assert!((facet["size"].as_f64().unwrap() / 6.7 - 1.0).abs() < 0.15, "{facet}");
 }
 
 #[test]

@@ -159,10 +159,8 @@ fn score_follows_the_view_and_gives_a_perceptual_score_on_request() {
     for (scores, expected) in [(&wide, sagitta), (&narrow, sagitta / 10.0)] {
         assert!((scores["facet_px"].as_f64().unwrap() / expected - 1.0).abs() < 0.05, "{scores}");
     }
-    assert!(
-        wide["visible"][0] == "facet_px" && narrow["visible"].as_array().unwrap().is_empty(),
-        "{wide} {narrow}"
-    );
+    assert!(wide["visible"][0] == "facet_px", "{wide} {narrow}");
+    assert!(narrow["visible"].as_array().unwrap().is_empty(), "{wide} {narrow}");
     assert!(wide["jod"].as_f64().unwrap() < 9.75, "a visible fault costs a quarter of a JOD or more");
     let (status, _, message) = desk.attempt("score coarse.jsonl --view fade=of");
     assert!(status == 2 && message.contains("`fade`"), "{message}");

@@ -17,10 +17,8 @@ fn a_second_report_replaces_the_first_and_nothing_else() {
 
     desk.run(QUICK);
     assert_eq!(desk.runs("out").len(), 1);
-    assert!(
-        !desk.path("out/charts/sweep-lifetime.svg").exists()
-            && !desk.read("out/study.toml").contains("\"line\"")
-    );
+    assert!(!desk.path("out/charts/sweep-lifetime.svg").exists());
+    assert!(!desk.read("out/study.toml").contains("\"line\""));
     own.iter().for_each(|(name, text)| assert_eq!(desk.read(name), *text));
     assert_eq!(std::fs::read_dir(desk.path("out")).unwrap().count(), 6, "a temporary file was left");
 }
@@ -149,14 +147,12 @@ fn the_folder_and_the_warnings_come_before_the_work() {
     desk.write("game.toml", "fps = 2000\nlook.lifetime = 60\ntrials = 200");
     for line in ["ticks.csv --fps 2000", "recommend ticks.csv --profile game.toml"] {
         let (status, _, messages) = desk.attempt(line);
-        assert!(
-            status == 2 && messages.contains("unknown events") && messages.contains("limit"),
-            "{messages}"
-        );
+        assert!(status == 2, "{messages}");
+        assert!(messages.contains("unknown events"), "{messages}");
+        assert!(messages.contains("limit"), "{messages}");
         let (status, _, messages) = desk.attempt(&format!("{line} --out {}", "a".repeat(300)));
-        assert!(
-            status == 1 && messages.contains("cannot write") && !messages.contains("unknown events"),
-            "{messages}"
-        );
+        assert!(status == 1, "{messages}");
+        assert!(messages.contains("cannot write"), "{messages}");
+        assert!(!messages.contains("unknown events"), "{messages}");
     }
 }

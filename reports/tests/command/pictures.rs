@@ -55,11 +55,8 @@ fn the_page_shows_the_meshes_and_their_flicker() {
     let numbers: Vec<i32> = bytes.as_chunks().0.iter().map(|bytes| i32::from_le_bytes(*bytes)).collect();
     let numbers = (0..11).fold(&numbers[..], |rest, _| &rest[1 + rest[0] as usize..]);
     // 20 widths of trail and 3 of margin fill 6,400 units, so a segment of one width is 278.
-    assert!(
-        numbers[0] == 42 && numbers[5..43].iter().all(|step| (step + 278).abs() <= 1),
-        "{:?}",
-        &numbers[..45]
-    );
+    assert!(numbers[0] == 42, "{:?}", &numbers[..45]);
+    assert!(numbers[5..43].iter().all(|step| (step + 278).abs() <= 1), "{:?}", &numbers[..45]);
 
     desk.run("--study pair.toml --out out --brief");
     assert!(["<script", "<img"].iter().all(|part| !desk.read("out/index.html").contains(part)));
@@ -74,10 +71,8 @@ fn each_is_shown_at_its_worst_frame_in_the_views_look() {
     let page = desk.read("out/index.html");
     let moment = &desk.runs("out")[0]["worst_moment"];
     let time = moment["time"].as_f64().unwrap();
-    assert!(
-        (1.2..1.35).contains(&time) && page.contains(&format!("at {time:.2} s on corner.csv")),
-        "{moment}"
-    );
+    assert!((1.2..1.35).contains(&time), "{moment}");
+    assert!(page.contains(&format!("at {time:.2} s on corner.csv")), "{moment}");
     for picture in embedded(&page, "data:image/png;base64,").iter().map(|png| rows(png)) {
         let drawn = picture.iter().filter(|row| row[60] != [0x10, 0x20, 0x30]).count();
         assert!((17..=21).contains(&drawn), "{drawn}");
@@ -90,10 +85,8 @@ fn claims_are_printed_with_their_verdicts_and_controls() {
     let (json, text) = (desk.json("claims --json"), desk.run("claims"));
     let claims = json["claims"].as_array().unwrap();
     for (number, claim) in (1..).zip(claims) {
-        assert!(
-            ["claim", "source", "experiment"].iter().all(|key| claim[key].is_string())
-                && claim["control"]["holds"].is_boolean()
-        );
+        assert!(["claim", "source", "experiment"].iter().all(|key| claim[key].is_string()));
+        assert!(claim["control"]["holds"].is_boolean());
         assert!(
             claim["figures"]
                 .as_object()

@@ -58,10 +58,8 @@ fn with_no_choice_it_says_so_and_leaves_no_snippet_but_an_edited_one() {
     let snippet = desk.read("out/trail.rs");
     desk.write("game.toml", &format!("{GAME}limits.bytes = 10"));
     let text = desk.run(RUN);
-    assert!(
-        text.starts_with("Nothing meets the limits. The nearest is hermite") && text.contains("bytes = 10"),
-        "{text}"
-    );
+    assert!(text.starts_with("Nothing meets the limits. The nearest is hermite"), "{text}");
+    assert!(text.contains("bytes = 10"), "{text}");
     assert!(!desk.path("out/trail.rs").exists());
 
     desk.write("out/trail.rs", &(snippet.clone() + "// Mine."));
@@ -143,11 +141,9 @@ fn the_snippet_compiles_and_builds_the_chosen_trail() {
 
     // Three trails of 13 quads, or of 12 if a cut lies on the head.
     assert!(["78 triangles", "72 triangles"].contains(&printed.lines().next().unwrap()), "{printed}");
-    assert!(
-        choice["algorithm"] == "hermite"
-            && printed.contains("spline: true")
-            && printed.contains("facing=plane")
-    );
+    assert!(choice["algorithm"] == "hermite");
+    assert!(printed.contains("spline: true"));
+    assert!(printed.contains("facing=plane"));
     for (key, value) in choice["settings"].as_object().unwrap() {
         let line = format!("{key}={}", value.as_str().map_or(value.to_string(), str::to_owned));
         assert!(printed.lines().any(|own| own == line), "no `{line}` in {printed}");

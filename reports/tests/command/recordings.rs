@@ -103,11 +103,8 @@ fn a_comparison_with_a_recording_leads_with_keep_or_switch_and_plays_it() {
     });
     desk.write("bare.jsonl", &untextured.collect::<String>());
     let top = first_screen("bare.jsonl");
-    assert!(
-        top.contains("Your flicker and skew could not be measured")
-            && !top.contains("It has no visible fault"),
-        "{top}"
-    );
+    assert!(top.contains("Your flicker and skew could not be measured"), "{top}");
+    assert!(!top.contains("It has no visible fault"), "{top}");
 }
 
 const PROFILE: &str =
@@ -123,20 +120,15 @@ fn a_recording_is_the_incumbent_and_is_left_only_for_a_fault_that_a_switch_remov
     );
     let (status, json, warnings) =
         desk.attempt("recommend arc.csv coarse.jsonl --profile game.toml --out out --json");
-    assert!(
-        status == 0
-            && warnings.contains("lifetime 0.3 with 1")
-            && warnings.contains("30 or 120 fps with its own at 60"),
-        "{warnings}"
-    );
+    assert!(status == 0, "{warnings}");
+    assert!(warnings.contains("lifetime 0.3 with 1"), "{warnings}");
+    assert!(warnings.contains("30 or 120 fps with its own at 60"), "{warnings}");
     let answer: Value = serde_json::from_str(&json).unwrap();
     assert_eq!(answer["motions"].as_array().unwrap().len(), 1);
     assert_eq!(answer["choice"]["settings"]["lifetime"], 1.0);
     let switch = &answer["switch"];
-    assert!(
-        switch["verdict"] == "switch" && switch["removes"].as_array().unwrap().contains(&"facet_px".into()),
-        "{switch}"
-    );
+    assert!(switch["verdict"] == "switch", "{switch}");
+    assert!(switch["removes"].as_array().unwrap().contains(&"facet_px".into()), "{switch}");
     // Six quads have fourteen vertices, and the first frame has none.
     assert!((switch["vertices"][0].as_f64().unwrap() - 14.0 * 180.0 / 181.0).abs() < 1e-9);
     assert_eq!(
@@ -177,10 +169,8 @@ fn diff_and_limits_exit_with_3_for_a_worse_trail_and_for_nothing_else() {
         };
         assert_eq!([diff("fine", "finer").0, diff("coarse", "fine").0, diff("coarse", "coarse").0], [0; 3]);
         let (status, text, _) = diff("fine", "coarse");
-        assert!(
-            status == 3 && ["facet_px", "on arc.csv", "worst at "].iter().all(|part| text.contains(part)),
-            "{text}"
-        );
+        assert!(status == 3, "{text}");
+        assert!(["facet_px", "on arc.csv", "worst at "].iter().all(|part| text.contains(part)), "{text}");
         let (status, text, _) = diff("fine", "short");
         assert!(status == 3 && text.contains("length_error"), "{text}");
     }
@@ -188,11 +178,8 @@ fn diff_and_limits_exit_with_3_for_a_worse_trail_and_for_nothing_else() {
         serde_json::from_str(&desk.attempt("diff fine.jsonl coarse.jsonl --tape arc.csv --json").1).unwrap();
     // A sixth of a second spans 5/9 radians of a circle that is six widths of 40 px in radius.
     let facet = worse["worse"].as_array().unwrap().iter().find(|worse| worse["fault"] == "facet_px").unwrap();
-    assert!(
-        facet["after"].as_f64().unwrap() <= 240.0 * (1.0 - (5.0_f64 / 18.0).cos())
-            && facet["time"].is_number(),
-        "{facet}"
-    );
+    assert!(facet["after"].as_f64().unwrap() <= 240.0 * (1.0 - (5.0_f64 / 18.0).cos()), "{facet}");
+    assert!(facet["time"].is_number(), "{facet}");
     desk.assert_refuses("diff fine.jsonl fine/results.json", "two of a kind");
     desk.assert_refuses("diff fine.jsonl nothing.jsonl", "nothing.jsonl: cannot be read");
     desk.assert_refuses("diff fine/results.json fine/results.json --tape sword", "no run in common");

@@ -100,9 +100,8 @@ fn every_figure_on_the_page_is_of_the_set_up_that_the_answer_names() {
     let results: Value = serde_json::from_str(&results).unwrap();
     let own = results["round_runs"].as_array().unwrap().iter().filter(|run| run["algorithm"] == "steady");
     let slowest = figure(own.map(|run| run["cost"]["total_ns"]["median"].as_f64().unwrap()).reduce(f64::max));
-    assert!(
-        page.contains(&format!("takes {slowest} ns")) && rows[..2].iter().all(|row| row.contains(&slowest))
-    );
+    assert!(page.contains(&format!("takes {slowest} ns")));
+    assert!(rows[..2].iter().all(|row| row.contains(&slowest)));
 }
 
 #[test]
@@ -113,9 +112,8 @@ fn drawing_less_does_not_win() {
     desk.write("stub.toml", &format!("tapes = ['line']\n{contenders}\n[sweeps]"));
     let table = desk.run("--study stub.toml --out out --brief");
     assert!(table.starts_with("Adopt homeworld") && table.contains("Not ronimo: its "), "{table}");
-    assert!(
-        table.contains("outside the bounds") && desk.read("out/index.html").contains("stub <b>ruled out")
-    );
+    assert!(table.contains("outside the bounds"));
+    assert!(desk.read("out/index.html").contains("stub <b>ruled out"));
     assert!(charts(&desk).iter().all(|(_, texts)| texts.iter().any(|text| text.starts_with("Hollow"))));
 }
 
@@ -124,13 +122,10 @@ fn a_tape_with_nothing_to_measure_is_shown_as_missing() {
     let desk = Desk::new();
     desk.write("still.csv", "time,x,y\n0,1,1\n2,1,1\n");
     let (status, table, stderr) = desk.attempt("still.csv --out out");
-    assert!(
-        status == 0
-            && stderr.contains("never moves")
-            && table.contains("missing")
-            && table.starts_with("There is no choice"),
-        "{stderr}"
-    );
+    assert!(status == 0, "{stderr}");
+    assert!(stderr.contains("never moves"), "{stderr}");
+    assert!(table.contains("missing"), "{stderr}");
+    assert!(table.starts_with("There is no choice"), "{stderr}");
     assert!(
         desk.runs("out").iter().all(|run| run["metrics"]["flicker"].is_null() && run["unranked"].is_string())
     );

@@ -65,10 +65,8 @@ fn a_bad_file_shows_its_error_and_keeps_what_was_open() {
         assert_eq!(user.presses(Key::Escape).meshes(), before, "{name}");
     }
     std::fs::write(folder.path().join("good.csv"), "time,x,y\n0,0,0\n1,1,0\n1,2,0\n").unwrap();
-    assert!(
-        user.drops(&folder.path().join("good.csv")).sees("repeat the time")
-            && user.viewer.title().starts_with("good.csv")
-    );
+    assert!(user.drops(&folder.path().join("good.csv")).sees("repeat the time"));
+    assert!(user.viewer.title().starts_with("good.csv"));
 }
 
 #[test]

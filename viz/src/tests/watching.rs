@@ -101,10 +101,8 @@ fn the_mouse_pans_and_zooms_in_2d_and_orbits_in_3d() {
     let (held, other) = (user.on_screen(Vec3::X), user.on_screen(Vec3::Y));
     assert!((held - before - vec2(60.0, -40.0)).length() < 0.5, "{before} to {held}");
     user.does(Event::PointerMoved(held)).waits(1).does(Event::Zoom(2.0));
-    assert!(
-        user.on_screen(Vec3::X).distance(held) < 0.5
-            && user.on_screen(Vec3::Y).distance(held + 2.0 * (other - held)) < 0.5
-    );
+    assert!(user.on_screen(Vec3::X).distance(held) < 0.5);
+    assert!(user.on_screen(Vec3::Y).distance(held + 2.0 * (other - held)) < 0.5);
     assert_eq!(user.types("r").on_screen(Vec3::X), before);
 
     let mut user = User::starts("dogfight --at 2 --camera stay");
@@ -129,10 +127,8 @@ fn a_blind_test_gives_nothing_away_until_the_pick() {
     assert!(user.scene.views.iter().all(|view| view.trails[0].heat.is_none()
         && view.trails[0].colours == user.scene.views[0].trails[0].colours));
     assert!(user.drags(&[LAST_PANEL]).sees(&format!("You picked {}.", names[order[3]])));
-    assert!(
-        user.types("1").sees(&format!("{}\nyour pick", names[order[3]]))
-            && names.iter().all(|name| user.sees(name))
-    );
+    assert!(user.types("1").sees(&format!("{}\nyour pick", names[order[3]])));
+    assert!(names.iter().all(|name| user.sees(name)));
 }
 
 #[test]
@@ -155,11 +151,9 @@ fn the_fleet_scene_counts_its_upload_and_labels_a_software_driver() {
     let mut user = User::starts(&format!("{fleet} --shape mesh"));
     let bytes = 10 * (61 * 2 * 20 + 60 * 6 * 4);
     assert_eq!(user.scene.views[0].trails[0].geometry.upload_bytes(), bytes);
-    assert!(
-        user.sees("38.8 kB  a frame: vertices and indices")
-            && user.sees("frame time     16.7 ms")
-            && !user.sees("Software")
-    );
+    assert!(user.sees("38.8 kB  a frame: vertices and indices"));
+    assert!(user.sees("frame time     16.7 ms"));
+    assert!(!user.sees("Software"));
     user.seconds += 1.0;
     assert!(user.waits(1).sees("frame time     16.7 ms"), "one slow frame moves no median");
     user.viewer.driver = Driver { name: "soft".into(), is_software: true };
@@ -184,9 +178,8 @@ fn the_question_mark_lists_the_keys_and_typing_in_a_field_presses_none() {
     assert!(!user.sees("One frame back") && user.types("?").waits(2).sees("One frame back"));
     assert!(!user.presses(Key::Escape).waits(30).sees("One frame back"));
     user.clicks("Open").types("bold").presses(Key::Space).presses(Key::Escape).waits(2);
-    assert!(
-        user.viewer.dialog.is_none() && user.viewer.title() == "platformer - panels - frame 60 - Trailbench"
-    );
+    assert!(user.viewer.dialog.is_none());
+    assert!(user.viewer.title() == "platformer - panels - frame 60 - Trailbench");
 }
 
 #[test]

@@ -22,10 +22,8 @@ fn fails(command: &mut Command, status: i32, parts: &[&str]) -> String {
     let output = command.output().unwrap();
     let message = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(status), "{message}");
-    assert!(
-        output.stdout.is_empty() && parts.iter().all(|part| message.contains(part)),
-        "`{message}` should say {parts:?}"
-    );
+    assert!(output.stdout.is_empty(), "`{message}` should say {parts:?}");
+    assert!(parts.iter().all(|part| message.contains(part)), "`{message}` should say {parts:?}");
     message
 }
 

@@ -45,10 +45,8 @@ fn the_shaders_have_the_joins_and_caps_of_the_measured_mesh() {
                 let player = player(algorithm, tape, &changes, frame);
                 let on_gpu = streamed(player.fleet(), added(|_, v| Vec4::new(1.0, v, 0.0, 1.0)));
                 let [lit, unlike] = compare(&mut renderer, player.fleet(), above(&player), on_gpu);
-                assert!(
-                    lit > 1000 && unlike < lit / 40,
-                    "{algorithm} {tape} {changes:?}: {unlike} of {lit} pixels"
-                );
+                assert!(lit > 1000, "{algorithm} {tape} {changes:?}: {unlike} of {lit} pixels");
+                assert!(unlike < lit / 40, "{algorithm} {tape} {changes:?}: {unlike} of {lit} pixels");
             }
         }
     }
@@ -84,10 +82,8 @@ fn every_algorithm_and_mapping_has_the_texture_of_the_measured_mesh() {
                 let basic = dressed(fleet, Geometries::default().mesh(fleet, lens.eye), waves());
                 for trails in [basic, streamed(fleet, waves())] {
                     let [lit, unlike] = compare(&mut renderer, fleet, lens, trails);
-                    assert!(
-                        lit > 500 && unlike * 50 < lit,
-                        "{algorithm} {tape} {mapping:?}: {unlike} of {lit} pixels"
-                    );
+                    assert!(lit > 500, "{algorithm} {tape} {mapping:?}: {unlike} of {lit} pixels");
+                    assert!(unlike * 50 < lit, "{algorithm} {tape} {mapping:?}: {unlike} of {lit} pixels");
                 }
             }
         }
@@ -146,11 +142,8 @@ fn a_stream_stays_the_mesh_through_wraps_breaks_a_long_frame_and_a_lost_one() {
         }
         // A mesh's round joins and caps are polygons, and the shaders' are circles.
         let allowed = if style[0].1 == "plane" { lit / 40 } else { lit / 200 };
-        assert!(
-            lit > 3000 && unlike < allowed,
-            "{} {style:?}: {unlike} of {lit} pixels",
-            algorithm.description().name
-        );
+        assert!(lit > 3000, "{} {style:?}: {unlike} of {lit} pixels", algorithm.description().name);
+        assert!(unlike < allowed, "{} {style:?}: {unlike} of {lit} pixels", algorithm.description().name);
     }
 }
 

@@ -119,10 +119,8 @@ fn a_star_is_never_seen_edge_on_and_does_not_pinch_where_it_turns_towards_z() {
         let [flat, star] = [Shape::Streamed, Shape::Star]
             .map(|shape| width_seen(&mut renderer, &strip(white(shape)), Vec3::X * 4.0, back)(across));
         let to_nearest_plane = ((degrees + 30.0) % 60.0 - 30.0).to_radians();
-        assert!(
-            (flat - cos).abs() < 0.02 && (star - to_nearest_plane.cos()).abs() < 0.02,
-            "{degrees}°: {flat}, {star}"
-        );
+        assert!((flat - cos).abs() < 0.02, "{degrees}°: {flat}, {star}");
+        assert!((star - to_nearest_plane.cos()).abs() < 0.02, "{degrees}°: {flat}, {star}");
     }
     // Through the direction at which a star's frame swings round. Twisted by 30° at most, the
     // planes are cos(15°) as wide half-way along, and from the worst side cos(30°) of that.
