@@ -1,13 +1,16 @@
-//! What the viewer's unit tests share.
+//! Passing over a test that this machine cannot run.
 
-mod skip;
+use std::io::Write;
 
-pub(crate) use skip::or_skip;
-use trailbench_algorithms::{Registry, Settings};
-
-pub(crate) fn settings(changes: &[(&str, &str)]) -> Settings {
-    let registry = Registry::builtin();
-    let mut settings = Settings::default();
-    changes.iter().for_each(|(key, value)| settings.set(registry.setting(key).unwrap(), value).unwrap());
-    settings
+/// What the test needs, or else `None` after saying that it is skipped.
+///
+/// With `TRAILBENCH_REQUIRE_GRAPHICS` set, as in `.ci/run`, a lack is a failure.
+pub fn or_skip<T>(needed: Option<T>, lack: &str) -> Option<T> {
+    if needed.is_none() {
+        assert!(std::env::var_os("TRAILBENCH_REQUIRE_GRAPHICS").is_none(), "{lack}");
+        // Not `eprintln!`, which the test runner would hide.
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        std::io::stderr().write_all(format!("SKIPPED {test}: {lack}\n").as_bytes()).unwrap();
+    }
+    needed
 }

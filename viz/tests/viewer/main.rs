@@ -3,7 +3,7 @@
 mod command_line;
 #[cfg(feature = "window")]
 mod desktop;
-#[path = "../../src/testing/skip.rs"]
+#[path = "../../src/testing/mod.rs"]
 mod skip;
 mod support;
 #[cfg(feature = "window")]

@@ -24,12 +24,9 @@ fn ray_length(renderer: &mut Renderer, trails: &Trails, eye: Vec3, forward: Vec3
 }
 
 /// Four long and one wide along X, cut into this many segments.
-fn rod(segments: usize, changes: Changes) -> Trails {
-    polyline(
-        &(0..=segments).map(|cut| Vec3::X * 4.0 * cut as f32 / segments as f32).collect::<Vec<_>>(),
-        glow(),
-        changes,
-    )
+fn rod(segments: usize, changes: &str) -> Trails {
+    let points = (0..=segments).map(|cut| Vec3::X * 4.0 * cut as f32 / segments as f32);
+    polyline(&points.collect::<Vec<_>>(), glow(), changes)
 }
 
 #[test]
@@ -56,7 +53,7 @@ fn ray_lengths_agree_with_closed_forms() {
     let mut worst = 0.0_f32;
     for segments in [1, 7] {
         for (name, eye, forward, expected) in cases {
-            let length = ray_length(&mut renderer, &rod(segments, &[]), eye, forward);
+            let length = ray_length(&mut renderer, &rod(segments, ""), eye, forward);
             assert!(
                 (length - expected).abs() <= 0.01 * expected,
                 "{name}, in {segments}: {length}, not {expected}"
@@ -70,7 +67,7 @@ fn ray_lengths_agree_with_closed_forms() {
 #[test]
 fn a_width_curve_makes_cones_and_a_fade_is_summed_along_the_ray() {
     let Some(mut renderer) = renderer(false) else { return };
-    let (tapered, faded) = (("width_curve", "1,0"), ("colour_curve", "ffffff,ffffff00"));
+    let (tapered, faded) = ("width_curve=1,0", "colour_curve=ffffff,ffffff00");
     let cases = [
         (tapered, vec3(1.0, 0.0, 9.0), Vec3::NEG_Z, 0.75),
         (tapered, vec3(9.0, 0.25, 0.0), Vec3::NEG_X, 2.0),
@@ -82,7 +79,7 @@ fn a_width_curve_makes_cones_and_a_fade_is_summed_along_the_ray() {
     ];
     for (change, eye, forward, expected) in cases {
         for segments in [1, 7] {
-            let light = ray_length(&mut renderer, &rod(segments, &[change]), eye, forward);
+            let light = ray_length(&mut renderer, &rod(segments, change), eye, forward);
             assert!(
                 (light / expected - 1.0).abs() < 0.01,
                 "from {eye}, in {segments}: {light}, not {expected}"
@@ -103,7 +100,7 @@ fn brightness_along_a_straight_trail_varies_under_two_percent_across_joints() {
     for smooth_edges in [false, true] {
         let Some(mut renderer) = renderer(smooth_edges) else { return };
         for (algorithm, segments) in [("hermite", "32"), ("hermite", "256"), ("homeworld", "32")] {
-            let player = player(algorithm, "line", &[("segments", segments)], 200);
+            let player = player(algorithm, "line", &format!("segments={segments}"), 200);
             let middle = player.emitter() - Vec3::X * 5.0;
             // From the side, and from two slants, at which a ray crosses several joints.
             for back in [Vec3::Z, vec3(1.0, 0.0, 1.0), vec3(-3.0, 0.0, 1.0)] {
@@ -128,7 +125,7 @@ fn bent_joints_have_no_gap_outside_and_no_overlap_inside() {
     for sides in [4, 6, 24] {
         let corner = |index: usize| (Vec2::from_angle(TAU * index as f32 / sides as f32) * 3.0).extend(0.0);
         let corners: Vec<Vec3> = (0..sides).map(corner).collect();
-        let picture = Picture::take(&mut renderer, 801, lens, &[polyline(&corners, glow(), &[])]);
+        let picture = Picture::take(&mut renderer, 801, lens, &[polyline(&corners, glow(), "")]);
         // A larger or smaller polygon runs at one distance from the axis, through every mitre.
         let to_side = 3.0 * (0.5 * TAU / sides as f32).cos();
         for off_axis in [-0.25_f32, 0.0, 0.25] {
@@ -149,7 +146,7 @@ fn bent_joints_have_no_gap_outside_and_no_overlap_inside() {
 fn no_pixel_is_unsound_at_stops_hairpins_or_breaks() {
     let Some(mut renderer) = renderer(false) else { return };
     for tape in ["stop-and-go", "sword", "teleport"] {
-        let mut player = player("hermite", tape, &[("width_curve", "0,2,0")], 0);
+        let mut player = player("hermite", tape, "width_curve=0,2,0", 0);
         for (frame, shape) in
             (0..360).step_by(5).zip([Shape::Cylinders, Shape::Star, Shape::Streamed].into_iter().cycle())
         {

@@ -8,24 +8,24 @@ mod surfaces;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
-use trailbench_algorithms::{Emitter, Fleet, Keys, Mapping, Registry};
+use trailbench_algorithms::{Emitter, Fleet, Keys, Mapping, Registry, Settings};
 use trailbench_harness::{Clock, Pacing, Player, Replay, TapeSource};
 
 use super::*;
 use crate::model::{Image, Lens, Look};
-use crate::testing::{or_skip, settings};
+use crate::testing::or_skip;
 
 fn renderer(smooth_edges: bool) -> Option<Renderer> {
     or_skip(Gpu::open().ok(), "there is no graphics adapter").map(|gpu| Renderer::new(&gpu, smooth_edges))
 }
 
-fn player_of(source: &TapeSource, algorithm: &str, changes: Changes) -> Player {
+fn player_of(source: &TapeSource, algorithm: &str, changes: &str) -> Player {
     let (registry, tape) = (Registry::builtin(), source.load(1).unwrap());
     let clock = Clock::new(60.0, Pacing::Jittered, 1).unwrap();
     Replay::new(&tape, registry.algorithm(algorithm).unwrap(), &settings(changes), clock).unwrap().player()
 }
 
-fn player(algorithm: &str, tape: &str, changes: Changes, frame: usize) -> Player {
+fn player(algorithm: &str, tape: &str, changes: &str, frame: usize) -> Player {
     let mut player = player_of(&TapeSource::new(tape), algorithm, changes);
     player.seek(frame);
     player
@@ -39,7 +39,14 @@ fn plain(shape: Shape) -> Look {
     Look { shape, ..Look::default() }
 }
 
-type Changes<'a> = &'a [(&'a str, &'a str)];
+/// From words such as `caps=round`.
+fn settings(changes: &str) -> Settings {
+    let (registry, mut settings) = (Registry::builtin(), Settings::default());
+    for (key, value) in changes.split_whitespace().map(|word| word.split_once('=').unwrap()) {
+        settings.set(registry.setting(key).unwrap(), value).unwrap();
+    }
+    settings
+}
 
 /// At a time of 2.5 s, and with no fade unless the settings give one.
 fn dressed(fleet: &Fleet, geometry: Geometry, look: Look) -> Trails {
@@ -68,9 +75,9 @@ fn meshed(fleet: &Fleet, eye: Vec3, look: Look) -> Trails {
 }
 
 /// A trail one unit wide in the XY plane, which ages evenly over these points.
-fn fleet_through(points: &[Vec3], changes: Changes) -> Fleet {
-    let segments = points.len().max(2).to_string();
-    let settings = settings(&[&[("facing", "plane"), ("segments", &*segments)], changes].concat());
+fn fleet_through(points: &[Vec3], changes: &str) -> Fleet {
+    let segments = points.len().max(2);
+    let settings = settings(&format!("facing=plane segments={segments} {changes}"));
     let mut fleet = Registry::builtin().algorithm("history").unwrap().fleet(&settings, 1);
     points
         .iter()
@@ -79,7 +86,7 @@ fn fleet_through(points: &[Vec3], changes: Changes) -> Fleet {
     fleet
 }
 
-fn polyline(points: &[Vec3], look: Look, changes: Changes) -> Trails {
+fn polyline(points: &[Vec3], look: Look, changes: &str) -> Trails {
     streamed(&fleet_through(points, changes), look)
 }
 

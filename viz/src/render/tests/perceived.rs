@@ -99,7 +99,7 @@ fn the_shaders_look_like_the_mesh_on_the_built_in_tapes() {
         BuiltinTape::ALL.iter().map(|tape| ("steady", tape.name)).filter(|(_, tape)| *tape != "sword");
     assert_alike(
         40.0,
-        algorithms.chain(tapes).map(|(name, tape)| (format!("{name} on {tape}"), player(name, tape, &[], 0))),
+        algorithms.chain(tapes).map(|(name, tape)| (format!("{name} on {tape}"), player(name, tape, "", 0))),
     );
 }
 
@@ -107,8 +107,7 @@ fn the_shaders_look_like_the_mesh_on_the_built_in_tapes() {
 #[test]
 fn the_shaders_are_within_a_quarter_of_a_jod_of_the_mesh_on_a_blade() {
     let knight = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/clips/knight.glb");
-    let blade =
-        [("facing", "blade"), ("blade_base", "0,0.2,0"), ("blade_tip", "0,1.4,0"), ("lifetime", "0.3")];
+    let blade = "facing=blade blade_base=0,0.2,0 blade_tip=0,1.4,0 lifetime=0.3";
     let attack = |clip: &str| {
         let mut source = TapeSource::new(knight);
         (source.clip, source.track) = (Some(clip.to_owned()), Some("1H_Sword".to_owned()));

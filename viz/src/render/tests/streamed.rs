@@ -39,7 +39,7 @@ fn the_shaders_have_the_joins_and_caps_of_the_measured_mesh() {
     let Some(mut renderer) = renderer(false) else { return };
     for (joins, caps) in [("plain", "flat"), ("round", "flat"), ("round", "round")] {
         for (algorithm, segments) in [("steady", "32"), ("homeworld", "60"), ("hermite", "100")] {
-            let changes = [("joins", joins), ("caps", caps), ("segments", segments), ("width", "1")];
+            let changes = format!("joins={joins} caps={caps} segments={segments} width=1");
             // Just after a right angle, after a hairpin, and after a rest.
             for (tape, frame) in [("platformer", 78), ("reversal", 75), ("stop-and-go", 125)] {
                 let player = player(algorithm, tape, &changes, frame);
@@ -56,8 +56,7 @@ fn the_shaders_have_the_joins_and_caps_of_the_measured_mesh() {
 fn each_key_of_the_width_is_drawn_at_its_full_value() {
     let Some(mut renderer) = renderer(false) else { return };
     for by in ["age", "length"] {
-        let changes =
-            [("width_curve", "0,3,1,1,1,1,1,0"), ("curves_by", by), ("segments", "12"), ("width", "1")];
+        let changes = format!("width_curve=0,3,1,1,1,1,1,0 curves_by={by} segments=12 width=1");
         for frame in 100..106 {
             let player = player("hermite", "line", &changes, frame);
             let on_gpu = streamed(player.fleet(), added(|_, _| Vec4::ONE));
@@ -75,7 +74,7 @@ fn every_algorithm_and_mapping_has_the_texture_of_the_measured_mesh() {
             [("dogfight", 200, "camera"), ("circle", 100, "plane"), ("sword", 100, "blade")]
         {
             for mapping in Mapping::ALL {
-                let changes = [("mapping", mapping.name()), ("width_curve", "1,1.5"), ("facing", facing)];
+                let changes = format!("mapping={} width_curve=1,1.5 facing={facing}", mapping.name());
                 let player = player(algorithm, tape, &changes, frame);
                 let (fleet, lens) =
                     (player.fleet(), crate::model::Camera::default().lens(&player, Vec2::splat(200.0)));
@@ -107,16 +106,14 @@ fn advance(emitter: &mut Emitter, frame: u32, trail: u32, dt: f32, is_sharp: boo
 #[test]
 fn a_stream_stays_the_mesh_through_wraps_breaks_a_long_frame_and_a_lost_one() {
     let Some(mut renderer) = renderer(false) else { return };
-    let styles: [Changes; 3] = [
-        &[("facing", "camera"), ("mapping", "stretch"), ("width_curve", "1,0.2")],
-        &[("facing", "plane"), ("mapping", "world"), ("caps", "round")],
-        &[("facing", "blade"), ("mapping", "stretch"), ("width_curve", "1,0.2"), ("taper_to", "1")],
+    let styles = [
+        "facing=camera mapping=stretch width_curve=1,0.2",
+        "facing=plane mapping=world caps=round",
+        "facing=blade mapping=stretch width_curve=1,0.2 taper_to=1",
     ];
     let registry = Registry::builtin();
-    for (algorithm, style) in
-        registry.algorithms().iter().flat_map(|algorithm| styles.map(|style| (algorithm, style)))
-    {
-        let mut fleet = algorithm.fleet(&settings(&[&[("classic.tail", "slide")], style].concat()), 3);
+    for (algorithm, style) in itertools::iproduct!(registry.algorithms(), styles) {
+        let mut fleet = algorithm.fleet(&settings(&format!("classic.tail=slide {style}")), 3);
         let mut geometries = Geometries::default();
         let mut emitters = [Emitter::at(Vec3::ZERO); 3];
         let [mut lit, mut unlike] = [0; 2];
@@ -124,7 +121,7 @@ fn a_stream_stays_the_mesh_through_wraps_breaks_a_long_frame_and_a_lost_one() {
             let dt = if frame == 200 { 0.4 } else { 1.0 / 60.0 };
             (0..)
                 .zip(&mut emitters)
-                .for_each(|(trail, emitter)| advance(emitter, frame, trail, dt, style[0].1 == "plane"));
+                .for_each(|(trail, emitter)| advance(emitter, frame, trail, dt, style.contains("plane")));
             fleet.update(dt, &emitters);
             let Some(Geometry::Streamed(writes)) = geometries.stream(0, &fleet, Shape::Streamed) else {
                 panic!("{style:?}")
@@ -141,7 +138,7 @@ fn a_stream_stays_the_mesh_through_wraps_breaks_a_long_frame_and_a_lost_one() {
             }
         }
         // A mesh's round joins and caps are polygons, and the shaders' are circles.
-        let allowed = if style[0].1 == "plane" { lit / 40 } else { lit / 200 };
+        let allowed = if style.contains("plane") { lit / 40 } else { lit / 200 };
         assert!(lit > 3000, "{} {style:?}: {unlike} of {lit} pixels", algorithm.description().name);
         assert!(unlike < allowed, "{} {style:?}: {unlike} of {lit} pixels", algorithm.description().name);
     }
@@ -161,8 +158,7 @@ fn a_tight_turn_has_one_layer_and_no_hole_and_a_crossing_has_two() {
                 * rng.random_range(0.03_f32..1.0).powi(2)
         };
         let points: Vec<Vec3> = (0..20).map(|_| (at += leg(), at).1).collect();
-        let picture =
-            Picture::take(&mut renderer, 240, lens, &[polyline(&points, white(), &[("caps", "round")])]);
+        let picture = Picture::take(&mut renderer, 240, lens, &[polyline(&points, white(), "caps=round")]);
         for (index, light) in picture.pixels.iter().enumerate() {
             let pixel = (Vec2::new((index % 240) as f32, -((index / 240) as f32)) + Vec2::new(-119.5, 119.5))
                 .extend(0.0)
@@ -181,7 +177,7 @@ fn a_tight_turn_has_one_layer_and_no_hole_and_a_crossing_has_two() {
     }
     let crossing = [[-3.0, 0.0], [3.0, 0.0], [3.0, 3.0], [0.0, 3.0], [0.0, -3.0]]
         .map(|point| Vec2::from(point).extend(0.0));
-    let picture = Picture::take(&mut renderer, 240, lens, &[polyline(&crossing, white(), &[])]);
+    let picture = Picture::take(&mut renderer, 240, lens, &[polyline(&crossing, white(), "")]);
     assert_eq!(
         [[0.1, 0.1], [2.8, 0.3]].map(|point| (picture.at(Vec2::from(point).extend(0.0)).x / 0.3).round()),
         [2.0, 1.0]
@@ -192,13 +188,13 @@ fn a_tight_turn_has_one_layer_and_no_hole_and_a_crossing_has_two() {
 fn a_fleet_with_nothing_to_upload_and_a_refused_style_draw_nothing() {
     let Some(mut renderer) = renderer(false) else { return };
     let lens = Lens::over_plane(Vec3::ZERO, 9.0, Vec2::ONE);
-    let (empty, mut geometries) = (fleet_through(&[Vec3::ZERO], &[]), Geometries::default());
+    let (empty, mut geometries) = (fleet_through(&[Vec3::ZERO], ""), Geometries::default());
     for frame in 0..2 {
         let geometry = geometries.stream(0, &empty, Shape::Streamed).unwrap();
         assert_eq!(geometry.upload_bytes() == 0, frame == 1);
         assert_eq!(Picture::take(&mut renderer, 32, lens, &[dressed(&empty, geometry, waves())]).lit(), 0);
     }
-    let mitred = fleet_through(&[Vec3::ZERO, Vec3::X], &[("joins", "mitre")]);
+    let mitred = fleet_through(&[Vec3::ZERO, Vec3::X], "joins=mitre");
     let star = streamed(&mitred, plain(Shape::Star));
     let lit = [Trails { look: waves(), ..star.clone() }, star]
         .map(|trails| Picture::take(&mut renderer, 32, lens, &[trails]).lit());

@@ -12,10 +12,10 @@ fn ramp() -> Look {
 
 /// Eight units along X, and so two tiles. Half of its life passes in the first two units.
 fn strip(look: Look) -> Trails {
-    strip_with(look, &[])
+    strip_with(look, "")
 }
 
-fn strip_with(look: Look, changes: Changes) -> Trails {
+fn strip_with(look: Look, changes: &str) -> Trails {
     polyline(&[Vec3::ZERO, Vec3::X * 2.0, Vec3::X * 8.0], look, changes)
 }
 
@@ -35,11 +35,11 @@ fn each_texture_has_its_own_mapping_and_scrolling() {
     for (mapping, scroll, u) in
         [("age", "0", 0.75), ("stretch", "0", 0.625), ("tile", "0", 0.25), ("tile", "0.2", 0.75)]
     {
-        let mut light = |look: Look, changes: &[(&str, &str)]| {
-            from_above(&mut renderer, &[strip_with(look, changes)]).at(point)
-        };
-        assert_light(light(ramp(), &[("mapping", mapping), ("scroll", scroll)]), vec3(u, 0.75, 0.0));
-        let (second, placed) = (Some(ramp().first), [("second_mapping", mapping), ("second_scroll", scroll)]);
+        let mut light =
+            |look: Look, changes: &str| from_above(&mut renderer, &[strip_with(look, changes)]).at(point);
+        assert_light(light(ramp(), &format!("mapping={mapping} scroll={scroll}")), vec3(u, 0.75, 0.0));
+        let (second, placed) =
+            (Some(ramp().first), format!("second_mapping={mapping} second_scroll={scroll}"));
         assert_light(
             light(Look { second: second.clone(), ..ramp() }, &placed),
             vec3(0.75 * u, 0.75 * 0.75, 0.0),
@@ -90,10 +90,8 @@ fn alpha_hides_what_is_behind_and_additive_does_not() {
 fn width_and_colour_follow_their_curves() {
     let Some(mut renderer) = renderer(false) else { return };
     let white = Look { first: painted(|_, _| Vec4::ONE), ..ramp() };
-    let picture = from_above(
-        &mut renderer,
-        &[strip_with(white, &[("width_curve", "1,3,0"), ("colour_curve", "ff0000,0000ff")])],
-    );
+    let picture =
+        from_above(&mut renderer, &[strip_with(white, "width_curve=1,3,0 colour_curve=ff0000,0000ff")]);
     let light = |srgb: f32| ((srgb + 0.055) / 1.055).powf(2.4);
     for (x, width, age) in [(1.0, 2.0, 0.25), (5.0, 1.5, 0.75)] {
         assert_light(picture.at(vec3(x, 0.48 * width, 0.0)), vec3(light(1.0 - age), 0.0, light(age)));
@@ -128,7 +126,7 @@ fn a_star_is_never_seen_edge_on_and_does_not_pinch_where_it_turns_towards_z() {
         .map(|step| step as f32 * 0.1)
         .map(|angle| vec3(angle.cos(), 0.0, angle.sin()) * 20.0)
         .collect();
-    let star = polyline(&arc, white(Shape::Star), &[]);
+    let star = polyline(&arc, white(Shape::Star), "");
     for pair in arc.windows(2) {
         let middle = pair[0].midpoint(pair[1]);
         let seen = width_seen(&mut renderer, &star, middle, Vec3::Y)(middle.normalize());
