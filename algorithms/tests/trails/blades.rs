@@ -60,7 +60,7 @@ fn a_blade_that_spins_about_its_middle_or_either_end_draws_a_fan() {
 #[test]
 fn the_fan_of_a_staff_is_one_layer() {
     let staff = "facing=blade blade_base=0,-1,0 blade_tip=0,1,0 lifetime=0.25";
-    let mut rig = Rig::new("steady", &staff);
+    let mut rig = Rig::new("steady", staff);
     rig.swing(60.0, 60, |time| (Vec3::ZERO, Quat::from_rotation_z(2.0 * PI * time)));
     // Two quarters of a disc.
     rig.near(rig.area(), 0.5 * PI, 0.02);

@@ -112,7 +112,7 @@ fn a_gust_blows_by_its_integral() {
 fn each_set_of_uvs_has_its_own_mapping_and_scrolling() {
     // By 2.5 s the second has gone twice round its loop, of area 0.3, and then 0.075 more.
     let changes = "mapping=age scroll=-0.1 second_mapping=tile second_scroll=0@0/0.6@1/loop segments=30";
-    for mut rig in every_rig(&changes) {
+    for mut rig in every_rig(changes) {
         for corner in rig.fly(line, 60.0, 150).corners() {
             let from_head = line(2.5).x - corner.position.x;
             rig.near(corner.uv.x, from_head / SPEED - 0.75, 1e-3);

@@ -26,7 +26,7 @@ fn assert_flight(changes: &str, path: fn(f64) -> Vec3, expected: impl Fn(f32) ->
 #[test]
 fn a_segment_shot_from_a_standing_emitter_follows_its_parabola() {
     let changes = "ronimo.launch=4,6,1 ronimo.gravity=0,-9,0";
-    assert_flight(&changes, still, |age| vec3(4.0 * age, 6.0 * age - 4.5 * age * age, age));
+    assert_flight(changes, still, |age| vec3(4.0 * age, 6.0 * age - 4.5 * age * age, age));
 }
 
 #[test]
@@ -44,13 +44,13 @@ fn drag_brings_a_particle_to_its_terminal_speed() {
 fn wind_carries_particles_and_they_inherit_a_share_of_the_emitters_speed() {
     assert_flight("ronimo.wind=-3,0,0 ronimo.drag=5", still, |age| Vec3::X * -3.0 * age);
     let changes = "ronimo.inherit=0.25 ronimo.wind=0,2,0";
-    assert_flight(&changes, line, |age| line(2.0) + vec3(-0.75 * SPEED, 2.0, 0.0) * age);
+    assert_flight(changes, line, |age| line(2.0) + vec3(-0.75 * SPEED, 2.0, 0.0) * age);
 }
 
 #[test]
 fn waves_travel_down_a_flag_and_grow() {
     let changes = "ronimo.wind=8,0,0 ronimo.waviness=0.4 ronimo.wave_frequency=1.5";
-    assert_flight(&changes, still, |age| vec3(8.0 * age, 0.4 * age * (TAU * 1.5 * (2.0 - age)).sin(), 0.0));
+    assert_flight(changes, still, |age| vec3(8.0 * age, 0.4 * age * (TAU * 1.5 * (2.0 - age)).sin(), 0.0));
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn width_lies_across_the_heading_of_a_ship_that_drifts_rolls_and_climbs() {
 #[test]
 fn a_blade_that_swings_about_a_still_hilt_sweeps_a_ring() {
     let changes = "facing=blade blade_base=1,0,0 blade_tip=3,0,0 ronimo.smoothing_strength=0 hermite.control_points=10 segments=30";
-    for mut rig in every_rig(&changes) {
+    for mut rig in every_rig(changes) {
         fly_turning(&mut rig, |_| Vec3::ZERO, |time| Quat::from_rotation_z(2.0 * time));
         let pairs = rig.pairs();
         rig.near(pairs[0][1].distance(Vec2::from_angle(200.0 / 60.0).extend(0.0) * 3.0), 0.0, 1e-5);
@@ -99,8 +99,8 @@ fn a_star_is_three_planes_sixty_degrees_apart_that_do_not_twist_over_the_pole() 
             rig.near(across.angle_between(planes[1][index]), PI / 3.0, 0.02);
             rig.near(across.angle_between(planes[2][index]), 2.0 * PI / 3.0, 0.02);
         }
-        let turns = planes.iter().flat_map(|plane| plane.array_windows()).map(|[a, b]| a.angle_between(*b));
-        assert!(max(turns) < PI / 6.0 + 0.1, "{}", rig.label);
+        let mut pairs = planes.iter().flat_map(|plane| plane.array_windows());
+        assert!(pairs.all(|[a, b]| a.angle_between(*b) < PI / 6.0 + 0.1), "{}", rig.label);
     }
     // Mitred, the plane of a right angle reaches √2 as far.
     let mut rig = Rig::new("homeworld", "facing=star segments=60");

@@ -56,7 +56,7 @@ fn it_keeps_its_whole_lifetime_within_any_budget_and_needs_no_velocity() {
 #[test]
 fn a_blade_has_its_base_and_its_tip_where_each_frame_had_them() {
     let blade = "facing=blade blade_base=0,1,0 blade_tip=0,2,0 segments=200";
-    let mut rig = Rig::new("spline", &blade);
+    let mut rig = Rig::new("spline", blade);
     let turn = |time: f64| Quat::from_rotation_z(time as f32 * 2.0);
     rig.swing(20.0, 20, |time| (line(0.1 * f64::from(time)), turn(time.into())));
     for time in (1..=20).map(|frame| f64::from(frame) / 20.0) {

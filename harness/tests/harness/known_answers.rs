@@ -47,7 +47,7 @@ fn probes_keep_to_their_own_lap_of_a_circle() {
 fn probes_keep_to_their_own_leg_where_the_trail_doubles_back() {
     let reversal = tape("time,x,y\n0,0,0\n1.5,15,0\n3,0,0").unwrap();
     let exact = "mapping=age ronimo.smoothing_strength=0 segments=64 width=0.5";
-    assert_perfect(&measure_dump("ronimo", &reversal, &exact));
+    assert_perfect(&measure_dump("ronimo", &reversal, exact));
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn a_mesh_that_stays_where_it_was_laid_is_still_even_at_sharp_corners() {
     // A mitred rung leans anew when a tight turn follows it, and these never do.
     let laid_and_left = "mapping=world facing=heading";
     for tape in ["zigzag", "platformer", "dogfight"].map(builtin) {
-        let metrics = measure_dump("homeworld", &tape, &laid_and_left);
+        let metrics = measure_dump("homeworld", &tape, laid_and_left);
         assert_answer(&metrics, Flicker, 0.0);
         assert_answer(&metrics, Swim, 0.0);
     }
@@ -241,7 +241,7 @@ fn a_probe_keeps_to_its_stretch_while_the_head_scribbles_over_it() {
     };
     let tape = tape(csv("time,x,y", 2399, 600.0, row)).unwrap();
     let laid_and_left = "mapping=age ronimo.smoothing_strength=0 width=2 facing=heading";
-    let metrics = measure_dump("ronimo", &tape, &laid_and_left);
+    let metrics = measure_dump("ronimo", &tape, laid_and_left);
     // All but the end quads stand still, so it is held to the bounds of a perfect ribbon.
     assert_within(&metrics, Flicker, 0.0, 0.2);
     assert_within(&metrics, Swim, 0.0, 0.01);

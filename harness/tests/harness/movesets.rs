@@ -35,7 +35,7 @@ fn a_blades_edges_follow_its_two_tracks() {
 fn a_fine_mesh_of_a_blade_that_slides_along_itself_or_pivots_has_no_fault() {
     for tape in [rod([1.0, 3.0], [4.0, 0.0]), rod([-0.5, 1.5], [0.5, 0.0])] {
         let changes = "lifetime=0.3 segments=128";
-        let metrics = score(dump("history", &tape, &changes, steady(240.0)), Some(&tape)).unwrap();
+        let metrics = score(dump("history", &tape, changes, steady(240.0)), Some(&tape)).unwrap();
         assert_within(&metrics, Metric::WidthError, 0.0, 0.01);
         assert_within(&metrics, Metric::OverlapPx2, 0.0, 16.0);
     }

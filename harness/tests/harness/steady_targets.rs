@@ -143,9 +143,9 @@ fn no_rival_avoids_a_fault_that_it_shows_on_a_knights_attacks() {
     for (attack, fps) in attacks.iter().flat_map(|clip| [(&clip.name, 30.0), (&clip.name, 60.0)]) {
         source.clip = Some(attack.clone());
         let tape = source.load(1).unwrap();
-        let faults = score(&tape, &ours(), fps, &blade).visible();
+        let faults = score(&tape, &ours(), fps, blade).visible();
         for rival in everyone().iter().filter(|_| !faults.is_empty()) {
-            let theirs = score(&tape, rival, fps, &blade);
+            let theirs = score(&tape, rival, fps, blade);
             let avoids = |fault: &Metric| theirs.times_threshold(*fault).is_some_and(|times| times < 1.0);
             // A rival that is out of bounds avoids a fault by drawing something else.
             assert!(

@@ -79,7 +79,7 @@ fn ribbons_face_a_camera_that_the_tape_logs_and_a_recording_keeps_it() {
 fn a_fold_that_stands_still_does_not_flicker_when_the_head_passes_over_it() {
     // These rungs never move once they are laid, and cross at every turn.
     let laid_and_left = "mapping=world facing=heading";
-    assert_within(&seen(&builtin("sword"), "homeworld", &laid_and_left, ""), Flicker, 0.0, 0.01);
+    assert_within(&seen(&builtin("sword"), "homeworld", laid_and_left, ""), Flicker, 0.0, 0.01);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_blade_that_swings_past_the_camera_keeps_its_size() {
         format!("{time},{},{},{},{x},{y},{z},{w}", 0.2 * time, 0.1 * time, 0.05 * time)
     });
     let blade = "facing=blade blade_tip=0,1.5,0 segments=8 ronimo.smoothing_strength=0";
-    let metrics = seen(&tape(turning).unwrap(), "ronimo", &blade, "fade=off");
+    let metrics = seen(&tape(turning).unwrap(), "ronimo", blade, "fade=off");
     assert_answer(&metrics, WidthPx, 40.0);
     // A side spans at most 10 frames, or one radian, and no view can show more than its sagitta.
     assert!(metrics.get(FacetPx).unwrap() <= 40.0 * (1.0 - 0.5_f64.cos()), "{metrics:?}");

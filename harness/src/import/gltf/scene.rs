@@ -20,7 +20,7 @@ pub(super) fn rig<'a>(document: &'a Document) -> Result<Rig<'a>, Error> {
         for &child in &node.children {
             item(&nodes, "node", child)?;
             ensure!(
-                !nodes[child].parent.replace(parent).is_some_and(|other| other != parent),
+                nodes[child].parent.replace(parent).is_none_or(|other| other == parent),
                 "node {child} has two parents"
             );
         }

@@ -111,9 +111,9 @@ fn the_shaders_are_within_a_quarter_of_a_jod_of_the_mesh_on_a_blade() {
     let attack = |clip: &str| {
         let mut source = TapeSource::new(knight);
         (source.clip, source.track) = (Some(clip.to_owned()), Some("1H_Sword".to_owned()));
-        (clip.to_owned(), player_of(&source, "steady", &blade))
+        (clip.to_owned(), player_of(&source, "steady", blade))
     };
     let clips = ["1H_Melee_Attack_Chop", "1H_Melee_Attack_Slice_Diagonal", "2H_Melee_Attack_Spin"];
     let attacks = clips.into_iter().filter(|_| std::path::Path::new(knight).exists()).map(attack);
-    assert_alike(100.0, attacks.chain([("sword".to_owned(), player("steady", "sword", &blade, 0))]));
+    assert_alike(100.0, attacks.chain([("sword".to_owned(), player("steady", "sword", blade, 0))]));
 }
