@@ -1,11 +1,11 @@
 // Trails that stay in a texture, and that the shaders of a MeshBasicMaterial build. MIT licence.
 
 import {
-  BufferGeometry, Camera, DynamicDrawUsage, GLSL3, InstancedBufferGeometry, InterleavedBuffer, InterleavedBufferAttribute, Matrix4,
+  BufferGeometry, DynamicDrawUsage, GLSL3, InstancedBufferGeometry, InterleavedBuffer, InterleavedBufferAttribute, Matrix4,
   NearestFilter, NoBlending, Points, RawShaderMaterial, RGBAIntegerFormat, Sphere, UnsignedIntType, Vector4, WebGLRenderTarget,
 } from "three";
 import glsl from "./glsl.js";
-import { markChanged } from "./three-meshed.js";
+import { markChanged, renderAside, viewportOf } from "./three-uploads.js";
 
 const SHARED = `
   uniform mat4 trailClip, trailUnproject;
@@ -33,19 +33,17 @@ const SHADE = `
     diffuseColor *= textureGrad(map, (mapTransform * vec3(shaded.uv, 1.0)).xy, mapScale * shaded.along_x.xy, mapScale * shaded.along_y.xy);
   #endif`;
 
-const viewport = new Vector4();
 const modelView = new Matrix4();
-const anyCamera = new Camera();
 
 export class Streamed {
   geometry = Object.assign(new InstancedBufferGeometry(), { boundingSphere: new Sphere() });
   #pool;
   #isUsed = false;
   #isPossible = true;
-  /** The one whose texture will be up to date after the waiting writes. @type {import("three").WebGLRenderer | undefined} */
-  #renderer;
+  /** The `properties` of the renderer whose texture the waiting writes bring up to date. A lost context gets new ones. @type {unknown} */
+  #context;
   #target = new WebGLRenderTarget(1, 1, {
-    format: RGBAIntegerFormat, type: UnsignedIntType, minFilter: NearestFilter, magFilter: NearestFilter, depthBuffer: false,
+    format: RGBAIntegerFormat, internalFormat: "RGBA32UI", type: UnsignedIntType, minFilter: NearestFilter, magFilter: NearestFilter, depthBuffer: false,
   });
   #size = new Uint32Array(4);
   #writes = new InterleavedBuffer(new Uint32Array(0), 5);
@@ -91,21 +89,23 @@ export class Streamed {
     return this.geometry;
   }
 
-  /** Brings the texture up to date, and turns the trails to this camera. @param {import("three").WebGLRenderer} renderer @param {Camera} camera @param {Matrix4} matrixWorld */
+  /** Brings the texture up to date, and turns the trails to this camera. @param {import("three").WebGLRenderer} renderer @param {import("three").Camera} camera @param {Matrix4} matrixWorld */
   prepare(renderer, camera, matrixWorld) {
     if (!("isWebGLRenderer" in renderer) || !renderer.capabilities.isWebGL2 || this.#size[0] > renderer.capabilities.maxTextureSize) {
       this.#isPossible = false;
       this.geometry.instanceCount = 0;
       return;
     }
-    const target = renderer.getRenderTarget();
-    renderer.getCurrentViewport(viewport);
-    if ("viewport" in camera && camera.viewport) viewport.copy(camera.viewport);
-    // A context that was lost has forgotten the target.
-    if (renderer !== this.#renderer || !renderer.properties.has(this.#target)) this.#take(true);
-    this.#renderer = renderer;
-    if (this.#waiting > 0) this.#write(renderer);
+    if (renderer.properties !== this.#context) this.#take(true);
+    this.#context = renderer.properties;
+    if (this.#waiting > 0) {
+      markChanged(this.#writes, this.#waiting);
+      this.#scatter.geometry.setDrawRange(0, this.#waiting / 5);
+      this.#waiting = 0;
+      renderAside(renderer, camera, this.#scatter, this.#target);
+    }
 
+    const [target, viewport] = [renderer.getRenderTarget(), viewportOf(renderer, camera)];
     const { trailClip, trailUnproject, trailEye, trailPixels, trailSmooth } = this.#uniforms;
     trailClip.value.multiplyMatrices(camera.projectionMatrix, modelView.multiplyMatrices(camera.matrixWorldInverse, matrixWorld));
     trailUnproject.value.copy(camera.projectionMatrixInverse);
@@ -130,7 +130,7 @@ export class Streamed {
     }
     if (this.#waiting + writes.length > this.#writes.array.length) {
       // Nothing has drawn them for a while, so it is cheaper to send everything when something does.
-      if (this.#waiting > 0) this.#renderer = undefined;
+      if (this.#waiting > 0) this.#context = undefined;
       this.#waiting = 0;
       if (writes.length > this.#writes.array.length / 4) this.#grow(4 * writes.length);
     }
@@ -148,20 +148,5 @@ export class Streamed {
     this.#scatter.geometry = Object.assign(new BufferGeometry(), { boundingSphere: new Sphere() })
       .setAttribute("_p2vs_location0", new InterleavedBufferAttribute(this.#writes, 1, 0))
       .setAttribute("_p2vs_location1", new InterleavedBufferAttribute(this.#writes, 4, 1));
-  }
-
-  /** @param {import("three").WebGLRenderer} renderer */
-  #write(renderer) {
-    markChanged(this.#writes, this.#waiting);
-    this.#scatter.geometry.setDrawRange(0, this.#waiting / 5);
-    this.#waiting = 0;
-    const { autoClear, info: { autoReset }, xr: { enabled } } = renderer;
-    const [target, face, level] = [renderer.getRenderTarget(), renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()];
-    renderer.autoClear = renderer.info.autoReset = renderer.xr.enabled = false;
-    renderer.setRenderTarget(this.#target);
-    renderer.render(this.#scatter, anyCamera);
-    renderer.setRenderTarget(target, face, level);
-    renderer.state.viewport(viewport);
-    [renderer.autoClear, renderer.info.autoReset, renderer.xr.enabled] = [autoClear, autoReset, enabled];
   }
 }

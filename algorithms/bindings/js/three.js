@@ -8,8 +8,6 @@ import { Streamed } from "./three-streamed.js";
 /** @typedef {import("./trailbench.js").Emitter & { position: Vector3, velocity: Vector3, orientation: Quaternion, tip?: Vector3 }} Follower */
 /** @typedef {{ trail: import("./trailbench.js").Trail, emitter: Follower, tip?: Object3D, isInScene: boolean }} Followed */
 
-/** From so far away, a ribbon faces an orthographic camera as it should. */
-const FAR = 1e8;
 const IDENTITY = new Matrix4();
 const toLocal = new Matrix4();
 const pose = new Matrix4();
@@ -20,7 +18,7 @@ const scale = new Vector3();
 export class Trails extends Mesh {
   /** @type {Map<Object3D, Followed>} */
   #followed = new Map();
-  #meshed = new Meshed();
+  #meshed;
   #streamed;
   #isInWorld = true;
 
@@ -35,15 +33,16 @@ export class Trails extends Mesh {
     this.#streamed = new Streamed(pool, own);
     this.boundingBox = new Box3();
     this.boundingSphere = new Sphere();
+    this.#meshed = new Meshed(pool, this.boundingBox);
   }
 
-  /** Whether the shaders build the trails. They do unless the material, the style or the renderer does not allow it. */
+  /** Whether the shaders build the trails. They do unless the material, the style, a shadow or the renderer does not allow it. */
   get isStreamed() {
     return this.geometry === this.#streamed.geometry;
   }
 
   /**
-   * Starts a trail behind an object, or a blade from it to `tip`. It fades out when the object leaves the scene.
+   * Starts a trail behind an object, or a blade from it to `tip`. It fades out when either leaves the scene.
    * Set `emitting`, `teleported`, `tint`, `widthScale` or `timeScale` on what it returns.
    * @param {Object3D} target @param {Object3D} [tip] @returns {Follower}
    */
@@ -55,7 +54,7 @@ export class Trails extends Mesh {
     };
     this.#findOwnSpace();
     this.#locate(target, tip, emitter);
-    this.#followed.set(target, { trail: this.pool.spawn(emitter), emitter, tip, isInScene: isInScene(target) });
+    this.#followed.set(target, { trail: this.pool.spawn(emitter), emitter, tip, isInScene: isInScene(target, tip) });
     return emitter;
   }
 
@@ -76,35 +75,30 @@ export class Trails extends Mesh {
     followed.trail = this.pool.spawn(followed.emitter);
   }
 
-  /**
-   * Call it once a frame, after everything has moved. Only trails that are not streamed need the camera:
-   * before a second one renders those, call it again with that and a `dt` of 0.
-   * @param {number} dt In seconds. @param {Object3D} camera
-   */
+  /** Call it once a frame, after everything has moved. @param {number} dt In seconds. @param {Object3D} camera The one that renders first. */
   update(dt, camera) {
     this.#findOwnSpace();
     if (dt > 0) this.#followed.forEach((followed, target) => this.#move(target, followed, dt));
     this.pool.update(dt);
     const streamed = this.#streamed;
-    if (streamed.use(this.material === streamed.material && this.pool.canStream())) {
+    if (streamed.use(this.material === streamed.material && !this.castShadow && this.pool.canStream())) {
       this.geometry = streamed.update(this.boundingBox);
     } else {
-      if ("isOrthographicCamera" in camera) camera.getWorldDirection(point).multiplyScalar(-FAR);
-      else camera.getWorldPosition(point);
-      this.geometry = this.#meshed.update(this.pool.buildMesh(point.applyMatrix4(toLocal)), this.boundingBox);
+      camera.updateWorldMatrix(true, false);
+      this.geometry = this.#meshed.update(camera, this.matrixWorld);
     }
     this.boundingBox.getBoundingSphere(this.boundingSphere);
   }
 
   /** @param {import("three").WebGLRenderer} renderer @param {import("three").Scene} _ @param {import("three").Camera} camera */
   onBeforeRender(renderer, _, camera) {
-    if (this.isStreamed) this.#streamed.prepare(renderer, camera, this.matrixWorld);
+    (this.isStreamed ? this.#streamed : this.#meshed).prepare(renderer, camera, this.matrixWorld);
   }
 
   /** Frees the pool and what is on the GPU. */
   dispose() {
     this.pool.free();
-    this.#meshed.geometry.dispose();
+    this.#meshed.dispose();
     this.#streamed.dispose();
   }
 
@@ -117,7 +111,7 @@ export class Trails extends Mesh {
   /** @param {Object3D} target @param {Followed} followed @param {number} dt */
   #move(target, followed, dt) {
     const { trail, emitter, tip, isInScene: was } = followed;
-    followed.isInScene = isInScene(target);
+    followed.isInScene = isInScene(target, tip);
     if (was && !followed.isInScene) return this.release(target);
     point.copy(emitter.position);
     this.#locate(target, tip, emitter);
@@ -139,7 +133,7 @@ export class Trails extends Mesh {
   }
 }
 
-/** @param {Object3D} object @returns {boolean} */
-function isInScene(object) {
-  return object.parent ? isInScene(object.parent) : "isScene" in object;
+/** @param {Object3D} object @param {Object3D} [other] @returns {boolean} */
+function isInScene(object, other) {
+  return (object.parent ? isInScene(object.parent) : "isScene" in object) && (!other || isInScene(other));
 }

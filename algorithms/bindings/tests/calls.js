@@ -62,11 +62,22 @@ trails.update(0.1, parent);
 assert.equal(trails.boundingBox.max.x, 4);
 trails.update(2, parent);
 assert.equal(trails.geometry.drawRange.count, 0);
+// Nor does a blade whose tip leaves it.
+const tip = new Object3D();
+parent.add(target, tip);
+trails.follow(target, tip);
+tip.removeFromParent();
+target.position.x++;
+trails.update(0.1, parent);
+assert.equal(trails.geometry.drawRange.count, 0);
 
-// With its own material it is streamed, until the style is one that the shaders lack.
+// With its own material it is streamed, until it casts a shadow or the style is one that the shaders lack.
 const streamed = new Trails(trailbench.pool("steady"));
 streamed.update(0.1, parent);
 assert(streamed.isStreamed);
+Object.assign(streamed, { castShadow: true }).update(0.1, parent);
+assert(!streamed.isStreamed);
+streamed.castShadow = false;
 streamed.pool.setSettings({ joins: "mitre" });
 streamed.update(0.1, parent);
 assert(!streamed.isStreamed);

@@ -27,7 +27,6 @@ export async function countPixels() {
     base.add(tip);
     /** @param {Trails} trails @param {THREE.Camera} camera */
     const picture = (trails, camera) => {
-      trails.update(0, camera);
       renderer.render(new THREE.Scene().add(trails), camera);
       const [gl, pixels] = [renderer.getContext(), new Uint8Array(4 * SIDE * SIDE)];
       gl.readPixels(0, 0, SIDE, SIDE, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
