@@ -44,6 +44,26 @@ fn app() -> App {
     app
 }
 
+/// An orthographic one, and its picture.
+fn camera(
+    world: &mut World,
+    pose: Transform,
+    viewport_height: f32,
+    ground: Srgba,
+    is_2d: bool,
+) -> (Entity, Handle<Image>) {
+    let target = world.add_asset(Image::new_target_texture(SIDE, SIDE, TextureFormat::Rgba8UnormSrgb, None));
+    let scaling_mode = ScalingMode::FixedVertical { viewport_height };
+    let lens =
+        Projection::from(OrthographicProjection { scaling_mode, ..OrthographicProjection::default_3d() });
+    let own = Camera { clear_color: Color::from(ground).into(), ..default() };
+    let parts =
+        (own, RenderTarget::from(target.clone()), lens, pose, Tonemapping::None, DebandDither::Disabled);
+    let spawned =
+        if is_2d { world.spawn((Camera2d, parts)) } else { world.spawn((Camera3d::default(), parts)) };
+    (spawned.id(), target)
+}
+
 fn step(app: &mut App, dt: f32) {
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(dt))).update();
 }
@@ -99,30 +119,11 @@ fn a_trail_has_the_pixels_of_our_own_renderer_and_goes_with_its_entity() {
 
         // The first camera looks from the side, which must not turn the ribbon away from the second.
         let world = app.world_mut();
-        let targets = [0, 1].map(|_| {
-            world.add_asset(Image::new_target_texture(SIDE, SIDE, TextureFormat::Rgba8UnormSrgb, None))
-        });
         let middle = Vec3::from(centre.to_array());
-        let cameras = [(Vec3::X, &targets[0]), (Vec3::Z, &targets[1])].map(|(back, target)| {
-            let viewport_height = width.parse::<f32>().unwrap() * SIDE as f32 / 40.0;
-            let lens = OrthographicProjection {
-                scaling_mode: ScalingMode::FixedVertical { viewport_height },
-                ..OrthographicProjection::default_3d()
-            };
-            let clear_color = Color::from(Srgba::from_f32_array_no_alpha(view.background().into())).into();
+        let (height, ground) = (width.parse::<f32>().unwrap() * SIDE as f32 / 40.0, view.background().into());
+        let cameras = [Vec3::X, Vec3::Z].map(|back| {
             let pose = Transform::from_translation(middle + 30.0 * back).looking_at(middle, Vec3::Y);
-            let parts = (
-                Camera { clear_color, ..default() },
-                RenderTarget::from(target.clone()),
-                Projection::from(lens),
-                pose,
-            );
-            let parts = (parts, Tonemapping::None, DebandDither::Disabled);
-            if is_2d {
-                world.spawn((Camera2d, parts)).id()
-            } else {
-                world.spawn((Camera3d::default(), parts)).id()
-            }
+            camera(world, pose, height, Srgba::from_f32_array_no_alpha(ground), is_2d)
         });
         let trail = Trail::new(world.add_asset(style));
         let emitter = world.spawn(trail).id();
@@ -136,16 +137,44 @@ fn a_trail_has_the_pixels_of_our_own_renderer_and_goes_with_its_entity() {
             pairs.filter(|(own, other)| own.iter().zip(*other).any(|(a, b)| a.abs_diff(*b) > 8)).count()
         };
         let (taken, ground) =
-            (photograph(&mut app, &targets[1]), vec![expected.pixels[0]; expected.pixels.len()]);
+            (photograph(&mut app, &cameras[1].1), vec![expected.pixels[0]; expected.pixels.len()]);
         let (lit, wrong) = (unlike(&taken, &ground), unlike(&taken, &expected.pixels));
         assert!(lit > 3000 && 100 * wrong < lit, "{joins}, in 2D: {is_2d}: {wrong} of {lit} pixels");
 
         app.world_mut().despawn(emitter);
         step(&mut app, 0.1);
-        assert!(unlike(&photograph(&mut app, &targets[1]), &ground) > lit / 3, "it fades");
+        assert!(unlike(&photograph(&mut app, &cameras[1].1), &ground) > lit / 3, "it fades");
         (0..5).for_each(|_| step(&mut app, 0.1));
         let world = app.world_mut();
         assert_eq!(world.query_filtered::<(), Or<(With<Mesh2d>, With<Mesh3d>)>>().iter(world).count(), 0);
-        cameras.into_iter().for_each(|camera| _ = world.despawn(camera));
+        cameras.into_iter().for_each(|(camera, _)| _ = world.despawn(camera));
+    }
+}
+
+#[test]
+fn a_trail_casts_a_shadow_only_when_it_is_asked_to() {
+    let mut app = app();
+    let world = app.world_mut();
+    let (_, target) = camera(world, Transform::from_xyz(0.0, 0.0, 5.0), 4.0, Srgba::WHITE, false);
+    let wall = Mesh3d(world.add_asset(Rectangle::new(5.0, 5.0)));
+    let paint = MeshMaterial3d::<StandardMaterial>(world.add_asset(Color::WHITE));
+    world.spawn((wall, paint));
+    let slant = Transform::from_xyz(0.0, 1.0, 1.0).looking_at(Vec3::ZERO, Vec3::Y);
+    world.spawn((DirectionalLight { shadow_maps_enabled: true, ..default() }, slant));
+    let look = [("width", "0.5"), ("facing", "plane"), ("lifetime", "9"), ("colour_curve", "ffffff")];
+    let style = world.add_asset(TrailStyle::new("steady", &look).unwrap());
+    let emitter = world.spawn(Trail::new(style.clone())).id();
+    for frame in 0..=20 {
+        app.world_mut().get_mut::<Transform>(emitter).unwrap().translation =
+            Vec3::new(frame as f32 / 10.0 - 1.0, 0.0, 1.0);
+        step(&mut app, 0.05);
+    }
+    // The ribbon is 2 by 0.5, at 64 pixels a unit.
+    for (is_asked, expected) in [(false, 0), (true, 128 * 32), (false, 0)] {
+        app.world_mut().resource_mut::<Assets<TrailStyle>>().get_mut(&style).unwrap().casts_shadows =
+            is_asked;
+        (0..5).for_each(|_| step(&mut app, 0.0));
+        let dark = photograph(&mut app, &target).chunks(4).filter(|pixel| pixel[0] < 190).count();
+        assert!(dark.abs_diff(expected) <= expected / 10, "{dark} pixels are dark, not {expected}");
     }
 }
