@@ -102,6 +102,7 @@ impl Chosen<'_> {
             .replace("$ADDITIVE", &self.view.is_additive().to_string())
             .replace("$BLENDING", if self.view.is_additive() { "AdditiveBlending" } else { "NormalBlending" })
             .replace("$WRAP", if repeats { "RepeatWrapping" } else { "ClampToEdgeWrapping" })
+            .replace("$UNITY_WRAP", if repeats { "Repeat" } else { "Clamp" })
             .replace("$TRAILS", &self.trails.to_string())
             .replace("$WIDTH", &format!("{:?}", settings.width() as f32))
             .replace("$BLADE", &format!("{:?}", settings.blade()[0].distance(settings.blade()[1])))
