@@ -38,6 +38,7 @@ const modelView = new Matrix4();
 export class Streamed {
   geometry = Object.assign(new InstancedBufferGeometry(), { boundingSphere: new Sphere() });
   #pool;
+  #box;
   #isUsed = false;
   #isPossible = true;
   /** The `properties` of the renderer whose texture the waiting writes bring up to date. A lost context gets new ones. @type {unknown} */
@@ -57,9 +58,10 @@ export class Streamed {
     trailEye: { value: new Vector4() }, trailPixels: { value: new Vector4() }, trailSmooth: { value: 0 },
   };
 
-  /** @param {import("./trailbench.js").Pool} pool @param {import("three").MeshBasicMaterial} material */
-  constructor(pool, material) {
+  /** @param {import("./trailbench.js").Pool} pool @param {import("three").MeshBasicMaterial} material @param {import("three").Box3} box It is kept round the trails. */
+  constructor(pool, material, box) {
     this.#pool = pool;
+    this.#box = box;
     this.material = material;
     this.#scatter.frustumCulled = false;
     material.vertexColors = true;
@@ -81,11 +83,10 @@ export class Streamed {
     return this.#isUsed;
   }
 
-  /** @param {import("three").Box3} box It is put round the trails. */
-  update(box) {
+  update() {
     const { bounds } = this.#take(false);
-    box.min.fromArray(bounds);
-    box.max.fromArray(bounds, 3);
+    this.#box.min.fromArray(bounds);
+    this.#box.max.fromArray(bounds, 3);
     return this.geometry;
   }
 

@@ -24,13 +24,13 @@ export function viewportOf(renderer, camera) {
 export function renderAside(renderer, camera, object, into) {
   const { autoClear, info: { autoReset }, xr: { enabled } } = renderer;
   const [target, face, level] = [renderer.getRenderTarget(), renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()];
-  viewportOf(renderer, camera);
+  const interrupted = viewportOf(renderer, camera);
   renderer.autoClear = renderer.info.autoReset = renderer.xr.enabled = false;
   // three.js uploads a geometry once a frame, and a shadow may have had that turn.
   renderer.info.render.frame++;
   renderer.setRenderTarget(into);
   renderer.render(object, anyCamera);
   renderer.setRenderTarget(target, face, level);
-  renderer.state.viewport(viewport);
+  renderer.state.viewport(interrupted);
   [renderer.autoClear, renderer.info.autoReset, renderer.xr.enabled] = [autoClear, autoReset, enabled];
 }

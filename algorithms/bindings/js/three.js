@@ -30,9 +30,9 @@ export class Trails extends Mesh {
     const own = new MeshBasicMaterial({ transparent: true, depthWrite: false, side: DoubleSide, forceSinglePass: true });
     super(undefined, material ?? own);
     this.pool = pool;
-    this.#streamed = new Streamed(pool, own);
     this.boundingBox = new Box3();
     this.boundingSphere = new Sphere();
+    this.#streamed = new Streamed(pool, own, this.boundingBox);
     this.#meshed = new Meshed(pool, this.boundingBox);
   }
 
@@ -82,7 +82,7 @@ export class Trails extends Mesh {
     this.pool.update(dt);
     const streamed = this.#streamed;
     if (streamed.use(this.material === streamed.material && !this.castShadow && this.pool.canStream())) {
-      this.geometry = streamed.update(this.boundingBox);
+      this.geometry = streamed.update();
     } else {
       camera.updateWorldMatrix(true, false);
       this.geometry = this.#meshed.update(camera, this.matrixWorld);

@@ -120,10 +120,11 @@ fn a_trail_has_the_pixels_of_our_own_renderer_and_goes_with_its_entity() {
         // The first camera looks from the side, which must not turn the ribbon away from the second.
         let world = app.world_mut();
         let middle = Vec3::from(centre.to_array());
-        let (height, ground) = (width.parse::<f32>().unwrap() * SIDE as f32 / 40.0, view.background().into());
+        let height = width.parse::<f32>().unwrap() * SIDE as f32 / 40.0;
+        let background = Srgba::from_f32_array_no_alpha(view.background().into());
         let cameras = [Vec3::X, Vec3::Z].map(|back| {
             let pose = Transform::from_translation(middle + 30.0 * back).looking_at(middle, Vec3::Y);
-            camera(world, pose, height, Srgba::from_f32_array_no_alpha(ground), is_2d)
+            camera(world, pose, height, background, is_2d)
         });
         let trail = Trail::new(world.add_asset(style));
         let emitter = world.spawn(trail).id();
